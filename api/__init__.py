@@ -1,0 +1,5 @@
+"""The workflows, written once. Use as `import cellwiring.api as cw`."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

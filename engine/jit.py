@@ -1,0 +1,23 @@
+"""The one way in which kernels are compiled. Only kernel modules import this, as numba is slow to import."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Without numba's runtime a kernel cannot allocate, and in return pays for no reference counts, which
+# otherwise cost an atomic operation for every array of a named tuple in every call.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+
+
+def kernel(function: Function) -> Function:
+    """Compile an entry point, cached on disk. The caller supplies every array."""
+    return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+
+
+def step(function: Function) -> Function:
+    """Compile a part of a kernel, to be called from kernels only."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, **_OPTIONS}
+    return cast(Function, numba.njit(**options)(function))

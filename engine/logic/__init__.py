@@ -1,0 +1,1 @@
+"""Boolean models trained on perturbation data."""

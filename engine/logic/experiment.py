@@ -1,0 +1,25 @@
+"""A perturbation experiment on one cell line."""
+
+from dataclasses import dataclass
+
+from cellwiring.engine.arrays import Flags, Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """Readouts measured over time under combinations of stimuli and inhibitors.
+
+    The form is canonical: names and times ascend, and conditions are distinct and ascend by their row of
+    `stimulated`, then of `inhibited`. An inhibitor is named after the species that it inhibits.
+    """
+
+    stimuli: tuple[str, ...]
+    inhibitors: tuple[str, ...]
+    readouts: tuple[str, ...]
+    times: tuple[float, ...]
+    stimulated: Flags
+    """Shape (conditions, stimuli)."""
+    inhibited: Flags
+    """Shape (conditions, inhibitors)."""
+    values: Floats
+    """Shape (times, conditions, readouts): the mean of the replicates, NaN where nothing was measured."""

@@ -1,0 +1,45 @@
+"""Logic networks: species joined by AND gates. The gates into one species are ORed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+
+class Input(NamedTuple):
+    """A species as a gate reads it: as it is (sign 1) or negated (sign -1)."""
+
+    species: str
+    sign: int
+
+
+@dataclass(frozen=True, order=True)
+class Gate:
+    """The AND of `inputs` switches `output` on. A plain link is a gate with one input."""
+
+    output: str
+    inputs: tuple[Input, ...]
+
+    @classmethod
+    def of(cls, inputs: Iterable[Input], output: str) -> Self:
+        """The gate in canonical form, with its inputs distinct and sorted."""
+        return cls(output, tuple(sorted(set(inputs))))
+
+    @property
+    def rule(self) -> str:
+        """The gate spelled like `A+!B=C`."""
+        return "+".join(("!" if sign < 0 else "") + name for name, sign in self.inputs) + "=" + self.output
+
+
+@dataclass(frozen=True)
+class LogicNetwork:
+    """A prior-knowledge network (PKN), a set of candidate gates or a model. Both tuples are sorted."""
+
+    species: tuple[str, ...]
+    gates: tuple[Gate, ...]
+
+    @classmethod
+    def of(cls, gates: Iterable[Gate], species: Iterable[str] = ()) -> Self:
+        """The network in canonical form; `species` adds those that no gate names."""
+        distinct = sorted(set(gates))
+        named = {gate.output for gate in distinct} | {name for gate in distinct for name, _ in gate.inputs}
+        return cls(tuple(sorted(named.union(species))), tuple(distinct))

@@ -1,0 +1,1 @@
+"""Ranked receptor-to-regulator paths: PathLinker and LocPL."""
