@@ -18,6 +18,14 @@ def kernel(function: Function) -> Function:
 
 
 def step(function: Function) -> Function:
-    """Compile a part of a kernel, to be called from kernels only."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, **_OPTIONS}
-    return cast(Function, numba.njit(**options)(function))
+    """Compile a part of a kernel, to be called from kernels only. It takes every integer as 64 bits."""
+    compiled: Any = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    resolve = compiled.get_call_template
+
+    def resolve_widened(arguments: Any, keywords: Any) -> Any:
+        # Left alone, numba compiles a copy for each integer width, and for each constant, that it is given.
+        wide = (numba.int64 if isinstance(kind, numba.types.Integer) else kind for kind in arguments)
+        return resolve(tuple(wide), keywords)
+
+    compiled.get_call_template = resolve_widened
+    return cast(Function, compiled)

@@ -1,0 +1,64 @@
+"""How a signal may move through the cell, and which interactions the cell allows at all."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cellwiring.engine.arrays import Flags, positions
+from cellwiring.engine.errors import InputError, listing
+from cellwiring.engine.interactome import Interactome
+from cellwiring.engine.localization import Localization
+
+SCORE_FLOOR = 0.01
+"""The least that a localization score counts for, so that one gap in ComPPI does not zero a whole path."""
+
+
+@dataclass(frozen=True)
+class Flow:
+    """A signal starts in `start`, may always stay where it is or take one of `moves`, and ends in `end`."""
+
+    compartments: tuple[str, ...]
+    moves: tuple[tuple[str, str], ...]
+    start: str
+    end: str
+
+    def __post_init__(self) -> None:
+        named = {self.start, self.end, *(name for move in self.moves for name in move)}
+        if unknown := sorted(named - set(self.compartments)):
+            raise InputError(f"The flow uses {listing(unknown)}. Add each to its compartments.")
+
+    def allowed(self) -> Flags:
+        """`allowed[c, d]`: may one interaction take the signal from compartment c to d?"""
+        names = self.compartments
+        return np.array([[c == d or (c, d) in self.moves for d in names] for c in names])
+
+
+MEMBRANE_TO_NUCLEUS = Flow(
+    compartments=("ExtMem", "Cytosol", "Nucleus"),
+    moves=(("ExtMem", "Cytosol"), ("Cytosol", "Nucleus")),
+    start="ExtMem",
+    end="Nucleus",
+)
+"""The flow of the LocPL paper (Youssef, Law and Ritz 2019)."""
+
+
+def colocalized(network: Interactome, localization: Localization) -> Flags:
+    """The edges whose ComPPI interaction score, 1 - product over c of (1 - tail_c x head_c), is above 0.
+
+    That is so exactly when both ends have a score in one same compartment.
+    """
+    places = np.packbits(localization.scores_of(network.proteins, localization.compartments) > 0, axis=1)
+    shared = np.zeros(len(network.tail), np.uint8)
+    for byte in places.T:
+        shared |= byte.take(network.tail) & byte.take(network.head)
+    return shared > 0
+
+
+def supported(network: Interactome, comppi: Interactome) -> Flags:
+    """The edges that ComPPI's own interaction file lists, either way round, with a score above 0."""
+    index = positions(comppi.proteins, network.proteins).astype(np.int64)
+    tail, head = index[comppi.tail], index[comppi.head]
+    listed = (comppi.weight > 0) & (tail >= 0) & (head >= 0)
+    tail, head, size = tail[listed], head[listed], len(network.proteins)
+    pairs = np.concatenate([tail * size + head, head * size + tail])
+    return np.isin(network.tail.astype(np.int64) * size + network.head, pairs)

@@ -1,0 +1,149 @@
+"""PathLinker (Ritz et al. 2016) and LocPL (Youssef, Law and Ritz 2019)."""
+
+from collections.abc import Callable, Collection
+
+
+import numpy as np
+
+from cellwiring.engine.arrays import Flags, Floats, Indices
+from cellwiring.engine.errors import InputError, NoRouteError, listing
+from cellwiring.engine.interactome import Interactome
+from cellwiring.engine.localization import Localization
+from cellwiring.engine.paths.choices import Method, check_search
+from cellwiring.engine.paths.flow import MEMBRANE_TO_NUCLEUS, SCORE_FLOOR, Flow, colocalized, supported
+from cellwiring.engine.paths.results import (
+    TIE,
+    WEIGHT_FLOOR,
+    Paths,
+    Reconstruction,
+    Signaling,
+    first_of_ties,
+    products,
+)
+from cellwiring.engine.paths.search import PathSearch, cell_of, compartments_along
+
+
+def reconstruct(
+    interactome: Interactome,
+    receptors: Collection[str],
+    regulators: Collection[str],
+    *,
+    k: int,
+    method: Method = "locpl",
+    localization: Localization | None = None,
+    comppi: Interactome | None = None,
+    flow: Flow = MEMBRANE_TO_NUCLEUS,
+    on_progress: Callable[[int], None] | None = None,
+) -> Reconstruction:
+    """The first k of all simple paths that leave a receptor and meet no other before their first regulator.
+
+    Paths are ordered by the product of their weights, then by fewest weights of 1, then (`locpl` only) by
+    signaling score, then by ids. `locpl` keeps only edges with a ComPPI interaction score above 0, taken from
+    `comppi` or else computed from `localization`, and sets one-edge paths aside. Given a localization,
+    `pathlinker` reports signaling scores without using them.
+    """
+    check_search(k, method)
+    network = interactome.both_directions()
+    sources, targets = network.flags(receptors), network.flags(regulators)
+    usable = ~(sources.take(network.head) | targets.take(network.tail))
+    scores = None if localization is None else _flow_scores(localization, network, flow)
+    direct = np.empty(0, np.int64)
+    if method == "locpl":
+        if localization is None:
+            raise InputError("The locpl method needs localization scores. Load some, or use pathlinker.")
+        usable &= colocalized(network, localization) if comppi is None else supported(network, comppi)
+        direct = np.flatnonzero(usable & sources.take(network.tail))
+        direct = direct[targets[network.head[direct]]]
+        usable[direct] = False
+
+    cell = None if scores is None else cell_of(scores, flow)
+    both = sources & targets
+    search = PathSearch(network, usable, sources & ~both, targets & ~both, cell if method == "locpl" else None)
+    linked = search.on_a_route()
+    if not linked.any():
+        raise NoRouteError(_why_no_route(network, sources, targets, method, len(direct)))
+    linked[network.tail[direct]] = linked[network.head[direct]] = True
+
+    paths = search.first(k, on_progress)
+    score = products(np.where(paths.edges < 0, 1.0, network.weight[paths.edges].clip(WEIGHT_FLOOR)), paths)
+    signaling = None
+    if scores is not None and cell is not None:
+        signaling = _signaling(paths, compartments_along(paths, cell), scores, flow)
+    notices = _skipping(network, receptors, sources & ~both, linked, "receptors", "reach no regulator")
+    notices += _skipping(network, regulators, targets & ~both, linked, "regulators", "no receptor reaches")
+    if both.any():
+        notices.append(_on_both_sides(network, both))
+    if len(score) < k:
+        notices.append(f"Only {len(score):,} of the {k:,} paths asked for exist.")
+    used = tuple(network.proteins[sources & linked]), tuple(network.proteins[targets & linked])
+    skipped = tuple(sorted({*receptors, *regulators}.difference(*used)))
+    ties = first_of_ties(score, TIE) + 1
+    return Reconstruction(network, *used, skipped, paths, score, ties, signaling, direct, tuple(notices))
+
+
+def _flow_scores(localization: Localization, network: Interactome, flow: Flow) -> Floats:
+    if missing := [name for name in flow.compartments if name not in localization.compartments]:
+        raise InputError(
+            f"The localization has no scores for {listing(missing)}, which the flow passes through. "
+            f"Its compartments are {listing(localization.compartments)}."
+        )
+    scores = localization.scores_of(network.proteins, flow.compartments)
+    if len(network.proteins) and set(localization.proteins).isdisjoint(network.proteins):
+        raise InputError(
+            f"No protein of the interactome ({listing(network.proteins, 2)}) has a localization score "
+            f"({listing(localization.proteins, 2)}). Both must use the same kind of id."
+        )
+    return scores
+
+
+def _signaling(paths: Paths, stays: Indices, scores: Floats, flow: Flow) -> Signaling:
+    """Score the compartments that the dynamic program chose: each protein counts once in each of its own."""
+    met, held, left = stays.T
+    own = scores[paths.nodes, held]
+    factor, lowest = own.clip(SCORE_FLOOR), own
+    for other in (met, left):
+        own = np.where(other == held, 1.0, scores[paths.nodes, other])
+        factor, lowest = factor * own.clip(SCORE_FLOOR), np.minimum(lowest, own)
+    floored = np.logical_or.reduceat((lowest < SCORE_FLOOR) & (held >= 0), paths.offsets[:-1])
+
+    shape = (len(flow.compartments) + 1,) * 3
+    itineraries = tuple(
+        tuple(flow.compartments[c - 1] for j, c in enumerate(stay) if c and (j == 0 or c != stay[j - 1]))
+        for stay in np.ndindex(shape)
+    )
+    itinerary = np.ravel_multi_index((met + 1, held + 1, left + 1), shape)
+    return Signaling(products(factor * (held >= 0), paths), floored, itineraries, itinerary)
+
+
+def _skipping(
+    network: Interactome, given: Collection[str], ends: Flags, linked: Flags, role: str, cut_off: str
+) -> list[str]:
+    reasons = {
+        "the interactome lacks": sorted(set(given).difference(network.proteins)),
+        cut_off: list(network.proteins[ends & ~linked]),
+    }
+    return [f"Skipped {role} that {why}: {listing(ids, 50)}." for why, ids in reasons.items() if ids]
+
+
+def _on_both_sides(network: Interactome, both: Flags) -> str:
+    return (
+        f"Skipped proteins given both as receptor and as regulator: {listing(network.proteins[both])}. "
+        "No path may enter a receptor or leave a regulator, so give each one role."
+    )
+
+
+def _why_no_route(network: Interactome, sources: Flags, targets: Flags, method: Method, direct: int) -> str:
+    for role, present in (("receptors", sources), ("regulators", targets)):
+        if not present.any():
+            return f"There is no route: none of the {role} is in the interactome. Check that the ids match."
+    ends = f"{listing(network.proteins[sources], 5)} to {listing(network.proteins[targets], 5)}"
+    if direct:
+        return f"Only direct edges lead from {ends}, and locpl ranks longer paths. Use --method pathlinker."
+    if (sources & targets).any():
+        return f"There is no route from {ends}. {_on_both_sides(network, sources & targets)}"
+    if method == "locpl":
+        return (
+            f"There is no route from {ends} along edges whose ends share a compartment. "
+            "Check the edges' direction, or try --method pathlinker, which ignores localization."
+        )
+    return f"There is no route from {ends}. Check the edges' direction, and any cut of the interactome."

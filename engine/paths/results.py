@@ -1,0 +1,88 @@
+"""Ranked paths, and the rankings of edges and proteins that follow from them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets
+from cellwiring.engine.interactome import Interactome
+
+TIE = 1e-9
+"""Scores tie within this relative gap, which is an absolute one between their logarithms."""
+WEIGHT_FLOOR = 1e-9
+"""The least that a weight counts for, as in PathLinker."""
+
+
+class Paths(NamedTuple):
+    """Paths laid end to end: path i has the nodes from `offsets[i]` to before `offsets[i + 1]`."""
+
+    offsets: Offsets
+    nodes: Indices
+    edges: Indices
+    """For each of `nodes`, the network's edge into it; -1 for a path's first."""
+
+
+class Signaling(NamedTuple):
+    """What the dynamic program says of each path."""
+
+    score: Floats
+    floored: Flags
+    """Whether the best compartments include one for which the protein's own score is below the floor."""
+    itineraries: tuple[tuple[str, ...], ...]
+    itinerary: Offsets
+    """For each of the paths' nodes, its compartments in order, as an index of `itineraries`."""
+
+
+class Ranking(NamedTuple):
+    """Edges or proteins in order of first appearance, each with that path's rank and its number of paths."""
+
+    items: Offsets
+    rank: Offsets
+    paths: Offsets
+
+
+@dataclass(frozen=True, eq=False)
+class Reconstruction:
+    network: Interactome
+    """The directed network that `paths` and `direct` index."""
+    receptors: tuple[str, ...]
+    regulators: tuple[str, ...]
+    skipped: tuple[str, ...]
+    """Receptors and regulators that were given but lie on no route."""
+    paths: Paths
+    score: Floats
+    tie_rank: Offsets
+    """For each path, the rank of the first path with the same score."""
+    signaling: Signaling | None
+    direct: Offsets
+    """The receptor-to-regulator edges that LocPL reports beside its paths."""
+    notices: tuple[str, ...]
+
+    def ranked_edges(self) -> Ranking:
+        return self._ranking(self.paths.edges, len(self.network.tail))
+
+    def ranked_proteins(self) -> Ranking:
+        return self._ranking(self.paths.nodes, len(self.network.proteins))
+
+    def _ranking(self, items: Indices, size: int) -> Ranking:
+        places = np.flatnonzero(items >= 0)
+        first = np.full(size, len(items))
+        np.minimum.at(first, items[places], places)
+        first = np.sort(first[first < len(items)])
+        ranked = items[first].astype(np.int64)
+        rank = np.searchsorted(self.paths.offsets, first, side="right")
+        return Ranking(ranked, rank, np.bincount(items[places], minlength=size)[ranked])
+
+
+def first_of_ties(values: Floats, tolerance: float) -> Offsets:
+    """For each value, the index at which its run of relatively equal neighbours starts."""
+    starts = np.arange(len(values))
+    starts[1:][np.abs(np.diff(values)) <= tolerance * values[1:]] = 0
+    return np.maximum.accumulate(starts)
+
+
+def products(factors: Floats, paths: Paths) -> Floats:
+    """Each path's product. Neighbours that differ only by rounding get one value, so that ties show."""
+    values = np.multiply.reduceat(factors, paths.offsets[:-1])
+    return values[first_of_ties(values, 1e-14)]

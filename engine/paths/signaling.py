@@ -1,0 +1,79 @@
+"""Kernel: LocPL's dynamic program, for any flow (Youssef, Law and Ritz 2019).
+
+A state is a protein in a compartment. When an interaction u -> v takes the signal from c to another
+compartment d, either they meet in c and v moves, or u moves and they meet in d:
+
+    s(v, c) = s(u, c) + cost(v, c)
+    s(v, d) = s(u, c) + min(cost(v, c), cost(u, d)) + cost(v, d)
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets
+from cellwiring.engine.jit import kernel, step
+from cellwiring.engine.paths.results import TIE
+
+
+class Cell(NamedTuple):
+    costs: Floats
+    """Shape (nodes, compartments): -ln of the floored score. The last two nodes are the source and the sink."""
+    allowed: Flags
+    start: int
+    end: int
+
+
+@step
+def transit(cell: Cell, u: int, c: int, v: int, d: int) -> float:
+    """The cost of going from state (u, c) to (v, d); infinite where the flow forbids it."""
+    costs, source = cell.costs, len(cell.costs) - 2
+    if c == d:
+        return float(costs[v, d])
+    if not cell.allowed[c, d] or u == source or v > source:
+        return np.inf
+    return float(min(costs[v, c], costs[u, d]) + costs[v, d])
+
+
+@step
+def start_row(cell: Cell, row: Floats) -> None:
+    """The scores of the empty path, at the source."""
+    for c in range(len(row)):
+        row[c] = 0.0 if c == cell.start else np.inf
+
+
+@step
+def best_way_in(cell: Cell, row: Floats, u: int, v: int, d: int) -> tuple[float, int]:
+    """s(v, d), and the compartment of u that gives it, from the `row` of scores s(u, .)."""
+    best, origin = np.inf, d
+    for c in range(len(row)):
+        score = row[c] + transit(cell, u, c, v, d)
+        if score < best - TIE / 1000:  # rounding noise must not choose between equal ways
+            best, origin = score, c
+    return best, origin
+
+
+@kernel
+def assign_compartments(cell: Cell, nodes: Indices, offsets: Offsets, table: Floats, stays: Indices) -> None:
+    """Give each protein of each path the compartments where it is met, is held, and meets the next one.
+
+    `stays` has shape (len(nodes), 3) and gets -1 for a path that cannot follow the flow. `table` is scratch
+    space, with one row more than the longest path has proteins.
+    """
+    source = len(cell.costs) - 2
+    for index in range(len(offsets) - 1):
+        path, out = nodes[offsets[index] : offsets[index + 1]], stays[offsets[index] : offsets[index + 1]]
+        start_row(cell, table[0])
+        for j in range(len(path)):
+            for d in range(table.shape[1]):
+                table[j + 1, d], _ = best_way_in(cell, table[j], path[j - 1] if j else source, path[j], d)
+
+        held = left = cell.end if table[len(path), cell.end] < np.inf else -1
+        for j in range(len(path) - 1, -1, -1):
+            met = before = held
+            if j > 0 and held >= 0:
+                _, before = best_way_in(cell, table[j], path[j - 1], path[j], held)
+                if cell.costs[path[j], before] <= cell.costs[path[j - 1], held]:
+                    met = before
+            out[j, 0], out[j, 1], out[j, 2] = met, held, left
+            held, left = before, met
