@@ -14,7 +14,7 @@ from cellwiring.loader.numerals import NUMBER
 from cellwiring.loader.wording import fault, on_lines, shown
 
 HeaderTest = Callable[[Sequence[str]], bool]
-"""Whether trimmed cells are the column names of a format. Only known names make a header: all else is data."""
+"""Whether trimmed cells are the column names of a format. Only known names make a header."""
 
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", ",": "commas", SPACES: "spaces"}
 _LINES_SEARCHED = 100
@@ -37,7 +37,7 @@ class _Line(NamedTuple):
 
 
 def find_layout(path: Path, lines: Lines, is_header: HeaderTest) -> Layout:
-    """The header is the last line of known names before the first row that follows one. It may start with #."""
+    """The header is the first line of known names, or the last of several in a row. It may start with #."""
     start = max(0, int(lines.filled.argmax()) - _LINES_SEARCHED)
     places = start + np.flatnonzero((lines.filled | lines.comment)[start:])[: 2 * _LINES_SEARCHED]
     head = [_Line(place + 1, lines.texts[place].as_py(), lines.comment[place]) for place in places.tolist()]
@@ -55,7 +55,7 @@ def find_layout(path: Path, lines: Lines, is_header: HeaderTest) -> Layout:
     for line in above:
         if _could_be_a_row(line.text, found):
             message = (
-                f"{shown(line.text)} looks like a row, but the header is below it, on line {found.header_line}. "
+                f"{shown(line.text)} looks like a row, but the header follows on line {found.header_line}. "
                 "Move the header to the top, or start a title with #."
             )
             raise fault(path, line.number, message)

@@ -72,7 +72,9 @@ def read_midas(path: Path, *, cell_line: str | None = None) -> Reading[Experimen
         tuple(inhibitors),
         tuple(readouts),
         tuple(times.tolist()),
-        *map(np.ascontiguousarray, (stimulated, inhibited, values)),
+        np.ascontiguousarray(stimulated),
+        np.ascontiguousarray(inhibited),
+        np.ascontiguousarray(values),
     )
     return Reading(experiment, len(whole), tuple(notices))
 
@@ -129,7 +131,7 @@ def _applied(table: Table, columns: list[int], notices: list[str]) -> Flags:
         if len(other := given[dose[given] != dose[given[:1]]]):
             raise table.error(
                 other[0],
-                f"{label} has dose {dose[other[0]]:g} here and {dose[given[0]]:g} on line {table.lines[given[0]]}. "
+                f"{label} is {dose[other[0]]:g} here and {dose[given[0]]:g} on line {table.lines[given[0]]}. "
                 "A Boolean model knows only on and off: keep one dose, or give each its own column.",
             )
         if len(given) and dose[given[0]] != 1:
@@ -148,7 +150,7 @@ def _measurements(table: Table, columns: MidasColumns, readouts: list[str]) -> t
 
 
 def _means(cells: Offsets, values: Floats, shape: tuple[int, int, int]) -> Floats:
-    """The mean of the values in each cell of an array, summed in ascending order so that line order is moot."""
+    """The mean for each cell of an array. Values are summed in ascending order, whatever that of lines."""
     order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
     size = int(np.prod(shape))
     sums, counts = np.bincount(cells[order], values[order], size), np.bincount(cells[order], minlength=size)

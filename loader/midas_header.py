@@ -71,7 +71,8 @@ def _add(table: Table, places: dict[str, int], name: str, column: int) -> None:
 
 
 def _add_treatments(table: Table, treatments: dict[int, str], columns: MidasColumns) -> None:
-    marked, unmarked = [], []
+    marked: list[int] = []
+    unmarked: list[int] = []
     for column, text in treatments.items():
         name, colon, role = (part.strip() for part in text.rpartition(":"))
         if folded(role) in _CELL_LINE:
@@ -112,7 +113,8 @@ def _add_readouts(table: Table, times: dict[int, str], values: dict[int, str], c
     shared = timed.pop("ALL", None)
     for name, column in columns.readouts.items():
         if (time := timed.pop(name, shared)) is None:
-            remedy = f"Add DA:{name}, or DA:ALL for every readout.{suggestion(name, timed.keys() - columns.readouts)}"
+            near = suggestion(name, timed.keys() - columns.readouts)
+            remedy = f"Add DA:{name}, or DA:ALL for every readout.{near}"
             raise table.header_error(f"{table.label(column)} has no column of times. {remedy}")
         columns.times[name] = time
     for name, column in timed.items():

@@ -8,6 +8,7 @@ from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.loader.cells import Strings, matches
 
 NUMBER = r"^[+\-−]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+\-]?[0-9]+)?$"  # noqa: RUF001
+PROBABILITY = r"^(?:0?[.,][0-9]+|[01](?:[.,]0*)?|[0-9](?:[.,][0-9]*)?[eE]-[0-9]+)$"
 MISSING = r"(?i)^(?:|na|nan|n/a|#n/a)$"
 _GROUPED = r"^[^0-9.,]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 

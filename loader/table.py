@@ -21,6 +21,8 @@ from cellwiring.loader.wording import counted, fault, on_lines, shown
 Spellings = Mapping[str, Sequence[str]]
 """For each column of a format, its names in `folded` form, the preferred one first."""
 
+_PROBABILITIES = "The values are probabilities; rescale them to lie between 0 and 1."
+
 
 def folded(name: str) -> str:
     """A column name without letter case, spaces or punctuation."""
@@ -56,7 +58,7 @@ class Table:
     @cached_property
     def lengths(self) -> Offsets:
         """The number of cells in each row."""
-        return np.diff(self.cells.offsets.to_numpy()).astype(np.int64)
+        return np.asarray(pc.list_value_length(self.cells), dtype=np.int64)
 
     @property
     def width(self) -> int:
@@ -70,6 +72,14 @@ class Table:
     def error(self, row: int | np.integer, message: str) -> InputError:
         """An error about a row."""
         return fault(self.path, int(self.lines[row]), message)
+
+    def empty_cell_error(self, row: int, what: str) -> InputError:
+        """An error about a row that lacks `what`, perhaps because it has another separator."""
+        text = shown(self.separator.join(self.cells[row].as_py()))
+        remedy = (
+            f"Fill it in, with {SEPARATOR_NAMES[self.separator]} between cells, or start the line with #."
+        )
+        return self.error(row, f"{text} has no {what}. {remedy}")
 
     def header_error(self, message: str) -> InputError:
         """An error about the header, or about the whole file if it has none."""
@@ -126,18 +136,21 @@ class Table:
                 raise self.error(
                     row, f"{what} {shown(name)} starts with # or holds a control character. Mend it."
                 )
-            raise self._empty_cell(row, what)
+            raise self.empty_cell_error(row, what)
         return cells
 
+    def amounts(self, column: int, what: str, *, optional: bool = False) -> Floats:
+        """A column of numbers that are not negative. If they are `optional`, missing ones are NaN."""
+        values = self._numbers(self.texts(column), what, optional)
+        if (low := values < 0).any():
+            raise self.error(low.argmax(), f"{what} {values[low][0]:.15g} is below 0. {_PROBABILITIES}")
+        return values
+
     def probabilities(self, column: int, what: str, *, optional: bool = False) -> Floats:
-        """A column of numbers from 0 to 1. If they are `optional`, missing ones are NaN."""
-        cells = self.texts(column)
-        values = self._numbers(cells, what, optional)
-        if (outside := (values < 0) | (values > 1)).any():
-            row = int(outside.argmax())
-            side = "below 0" if values[row] < 0 else "above 1"
-            remedy = f"{what.capitalize()}s are probabilities; rescale them to lie between 0 and 1."
-            raise self.error(row, f"{what} {cells[row].as_py()} is {side}. {remedy}")
+        """`amounts` that are at most 1."""
+        values = self.amounts(column, what, optional=optional)
+        if (high := values > 1).any():
+            raise self.error(high.argmax(), f"{what} {values[high][0]:.15g} is above 1. {_PROBABILITIES}")
         return values
 
     def numbers(self, columns: Sequence[int]) -> Floats:
@@ -180,13 +193,6 @@ class Table:
         cells = f"{counted(self.lengths[row], 'cell')} between {SEPARATOR_NAMES[self.separator]}"
         return self.error(row, f"the row has {cells}, but the header has {len(self.header)}. {remedy}")
 
-    def _empty_cell(self, row: int, what: str) -> InputError:
-        text = shown(self.separator.join(self.cells[row].as_py()))
-        remedy = (
-            f"Fill it in, with {SEPARATOR_NAMES[self.separator]} between cells, or start the line with #."
-        )
-        return self.error(row, f"{text} has no {what}. {remedy}")
-
     def _numbers(self, cells: Strings, what: str, optional: bool) -> Floats:
         values = parse_numbers(cells)
         bad = np.isnan(values)
@@ -195,7 +201,7 @@ class Table:
         if bad.any():
             row = int(bad.argmax())
             if not (text := cells[row].as_py()):
-                raise self._empty_cell(row, what)
+                raise self.empty_cell_error(row, what)
             remedy = "Write it like 0.75" + (", or NA if it is missing." if optional else ".")
             if row == 0 and not self.header:
                 remedy += " If this line is a header, its names are not known: start it with #."
@@ -239,7 +245,7 @@ def odd_name_notices(names: Iterable[str]) -> list[str]:
     month = "(?:Mar|Sep|Oct|Dec|Feb|Nov|Apr)"
     kinds = {
         "Each of these is read as one name, with its spaces or punctuation": r"[ ,;]",
-        "These names look like gene symbols that a spreadsheet made into dates": rf"^(?:\d+-{month}|{month}-\d+)$",
+        "These look like symbols that a spreadsheet made into dates": rf"^(?:\d+-{month}|{month}-\d+)$",
     }
     found = {kind: distinct.filter(matches(distinct, pattern)).to_pylist() for kind, pattern in kinds.items()}
     return [f"{kind}: {listing(map(shown, odd), 5)}." for kind, odd in found.items() if odd]

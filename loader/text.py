@@ -20,7 +20,7 @@ MAX_BYTES = 1_000_000_000
 """After decompression. The human interactome has 43 million."""
 MAX_LINES = 50_000_000
 BLOCK_BYTES = 1_000_000
-"""A whole block without a line end is refused, so a shorter line always passes and one twice as long never."""
+"""A whole block without a line end is refused: a shorter line always passes, one twice as long never."""
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 # What web pages and joined files leave behind, and no editor shows.

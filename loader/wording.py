@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import SupportsIndex
 
 from cellwiring.engine.errors import InputError, listing
 
@@ -11,7 +12,7 @@ def fault(path: Path, line: int | None, message: str) -> InputError:
     return InputError(f"{path}: {message}" if line is None else f"{path}, line {line}: {message}")
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: SupportsIndex, noun: str) -> str:
     """`1 row` or `1,200 rows`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -1,0 +1,70 @@
+"""LocPL's file of localization scores: a protein, then a column for each compartment."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from cellwiring.engine.errors import listing
+from cellwiring.engine.localization import COMPARTMENTS, Localization
+from cellwiring.loader.numerals import PROBABILITY
+from cellwiring.loader.protein_list import PROTEIN_COLUMN
+from cellwiring.loader.reading import Reading
+from cellwiring.loader.table import Table, folded, odd_name_notices, read_table
+from cellwiring.loader.wording import counted, on_lines
+
+_OTHER_SPELLINGS = {
+    "Cytosol": ("cytoplasm",),
+    "Nucleus": ("nuclear",),
+    "Mitochondria": ("mitochondrion",),
+}
+_SPELLINGS = {name: (folded(name), *_OTHER_SPELLINGS.get(name, ())) for name in COMPARTMENTS}
+
+
+def read_localization(path: Path) -> Reading[Localization]:
+    """Read the scores. A missing one is 0; a repeated protein keeps its highest score in each compartment."""
+    table = read_table(path, _is_header)
+    protein, compartments = _columns(table)
+    table.refuse_short_rows()
+    proteins, index = np.unique(
+        table.names(protein, "protein").to_numpy(zero_copy_only=False), return_inverse=True
+    )
+    written = np.column_stack(
+        [table.probabilities(column, f"{name} score", optional=True) for name, column in compartments.items()]
+    )
+    scores = np.zeros((len(proteins), len(compartments)))
+    np.maximum.at(scores, index, np.nan_to_num(written))
+
+    notices = [*table.notices, *table.unused_notices([protein, *compartments.values()])]
+    if absent := [name for name in COMPARTMENTS if name not in compartments]:
+        notices.append(f"The file has no column for {listing(absent)}.")
+    if (missing := np.isnan(written)).any():
+        lines = on_lines(table.lines[missing.any(axis=1)])
+        notices.append(f"Read {counted(missing.sum(), 'missing score')} as 0, on {lines}.")
+    if repeats := len(table) - len(proteins):
+        notices.append(
+            f"Merged {counted(repeats, 'repeated row')} of {listing(proteins[np.bincount(index) > 1], 5)}; "
+            "a protein keeps its highest score in each compartment."
+        )
+    notices += odd_name_notices(proteins)
+    return Reading(Localization(proteins, tuple(compartments), scores), len(table), tuple(notices))
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    names = set(map(folded, cells))
+    compartments = sum(not names.isdisjoint(spellings) for spellings in _SPELLINGS.values())
+    return len(cells) > 1 and (compartments > 0 or folded(cells[0]) in PROTEIN_COLUMN)
+
+
+def _columns(table: Table) -> tuple[int, dict[str, int]]:
+    """The column of proteins, and those of the compartments: ours in their order, then others by name."""
+    compartments = table.locate(_SPELLINGS)
+    rest = [column for column in range(len(table.header)) if column not in compartments.values()]
+    protein = table.locate({"protein": PROTEIN_COLUMN}).get("protein", rest[0] if rest else None)
+    for name, column in sorted((table.header[column], column) for column in rest if column != protein):
+        if name and table.mostly(column, PROBABILITY) and compartments.setdefault(name, column) != column:
+            raise table.header_error(f"two columns are named {table.label(column)}. Keep one.")
+    if protein is None or not compartments:
+        example = " ".join(("#Node", *COMPARTMENTS))
+        raise table.header_error(f"no header names the protein and its compartments. Start with: {example}")
+    return protein, compartments
