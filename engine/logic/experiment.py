@@ -1,6 +1,7 @@
 """A perturbation experiment on one cell line."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 from cellwiring.engine.arrays import Flags, Floats
 
@@ -23,3 +24,14 @@ class Experiment:
     """Shape (conditions, inhibitors)."""
     values: Floats
     """Shape (times, conditions, readouts): the mean of the replicates, NaN where nothing was measured."""
+
+    @property
+    def cues(self) -> frozenset[str]:
+        """The species that are stimulated or inhibited."""
+        return frozenset((*self.stimuli, *self.inhibitors))
+
+    def describe(self, condition: int) -> str:
+        """A condition in words, like `EGF + TNFa + PI3K inhibited`."""
+        stimuli = compress(self.stimuli, self.stimulated[condition])
+        inhibitors = compress(self.inhibitors, self.inhibited[condition])
+        return " + ".join([*stimuli, *(f"{name} inhibited" for name in inhibitors)]) or "untreated"

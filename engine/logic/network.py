@@ -1,6 +1,6 @@
 """Logic networks: species joined by AND gates. The gates into one species are ORed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -43,3 +43,35 @@ class LogicNetwork:
         distinct = sorted(set(gates))
         named = {gate.output for gate in distinct} | {name for gate in distinct for name, _ in gate.inputs}
         return cls(tuple(sorted(named.union(species))), tuple(distinct))
+
+    @property
+    def size(self) -> int:
+        """The number of inputs of all gates."""
+        return sum(len(gate.inputs) for gate in self.gates)
+
+    def targets(self) -> dict[str, set[str]]:
+        """For each species, the outputs of the gates that read it."""
+        targets: dict[str, set[str]] = {name: set() for name in self.species}
+        for gate in self.gates:
+            for name, _ in gate.inputs:
+                targets[name].add(gate.output)
+        return targets
+
+    def sources(self) -> dict[str, set[str]]:
+        """For each species, the species that its gates read."""
+        sources: dict[str, set[str]] = {name: set() for name in self.species}
+        for gate in self.gates:
+            sources[gate.output].update(name for name, _ in gate.inputs)
+        return sources
+
+
+def distances(starts: Iterable[str], neighbours: Mapping[str, Iterable[str]]) -> dict[str, int]:
+    """The fewest links from `starts` to each species that they reach; 0 for themselves."""
+    distance = dict.fromkeys(starts, 0)
+    queue = list(distance)
+    for name in queue:
+        for neighbour in neighbours[name]:
+            if neighbour not in distance:
+                distance[neighbour] = distance[name] + 1
+                queue.append(neighbour)
+    return distance

@@ -1,0 +1,109 @@
+"""The synchronous dynamics of a model, with one bit of a word for each condition.
+
+`iterate` runs as it stands on lists of Python integers, which hold any number of conditions and spare a
+single simulation the import of numba. The batch scorer compiles the same function for arrays of int64.
+It must therefore call no other function of ours.
+"""
+
+from typing import Any, NamedTuple
+
+Row = Any
+"""A list of Python integers, or a one-dimensional array in compiled code."""
+
+FIRST_CHECKPOINT = 16
+MIN_STEP_LIMIT = 4096
+
+
+class Gates(NamedTuple):
+    """Gates by number. Literal 2s reads species s, and literal 2s + 1 reads its negation."""
+
+    outputs: Row
+    inputs: Row
+    """`width` literals for each gate in turn. A narrower gate repeats one of its own."""
+    width: int
+
+
+class Cues(NamedTuple):
+    """For each species, a word of conditions."""
+
+    stimulated: Row
+    allowed: Row
+    """The conditions that exist and do not inhibit the species."""
+
+
+class State(NamedTuple):
+    """A word of conditions for each species; in `literals`, for each literal."""
+
+    literals: Row
+    varying: Row
+    checkpoint: Row
+    following: Row
+
+
+def step_limit(species: int) -> int:
+    """The steps after which a condition that still changes is taken to oscillate.
+
+    A network of n species can have a cycle of about 2^n states, so there must be a limit. This one is a
+    power of two, and far more than the n steps that a loop-free network can need.
+    """
+    return max(MIN_STEP_LIMIT, 1 << (4 * species).bit_length())
+
+
+def iterate(gates: Gates, count: int, cues: Cues, state: State, limit: int, hold_negations: bool) -> int:
+    """Update all species together by the first `count` gates, from 0 with the cues applied.
+
+    Stops when every condition has repeated a state, or after `limit` steps. Leaves the last state in
+    `state.literals`, and returns the conditions that did not settle; if there are any, `state.varying` tells
+    which species change on their cycles. Cycles are found by Brent's method in each condition apart, since
+    the period of all conditions together is the least common multiple of theirs.
+
+    With `hold_negations` the negated literals keep the values that they have on entry, so the result is what
+    can be derived under them: a settled state is founded if this gives it back.
+    """
+    literals, varying, checkpoint, following = state
+    outputs, inputs, width = gates
+    stimulated, allowed = cues
+    species = len(stimulated)
+    for s in range(species):
+        following[s] = stimulated[s]
+        literals[2 * s] = checkpoint[s] = varying[s] = 0
+
+    steps = returned = 0
+    next_checkpoint = FIRST_CHECKPOINT
+    while True:
+        changed = 0
+        for s in range(species):
+            value = following[s] & allowed[s]
+            changed |= value ^ literals[2 * s]
+            literals[2 * s] = value
+            if not hold_negations:
+                literals[2 * s + 1] = ~value
+            following[s] = stimulated[s]
+        if steps > 0 and changed == 0:
+            return 0
+
+        # Most models settle within a few steps, and never pay for the search for a cycle.
+        if steps > FIRST_CHECKPOINT:
+            away = 0
+            for s in range(species):
+                difference = literals[2 * s] ^ checkpoint[s]
+                varying[s] |= difference
+                away |= difference
+            returned |= ~away
+            if changed & ~returned == 0 or steps == limit:
+                for s in range(species):
+                    varying[s] &= changed
+                return changed
+        if steps == next_checkpoint:
+            next_checkpoint *= 2
+            returned = 0
+            for s in range(species):
+                checkpoint[s] = literals[2 * s]
+                varying[s] = 0
+
+        for g in range(count):
+            value = literals[inputs[g * width]]
+            for k in range(1, width):
+                value &= literals[inputs[g * width + k]]
+            following[outputs[g]] |= value
+        steps += 1

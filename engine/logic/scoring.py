@@ -1,0 +1,73 @@
+"""Scoring many models of one problem at a time, in compiled code."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cellwiring.engine.arrays import Flags, Floats
+from cellwiring.engine.errors import InputError
+from cellwiring.engine.logic.dynamics import Cues, Gates, State, step_limit
+from cellwiring.engine.logic.packing import number_gates, pack_cues
+from cellwiring.engine.logic.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """One entry for each model. A model that is not valid has no fit, and scores infinity."""
+
+    mse: Floats
+    objective: Floats
+    valid: Flags
+
+
+class Scorer:
+    """A problem packed once for many batches. `score` releases the GIL, and threads may share a scorer."""
+
+    def __init__(self, problem: Problem) -> None:
+        species = problem.candidates.species
+        gates = number_gates(problem.candidates.gates, species)
+        words = (len(problem.values) + 63) // 64
+        self._problem = problem
+        self._gates = Gates(
+            np.array(gates.outputs, np.uint32), np.array(gates.inputs, np.uint32), gates.width
+        )
+        self._cues = Cues(*(_split(row, words) for row in pack_cues(problem.experiment, species)))
+        self._readouts = np.array([species.index(name) for name in problem.experiment.readouts], np.uint32)
+        self._errors = _errors_by_byte(problem.error_of_switching_on, words)
+
+    def score(self, selections: Flags) -> Scores:
+        """Simulate and score the models given as rows of flags, in shape (models, candidate gates)."""
+        from cellwiring.engine.logic.scoring_kernel import Batch, Fit, score_batch
+
+        problem, gates = self._problem, self._gates
+        if selections.ndim != 2 or selections.shape[1] != len(gates.outputs):
+            raise InputError(
+                f"The selections have shape {selections.shape}. Give a row for each model, "
+                f"with a flag for each of the {len(gates.outputs):,} candidate gates."
+            )
+        species = len(problem.candidates.species)
+        batch = Batch(np.ascontiguousarray(selections, np.bool_), *np.empty((2, len(selections))))
+        score_batch(
+            gates,
+            self._cues,
+            Fit(self._readouts, self._errors, problem.penalties),
+            batch,
+            Gates(np.empty_like(gates.outputs), np.empty_like(gates.inputs), gates.width),
+            State(np.zeros(2 * species, np.int64), *np.zeros((3, species), np.int64)),
+            step_limit(species),
+        )
+        mse = np.maximum(problem.error_when_off + batch.errors, 0) / problem.measured
+        return Scores(mse, mse + batch.penalties / problem.measured, np.isfinite(mse))
+
+
+def _split(row: list[int], words: int) -> np.ndarray:
+    """Integers of any length as 64-bit words, in shape (words, len(row))."""
+    octets = b"".join(number.to_bytes(8 * words, "little") for number in row)
+    return np.frombuffer(octets, "<i8").reshape(len(row), words).T.copy()
+
+
+def _errors_by_byte(errors: Floats, words: int) -> Floats:
+    """The error of each pattern of 8 conditions, in shape (words, readouts, 8 bytes, 256 patterns)."""
+    padded = np.pad(errors, ((0, 64 * words - len(errors)), (0, 0))).reshape(words, 8, 8, -1)
+    patterns = (np.arange(256) >> np.arange(8)[:, None]) & 1
+    return np.ascontiguousarray(np.einsum("wbir,ip->wrbp", padded, patterns))

@@ -1,0 +1,83 @@
+"""The compiled loop of the batch scorer.
+
+numba's cache notices changes to this file only: after editing `dynamics`, touch this one too.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cellwiring.engine.arrays import Flags, Floats
+from cellwiring.engine.jit import kernel, step
+from cellwiring.engine.logic import dynamics
+from cellwiring.engine.logic.dynamics import Cues, Gates, Row, State
+
+_iterate = step(dynamics.iterate)
+
+
+class Fit(NamedTuple):
+    """What models are scored against."""
+
+    readouts: Row
+    """The number of each readout's species."""
+    errors: Floats
+    """Shape (words, readouts, 8, 256): the error that each byte of a readout's word adds, by its value."""
+    penalties: Floats
+
+
+class Batch(NamedTuple):
+    """The models, and a place for the two sums of each."""
+
+    selections: Flags
+    errors: Floats
+    penalties: Floats
+
+
+@step
+def _gather(candidates: Gates, selection: Flags, model: Gates) -> int:
+    """Copy the selected gates to the front of `model` and count them, without a branch to mispredict."""
+    count, width = 0, candidates.width
+    for g in range(len(selection)):
+        model.outputs[count] = candidates.outputs[g]
+        for k in range(width):
+            model.inputs[count * width + k] = candidates.inputs[g * width + k]
+        count += selection[g]
+    return count
+
+
+@step
+def _error(model: Gates, count: int, cues: Cues, fit: Fit, state: State, limit: int) -> float:
+    """What the model's active readouts add to the error, one word of conditions after another."""
+    error = 0.0
+    literals = state.literals
+    for word in range(len(cues.stimulated)):
+        applied = Cues(cues.stimulated[word], cues.allowed[word])
+        if _iterate(model, count, applied, state, limit, False):
+            return np.inf
+        _iterate(model, count, applied, state, limit, True)
+        for s in range(len(applied.stimulated)):
+            # The negated literals still hold the settled state, and the plain ones what was derived.
+            if literals[2 * s] != ~literals[2 * s + 1]:
+                return np.inf
+        for r in range(len(fit.readouts)):
+            active = literals[2 * fit.readouts[r]]
+            part = 0.0
+            for byte in range(8):
+                part += fit.errors[word, r, byte, (active >> (8 * byte)) & 255]
+            error += part
+    return error
+
+
+@kernel
+def score_batch(
+    candidates: Gates, cues: Cues, fit: Fit, batch: Batch, model: Gates, state: State, limit: int
+) -> None:
+    """Fill the batch's sums. `cues` has a row for each word; `model` and `state` are working space."""
+    for m in range(len(batch.selections)):
+        selection = batch.selections[m]
+        count = _gather(candidates, selection, model)
+        batch.errors[m] = _error(model, count, cues, fit, state, limit)
+        penalty = 0.0
+        for g in range(len(selection)):
+            penalty += fit.penalties[g] if selection[g] else 0.0
+        batch.penalties[m] = penalty
