@@ -1,0 +1,13 @@
+from .interactome import Interactome as Interactome
+from .localization import COMPARTMENTS as COMPARTMENTS
+from .localization import Localization as Localization
+from .logic.experiment import Experiment as Experiment
+from .logic.network import Gate as Gate
+from .logic.network import LogicNetwork as LogicNetwork
+from .logic.training import Training as Training
+from .logic.training import train as train
+from .paths.flow import MEMBRANE_TO_NUCLEUS as MEMBRANE_TO_NUCLEUS
+from .paths.flow import Flow as Flow
+from .paths.reconstruction import reconstruct as reconstruct
+from .paths.results import Reconstruction as Reconstruction
+from .pathway import Pathway as Pathway

@@ -50,6 +50,19 @@ class Interactome:
         its evidence.
         """
         proteins, (tail, head) = _encoded(tails, heads)
+        return cls.among(proteins, tail, head, weight, directed, evidence)
+
+    @classmethod
+    def among(
+        cls,
+        proteins: Texts,
+        tail: Indices,
+        head: Indices,
+        weight: ArrayLike,
+        directed: ArrayLike,
+        evidence: TextColumn | None = None,
+    ) -> Self:
+        """As `of`, for rows whose ends are indices of `proteins`, which is distinct and ascending."""
         both_ways = ~np.broadcast_to(np.asarray(directed, dtype=np.bool_), tail.shape)
         flip = both_ways & (tail > head)
         tail, head = np.where(flip, head, tail), np.where(flip, tail, head)
@@ -59,7 +72,9 @@ class Interactome:
             proteins,
             tail[first],
             head[first],
-            np.maximum.reduceat(np.broadcast_to(np.asarray(weight, dtype=np.float64), tail.shape)[rows], starts),
+            np.maximum.reduceat(
+                np.broadcast_to(np.asarray(weight, dtype=np.float64), tail.shape)[rows], starts
+            ),
             ~both_ways[first],
             None if evidence is None else _merged_evidence(evidence, rows, starts),
         )

@@ -19,7 +19,9 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """Compile a part of a kernel, to be called from kernels only. It takes every integer as 64 bits."""
-    compiled: Any = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    compiled: Any = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True, **_OPTIONS)(
+        function
+    )
     resolve = compiled.get_call_template
 
     def resolve_widened(arguments: Any, keywords: Any) -> Any:

@@ -117,7 +117,9 @@ def _gather(arcs: Arcs, cell: Cell, entries: Records, state: int, tight: bool) -
             for d in range(compartments):
                 detour = transit(cell, u, c, v, d) + signal[v, d] - signal[u, c]
                 if detour < np.inf:
-                    size = push(entries, heap, size, label(slack, ones, detour, ROOT, v, edge * compartments + d))
+                    size = push(
+                        entries, heap, size, label(slack, ones, detour, ROOT, v, edge * compartments + d)
+                    )
     if tight and least_other < np.inf:
         size = push(entries, heap, size, label(least_other, -distance[u].ones, -signal[u, c], ROOT, REST, 0))
     arcs.used[0] += size

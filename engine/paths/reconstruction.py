@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Collection
 
-
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats, Indices
+from cellwiring.engine.arrays import Floats, Indices
 from cellwiring.engine.errors import InputError, NoRouteError, listing
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.localization import Localization
@@ -21,6 +20,8 @@ from cellwiring.engine.paths.results import (
     products,
 )
 from cellwiring.engine.paths.search import PathSearch, cell_of, compartments_along
+
+_BOTH_ROLES = "proteins that are both receptor and regulator, which no path may enter or leave"
 
 
 def reconstruct(
@@ -58,10 +59,12 @@ def reconstruct(
 
     cell = None if scores is None else cell_of(scores, flow)
     both = sources & targets
-    search = PathSearch(network, usable, sources & ~both, targets & ~both, cell if method == "locpl" else None)
+    search = PathSearch(
+        network, usable, sources & ~both, targets & ~both, cell if method == "locpl" else None
+    )
     linked = search.on_a_route()
     if not linked.any():
-        raise NoRouteError(_why_no_route(network, sources, targets, method, len(direct)))
+        raise NoRouteError(_why_no_route(set(receptors), set(regulators), method, len(direct)))
     linked[network.tail[direct]] = linked[network.head[direct]] = True
 
     paths = search.first(k, on_progress)
@@ -69,14 +72,11 @@ def reconstruct(
     signaling = None
     if scores is not None and cell is not None:
         signaling = _signaling(paths, compartments_along(paths, cell), scores, flow)
-    notices = _skipping(network, receptors, sources & ~both, linked, "receptors", "reach no regulator")
-    notices += _skipping(network, regulators, targets & ~both, linked, "regulators", "no receptor reaches")
-    if both.any():
-        notices.append(_on_both_sides(network, both))
-    if len(score) < k:
-        notices.append(f"Only {len(score):,} of the {k:,} paths asked for exist.")
     used = tuple(network.proteins[sources & linked]), tuple(network.proteins[targets & linked])
     skipped = tuple(sorted({*receptors, *regulators}.difference(*used)))
+    notices = _skipping(skipped, set(receptors), set(regulators))
+    if len(score) < k:
+        notices.append(f"Only {len(score):,} of the {k:,} paths asked for exist.")
     ties = first_of_ties(score, TIE) + 1
     return Reconstruction(network, *used, skipped, paths, score, ties, signaling, direct, tuple(notices))
 
@@ -115,35 +115,27 @@ def _signaling(paths: Paths, stays: Indices, scores: Floats, flow: Flow) -> Sign
     return Signaling(products(factor * (held >= 0), paths), floored, itineraries, itinerary)
 
 
-def _skipping(
-    network: Interactome, given: Collection[str], ends: Flags, linked: Flags, role: str, cut_off: str
-) -> list[str]:
+def _skipping(skipped: Collection[str], receptors: set[str], regulators: set[str]) -> list[str]:
     reasons = {
-        "the interactome lacks": sorted(set(given).difference(network.proteins)),
-        cut_off: list(network.proteins[ends & ~linked]),
+        "receptors that reach no regulator": receptors - regulators,
+        "regulators that no receptor reaches": regulators - receptors,
+        _BOTH_ROLES: receptors & regulators,
     }
-    return [f"Skipped {role} that {why}: {listing(ids, 50)}." for why, ids in reasons.items() if ids]
+    named = {why: sorted(ids.intersection(skipped)) for why, ids in reasons.items()}
+    return [f"Skipped {why}: {listing(ids, 50)}." for why, ids in named.items() if ids]
 
 
-def _on_both_sides(network: Interactome, both: Flags) -> str:
-    return (
-        f"Skipped proteins given both as receptor and as regulator: {listing(network.proteins[both])}. "
-        "No path may enter a receptor or leave a regulator, so give each one role."
-    )
-
-
-def _why_no_route(network: Interactome, sources: Flags, targets: Flags, method: Method, direct: int) -> str:
-    for role, present in (("receptors", sources), ("regulators", targets)):
-        if not present.any():
-            return f"There is no route: none of the {role} is in the interactome. Check that the ids match."
-    ends = f"{listing(network.proteins[sources], 5)} to {listing(network.proteins[targets], 5)}"
+def _why_no_route(receptors: set[str], regulators: set[str], method: Method, direct: int) -> str:
+    ends = f"from {listing(sorted(receptors), 5)} to {listing(sorted(regulators), 5)}"
     if direct:
-        return f"Only direct edges lead from {ends}, and locpl ranks longer paths. Use --method pathlinker."
-    if (sources & targets).any():
-        return f"There is no route from {ends}. {_on_both_sides(network, sources & targets)}"
+        return (
+            f"There is no route {ends} but direct edges, which locpl does not rank. Use --method pathlinker."
+        )
+    if both := sorted(receptors & regulators):
+        return f"There is no route {ends} without {_BOTH_ROLES}: {listing(both)}. Give each one role."
+    remedy = "Check the direction of the edges, and any cut"
     if method == "locpl":
         return (
-            f"There is no route from {ends} along edges whose ends share a compartment. "
-            "Check the edges' direction, or try --method pathlinker, which ignores localization."
+            f"There is no route {ends} that passes the ComPPI filter. {remedy}; or try --method pathlinker."
         )
-    return f"There is no route from {ends}. Check the edges' direction, and any cut of the interactome."
+    return f"There is no route {ends}. {remedy}."

@@ -62,7 +62,9 @@ class PathSearch:
         states = nodes * compartments
         scratch = _spur(nodes, compartments)
         pool = np.empty(len(self._edges.other) * int(self._cell.allowed.sum()) + states + 1, labels.LABEL)
-        ranked = arcs.Arcs(self._edges, self._remaining, pool, np.zeros(2 * states, arcs.RANKING), np.ones(1, np.int64))
+        ranked = arcs.Arcs(
+            self._edges, self._remaining, pool, np.zeros(2 * states, arcs.RANKING), np.ones(1, np.int64)
+        )
         tree = trie.Trie(self._root, np.zeros(0, np.int32), np.zeros((1, compartments), np.int32))
         queue = np.array([(0.0, 0.0, 0, trie.ROOT, arcs.REST, yen.FIRST_BUDGET)], labels.LABEL)
         counts = np.array([(1, int(self._remaining.distance["settled"][-2]), 0)], yen.COUNTS)
@@ -82,7 +84,9 @@ class PathSearch:
         arcs.reverse(edges, into)
         remaining = arcs.Remaining(np.zeros(len(cell.costs), arcs.DISTANCE), np.zeros_like(cell.costs))
         remaining.distance["cost"] = np.inf
-        arcs.measure_remaining(into, cell, remaining, self._root, np.empty(len(edges.other) + 1, labels.LABEL))
+        arcs.measure_remaining(
+            into, cell, remaining, self._root, np.empty(len(edges.other) + 1, labels.LABEL)
+        )
         return remaining
 
     def _spelled(self, entries: Records, found: Indices) -> Paths:
@@ -98,10 +102,14 @@ def _with_terminals(
     """Add a source before the sources and a sink after the targets. Also return each edge's old number."""
     size, starts, ends = len(network.proteins), np.flatnonzero(sources), np.flatnonzero(targets)
     numbers = np.flatnonzero(usable).astype(np.int32)
-    offsets = np.searchsorted(numbers, np.searchsorted(network.tail, np.arange(size + 3, dtype=np.int32)).astype(np.int32))
+    offsets = np.searchsorted(
+        numbers, np.searchsorted(network.tail, np.arange(size + 3, dtype=np.int32)).astype(np.int32)
+    )
     new_tails = np.concatenate([ends, np.full(len(starts), size)])
     places = offsets[new_tails]
-    head = np.insert(network.head.take(numbers), places, np.concatenate([np.full(len(ends), size + 1), starts]))
+    head = np.insert(
+        network.head.take(numbers), places, np.concatenate([np.full(len(ends), size + 1), starts])
+    )
     cost = np.insert(network.weight.take(numbers), places, 1.0)
     np.negative(np.log(np.maximum(cost, WEIGHT_FLOOR, out=cost), out=cost), out=cost)
     offsets += np.searchsorted(new_tails, np.arange(size + 3))

@@ -56,7 +56,9 @@ def extend(spur: Spur, arcs: Arcs, cell: Cell, entries: Records, child: int) -> 
     prefix, entry = spur.prefix[0], entries[child]
     cost, row = arcs.edges.cost[entry.edge], entry.depth & 1
     for d in range(spur.rows.shape[1]):
-        spur.rows[row, d], _ = best_way_in(cell, spur.rows[1 - row], entries[entry.parent].node, entry.node, d)
+        spur.rows[row, d], _ = best_way_in(
+            cell, spur.rows[1 - row], entries[entry.parent].node, entry.node, d
+        )
     prefix.cost, prefix.ones, prefix.entry = prefix.cost + cost, prefix.ones + is_one(cost), child
     spur.arrivals[entry.node].cost, spur.arrivals[entry.node].search = -np.inf, prefix.search
 
@@ -91,7 +93,12 @@ def open_frontier(spur: Spur, arcs: Arcs, cell: Cell, trie: Trie) -> int:
             cursors[c] += 1
         visit = spur.visits[c]
         visit.cost, visit.ones = prefix.cost + distance[u].cost, prefix.ones + distance[u].ones
-        visit.signal, visit.entry, visit.state, visit.position = row[c] + signal[u, c], prefix.entry, state, cursors[c]
+        visit.signal, visit.entry, visit.state, visit.position = (
+            row[c] + signal[u, c],
+            prefix.entry,
+            state,
+            cursors[c],
+        )
         size = _offer(spur, trie.entries, size, c, arc)
     return size
 

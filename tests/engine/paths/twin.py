@@ -40,10 +40,14 @@ def signaling_score(path, scores, flow=MEMBRANE_TO_NUCLEUS):
     best = 0
     for inner in product(flow.compartments, repeat=len(path) - 2):
         places = (flow.start, *inner, flow.end)
-        moves = [(u, v, c, d) for (u, v), (c, d) in zip(pairwise(path), pairwise(places), strict=True) if c != d]
+        moves = [
+            (u, v, c, d) for (u, v), (c, d) in zip(pairwise(path), pairwise(places), strict=True) if c != d
+        ]
         if all((c, d) in flow.moves for _, _, c, d in moves):
             score = prod(floored(scores, p, c) for p, c in zip(path, places, strict=True))
-            best = max(best, score * prod(max(floored(scores, v, c), floored(scores, u, d)) for u, v, c, d in moves))
+            best = max(
+                best, score * prod(max(floored(scores, v, c), floored(scores, u, d)) for u, v, c, d in moves)
+            )
     return best
 
 

@@ -1,0 +1,57 @@
+"""The `cellwiring` command."""
+
+import logging
+import sys
+
+import typer
+
+from cellwiring import api as cw
+from cellwiring.api.commands import command
+from cellwiring.queries.reporting import log
+
+app = typer.Typer(
+    help="Work out how a cell's signalling is wired, in a Neo4j graph.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("demo")(command(cw.demo))
+app.command("reconstruct")(command(cw.reconstruct))
+app.command("train")(command(cw.train))
+app.command("extract")(command(cw.extract, table=True))
+app.command("export")(command(cw.export, table=True))
+app.command("query")(command(cw.query, table=True))
+app.command("list")(command(cw.list_stored, table=True))
+app.command("delete")(command(cw.delete, did="Deleted "))
+
+load = typer.Typer(help="Load a file into the graph.", no_args_is_help=True)
+app.add_typer(load, name="load")
+for workflow in (
+    cw.load_interactome,
+    cw.load_localization,
+    cw.load_comppi,
+    cw.load_pathway,
+    cw.load_pkn,
+    cw.load_experiment,
+):
+    load.command(workflow.__name__.removeprefix("load_"))(command(workflow, did="Loaded "))
+
+db = typer.Typer(help="Control the private Neo4j server.", no_args_is_help=True)
+app.add_typer(db, name="db")
+db.command("start")(command(cw.db_start))
+db.command("stop")(command(cw.db_stop))
+db.command("status")(command(cw.db_status))
+
+
+def main() -> None:
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    logging.getLogger("neo4j").addHandler(logging.NullHandler())  # its failures reach the user as our errors
+    try:
+        app(prog_name="cellwiring")
+    except cw.CellwiringError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(f"Error: {error.filename or 'cannot write the result'}: {error.strerror}.")

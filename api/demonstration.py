@@ -1,0 +1,63 @@
+"""Both jobs, from files to Cypher, on a small example whose numbers are made up."""
+
+from dataclasses import dataclass
+from importlib import resources
+from typing import TYPE_CHECKING
+
+from cellwiring.api import loading
+from cellwiring.api.catalogue import query
+from cellwiring.api.reconstruction import reconstruct
+from cellwiring.api.results import ReconstructionRun, TrainingRun
+from cellwiring.api.training import train
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+NAME = "cellwiring-demo"
+
+TOP_PATHS = f"""\
+MATCH (:Run {{name: '{NAME}-paths'}})-[:FOUND]->(path:Path)-[step:STEP]->(protein:Protein)
+WHERE path.rank <= 8
+WITH path, protein ORDER BY step.position
+RETURN path.rank AS rank, path.score AS score, path.signaling_score AS signaling_score,
+       collect(protein.id) AS path
+ORDER BY rank"""
+
+MODEL = f"""\
+MATCH (:Run {{name: '{NAME}-model'}})-[:FOUND]->(model:Model)-[:SELECTS]->(gate:Gate)
+RETURN gate.rule AS rule, gate.origin AS origin, model.mse AS mse
+ORDER BY rule"""
+
+
+@dataclass(frozen=True)
+class Demo:
+    reconstruction: ReconstructionRun
+    training: TrainingRun
+    answers: dict[str, "pd.DataFrame"]
+    """Cypher statements, each with what it read back."""
+
+
+def demo() -> Demo:
+    """Load an illustrative example, rank its paths, train its model, and read both back by Cypher."""
+    marked = loading.illustrative.set(True)
+    try:
+        with resources.as_file(resources.files("cellwiring.api")) as package:
+            example = package / "example"
+            loading.load_interactome(example / "interactome.txt", name=NAME, replace=True)
+            loading.load_localization(example / "localization.txt", name=NAME, replace=True)
+            loading.load_pathway(example / "pathway.txt", name=NAME, replace=True)
+            loading.load_pkn(example / "pkn.sif", name=NAME, replace=True)
+            loading.load_experiment(example / "experiment.csv", name=NAME, replace=True)
+    finally:
+        loading.illustrative.reset(marked)
+    paths = reconstruct(
+        interactome=NAME,
+        pathway=NAME,
+        localization=NAME,
+        computed_filter=True,
+        k=20,
+        name=f"{NAME}-paths",
+        replace=True,
+    )
+    model = train(pkn=NAME, experiment=NAME, name=f"{NAME}-model", replace=True)
+    return Demo(paths, model, {cypher: query(cypher) for cypher in (TOP_PATHS, MODEL)})

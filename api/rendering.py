@@ -1,0 +1,111 @@
+"""Results as the command line prints them: text for people, TSV for tables, or JSON."""
+
+import csv
+import io
+import json
+import math
+import re
+from typing import Any
+
+import pandas as pd
+
+from cellwiring.api.demonstration import Demo
+from cellwiring.api.results import ReconstructionRun, Stored, Subgraph, TrainingRun
+
+
+def as_json(result: Any) -> str:
+    return json.dumps(_data(result), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def _data(value: Any) -> Any:
+    match value:
+        case str() | int() | None:
+            return value
+        case float():
+            return value if math.isfinite(value) else None
+        case list():
+            return [_data(item) for item in value]
+        case Stored():
+            return _data(value.summary)
+        case Subgraph():
+            return _data(value.edges)
+        case pd.DataFrame():
+            return _data(value.to_dict("records"))
+        case Demo():
+            answers = [{"cypher": cypher, "rows": rows} for cypher, rows in value.answers.items()]
+            return _data({"illustrative": True, **vars(value), "answers": answers})
+    return {key: _data(item) for key, item in value.items()}
+
+
+def _cell(value: Any, separators: str = "|>") -> str:
+    """A list is joined by `|`, and a list within it by `>`."""
+    match value:
+        case str():
+            return value
+        case list() if separators:
+            return separators[0].join([_cell(item, separators[1:]) for item in value])
+        case bool() | list() | dict():
+            return json.dumps(_data(value), ensure_ascii=False)
+    return "" if value is None or value != value else str(value)
+
+
+def as_tsv(table: pd.DataFrame) -> str:
+    """At full precision. Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+
+    def cells(values: list[Any]) -> list[str]:
+        texts = [value if type(value) is str else _cell(value) for value in values]
+        return ["'" + text if text[:1] in "=+-@\t\r" and _is_formula(text) else text for text in texts]
+
+    out = io.StringIO()
+    writer = csv.writer(out, delimiter="\t", lineterminator="\n")
+    writer.writerow(cells(list(table.columns)))
+    writer.writerows(zip(*(cells(table[column].tolist()) for column in table), strict=True))
+    return out.getvalue() if len(table.columns) else ""
+
+
+def _is_formula(text: str) -> bool:
+    """Numbers, and lists of them, are harmless."""
+    return not re.fullmatch(r"(?:-?\d[\d.]*+(?:e[+-]?\d++)?\|?)*+", text)
+
+
+def as_columns(table: pd.DataFrame) -> str:
+    """Aligned for reading, with numbers to six digits."""
+    columns = []
+    for name in table:
+        texts = [
+            str(name),
+            *(f"{v:.6g}" if isinstance(v, float) and v == v else _cell(v) for v in table[name].tolist()),
+        ]
+        columns.append(_padded(texts))
+    return "".join("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
+
+
+def _padded(texts: list[str]) -> list[str]:
+    width = max(map(len, texts))
+    return [text.ljust(width) for text in texts]
+
+
+def as_text(result: Any, *, aligned: bool) -> str:
+    """`aligned` says whether a result that is just a table is meant for a person or for a program."""
+    match result:
+        case Subgraph():
+            return as_text(result.edges, aligned=aligned)
+        case pd.DataFrame():
+            return as_columns(result) if aligned else as_tsv(result)
+        case ReconstructionRun():
+            top = result.top(10).dropna(axis="columns").filter(["rank", "score", "signaling_score", "path"])
+            text = f"{result}\n\n{as_columns(top)}"
+            if result.summary["direct_edges"]:
+                text += f"\nDirect receptor-to-regulator edges, which locpl does not rank:\n{as_columns(result.direct)}"
+            return text
+        case TrainingRun():
+            return f"{result}\n\n{as_columns(result.gates[['rule', 'origin']])}"
+        case Demo():
+            runs = result.reconstruction, result.training
+            parts = ["This example is illustrative: its weights, scores and measurements are made up.\n"]
+            for run, (cypher, rows) in zip(runs, result.answers.items(), strict=True):
+                parts += [f"== {run}\n", f"{cypher}\n", as_columns(rows)]
+            return "\n".join([*parts, "Both runs are in Neo4j. Ask your own with: cellwiring query CYPHER\n"])
+        case dict():
+            return "".join(f"{key + ':':<15}{_cell(value)}\n" for key, value in result.items())
+    return f"{result}\n"

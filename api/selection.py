@@ -1,0 +1,133 @@
+"""Checking the options that choose a part of an interactome against the graph."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from cellwiring import engine, loader, queries
+from cellwiring.api.options import Scope, check_range, names
+from cellwiring.engine.errors import InputError, NotFoundError, listing, suggestion
+
+MAX_HOPS = 100
+
+
+@dataclass
+class Selection:
+    """A part of an interactome, with what a run should record of how it was chosen."""
+
+    graph: "queries.Graph"
+    interactome: "queries.Entry"
+    cut: "queries.Cut"
+    ends: tuple[list[str], list[str]] | None = None
+    """Receptors and regulators."""
+    within_hops: int | None = None
+    used: list["queries.Entry"] = field(default_factory=list)
+    parameters: dict[str, Any] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+
+    def extract(self, *, evidence: bool = False) -> "engine.Interactome":
+        graph, interactome, cut = self.graph, self.interactome, self.cut
+        if self.ends is None or self.within_hops is None:
+            return queries.extract_subgraph(graph, interactome, cut, evidence=evidence)
+        return queries.extract_routes(graph, interactome, cut, self.ends, self.within_hops, evidence=evidence)
+
+    def use(self, dataset: "queries.Entry") -> "queries.Entry":
+        if all(dataset.id != other.id for other in self.used):
+            self.used.append(dataset)
+        self.parameters[dataset.kind] = dataset.name
+        return dataset
+
+    def localization(self, name: str | None, remedy: str) -> "queries.Entry":
+        if not (dataset := queries.find_or_only(self.graph, "localization", name)):
+            raise NotFoundError(
+                f"No localization is loaded. Run `cellwiring load localization FILE`, or {remedy}."
+            )
+        return self.use(dataset)
+
+    def typed(self, ids: list[str]) -> list[str]:
+        """Ids that the user typed, all of which the interactome must have."""
+        queries.check_members(self.graph, self.interactome, ids)
+        return ids
+
+
+def select(interactome: str, scope: Scope) -> Selection:
+    if unknown := sorted(set(scope) - Scope.__optional_keys__):
+        raise TypeError(
+            f"There is no option {unknown[0]!r}.{suggestion(unknown[0], Scope.__optional_keys__)}"
+        )
+    numbers = {name: scope.get(name) for name in ("min_weight", "min_localization", "within_hops")}
+    check_range("--min-weight", scope.get("min_weight"), 0, 1)
+    check_range("--min-localization", scope.get("min_localization"), 0, 1)
+    check_range("--within-hops", scope.get("within_hops"), 1, MAX_HOPS)
+    graph = queries.open_graph()
+    dataset = queries.find(graph, "interactome", interactome)
+    cut = queries.Cut(min_weight=scope.get("min_weight") or 0.0)
+    selection = Selection(graph, dataset, cut, within_hops=scope.get("within_hops"), parameters=numbers)
+    selection.use(dataset)
+    _choose_ends(selection, scope)
+    _choose_proteins(selection, scope)
+    _choose_compartments(selection, scope)
+    if selection.within_hops is not None and selection.ends is None:
+        raise InputError("--within-hops needs a --pathway, or --receptors and --regulators.")
+    return selection
+
+
+def _choose_ends(selection: Selection, scope: Scope) -> None:
+    pathway, receptors, regulators = scope.get("pathway"), scope.get("receptors"), scope.get("regulators")
+    if pathway is None and receptors is None and regulators is None:
+        return
+    if pathway is not None:
+        if receptors is not None or regulators is not None:
+            raise InputError("Give either --pathway, or --receptors and --regulators; not both.")
+        dataset = selection.use(queries.find(selection.graph, "pathway", pathway))
+        selection.ends = queries.extract_ends(selection.graph, dataset)
+        if lacking := [
+            role for role, ids in zip(("receptor", "regulator"), selection.ends, strict=True) if not ids
+        ]:
+            raise InputError(f"The pathway {pathway!r} has no {lacking[0]}. Mark one in its node file.")
+        return
+    starts, stops = (names([] if ids is None else ids) for ids in (receptors, regulators))
+    if not starts or not stops:
+        raise InputError("Give at least one protein each to --receptors and --regulators.")
+    selection.typed(starts + stops)
+    selection.ends = starts, stops
+
+
+def _choose_proteins(selection: Selection, scope: Scope) -> None:
+    typed, file = scope.get("proteins"), scope.get("proteins_file")
+    if typed is None and file is None:
+        return
+    kept = [] if typed is None else names(typed)
+    if file is not None:
+        reading = loader.read_protein_list(Path(file).expanduser())
+        kept = names([*kept, *reading.content])
+        selection.notices += reading.notices
+    present = sorted(queries.members(selection.graph, selection.interactome, kept))
+    if isinstance(typed, str):
+        selection.typed(names(typed))
+    if not present:
+        raise InputError(
+            f"The interactome has none of the proteins to keep ({listing(kept, 3)}). Check their ids."
+        )
+    if absent := sorted(set(kept).difference(present)):
+        selection.notices.append(
+            f"The interactome lacks {len(absent):,} of the proteins to keep: {listing(absent)}."
+        )
+    selection.cut = replace(selection.cut, proteins=present)
+    selection.parameters["kept_proteins"] = present
+
+
+def _choose_compartments(selection: Selection, scope: Scope) -> None:
+    given, min_score = scope.get("compartments"), scope.get("min_localization")
+    if given is None and min_score is None:
+        return
+    dataset = selection.localization(scope.get("localization"), "leave out the cut by compartment")
+    known = {name.casefold(): name for name in dataset.properties["compartments"]}
+    wanted = names(known if given is None else given)
+    if unknown := [name for name in wanted or [""] if name.casefold() not in known]:
+        raise NotFoundError(f"There is no compartment {unknown[0]!r}. Choose from {listing(known.values())}.")
+    compartments = sorted({known[name.casefold()] for name in wanted})
+    selection.cut = replace(
+        selection.cut, localization=dataset, compartments=compartments, min_score=min_score or 0.0
+    )
+    selection.parameters["compartments"] = compartments

@@ -1,0 +1,88 @@
+"""Finding datasets and runs by name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from cellwiring.engine.errors import InputError, NameInUseError, NotFoundError, listing, suggestion
+from cellwiring.queries.connection import Graph
+from cellwiring.queries.kinds import Kind
+
+MAX_NAME_LENGTH = 200
+
+ENTRIES = """
+// Every run, and every dataset that is not retired.
+CALL () {
+  MATCH (entry:Dataset:Cellwiring) WHERE NOT entry.retired RETURN entry
+  UNION
+  MATCH (entry:Run:Cellwiring) RETURN entry
+}
+RETURN properties(entry) AS properties ORDER BY entry.kind, entry.name
+"""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One version of a dataset, or a run: the properties of its node."""
+
+    properties: Mapping[str, Any]
+
+    @property
+    def id(self) -> str:
+        return str(self.properties["id"])
+
+    @property
+    def name(self) -> str:
+        return str(self.properties["name"])
+
+    @property
+    def kind(self) -> str:
+        return str(self.properties["kind"])
+
+
+def entries(graph: Graph, kind: Kind | None = None) -> list[Entry]:
+    found = (Entry(row["properties"]) for row in graph.read(ENTRIES))
+    return [entry for entry in found if kind in (None, entry.kind)]
+
+
+def find(graph: Graph, kind: Kind | None, name: str) -> Entry:
+    """The entry of that name; of any kind if `kind` is None and the name is not shared."""
+    known = entries(graph, kind)
+    named = [entry for entry in known if entry.name == name]
+    if len(named) > 1:
+        kinds = " or ".join(entry.kind for entry in named)
+        raise InputError(f"More than one thing is named {name!r}. Choose with --kind: {kinds}.")
+    if not named:
+        names = [entry.name for entry in known]
+        hint = suggestion(name, names) or (
+            f" There are: {listing(names)}." if names else " There is none yet."
+        )
+        raise NotFoundError(f"No {kind or 'dataset or run'} is named {name!r}.{hint}")
+    return named[0]
+
+
+def find_or_only(graph: Graph, kind: Kind, name: str | None) -> Entry | None:
+    """The named dataset, or else the only one of its kind. The demo's made-up data are never the default."""
+    if name is not None:
+        return find(graph, kind, name)
+    known = [entry for entry in entries(graph, kind) if not entry.properties.get("illustrative")]
+    if len(known) > 1:
+        names = listing(entry.name for entry in known)
+        raise InputError(f"Several {kind} datasets are loaded: {names}. Choose one with --{kind}.")
+    return known[0] if known else None
+
+
+def check_name(graph: Graph, kind: Kind, name: str, *, replace: bool) -> Entry | None:
+    """Refuse a name that a new entry cannot have, and return the entry that it would replace."""
+    if not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
+        raise InputError(f"A name needs 1 to {MAX_NAME_LENGTH} printable characters, unlike {name[:40]!r}.")
+    old = next((entry for entry in entries(graph, kind) if entry.name == name), None)
+    if old and not replace:
+        raise NameInUseError(f"The {kind} name {name!r} is in use. Choose another, or pass --replace.")
+    return old
+
+
+def check_current(graph: Graph, entry: Entry) -> None:
+    """Call this after reading an entry's content: nothing is removed before the entry itself is withdrawn."""
+    if all(other.id != entry.id for other in entries(graph)):
+        raise NotFoundError(f"The {entry.kind} {entry.name!r} was replaced or deleted meanwhile. Try again.")

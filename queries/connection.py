@@ -1,0 +1,129 @@
+"""Reaching Neo4j: the user's own server if `NEO4J_URI` names one, and otherwise the private one."""
+
+import atexit
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import neo4j
+from neo4j import exceptions
+
+from cellwiring.engine.errors import DatabaseError, InputError
+from cellwiring.queries.server import USERNAME, PrivateServer
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Address:
+    uri: str
+    username: str
+    password: str | None = field(repr=False)
+    database: str | None
+    """None for the server's default."""
+    pid: int | None = None
+    """The process of the private server, so that a restarted one gets new connections."""
+
+
+def own_server() -> Address | None:
+    """The server that the environment names, if any."""
+    names = ("NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE")
+    uri, username, password, database = (os.environ.get(name) or None for name in names)
+    if uri is None:
+        if given := [name for name in names if os.environ.get(name)]:
+            raise InputError(
+                f"NEO4J_URI is not set, but {' and '.join(given)} is. Set NEO4J_URI to use your own server "
+                "(as in bolt://localhost:7687), or unset the rest to use the private one."
+            )
+        return None
+    if "@" in uri:
+        raise InputError("NEO4J_URI must not hold a login. Put that in NEO4J_USERNAME and NEO4J_PASSWORD.")
+    return Address(uri, username or USERNAME, password, database)
+
+
+def current_address() -> Address:
+    """Where the graph is. This starts the private server if it is needed and not running."""
+    if own := own_server():
+        return own
+    server = PrivateServer()
+    running = server.start()
+    return Address(running.uri, USERNAME, server.password(), "neo4j", running.pid)
+
+
+class Graph:
+    """A pool of connections to one database, which turns the driver's errors into ours. Safe across threads."""
+
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        try:
+            self._driver = neo4j.GraphDatabase.driver(
+                address.uri,
+                auth=None if address.password is None else (address.username, address.password),
+                connection_timeout=10,
+                connection_acquisition_timeout=15,
+                liveness_check_timeout=10,
+                max_transaction_retry_time=5,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        except (exceptions.ConfigurationError, ValueError) as error:
+            raise InputError(
+                f"NEO4J_URI is {address.uri!r}, which is no Neo4j address. Write it as bolt://host:7687."
+            ) from error
+        # On a cluster, bookmarks make each read wait for our earlier writes.
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+
+    def close(self) -> None:
+        self._driver.close()
+
+    @contextmanager
+    def session(self) -> Iterator[neo4j.Session]:
+        try:
+            with self._driver.session(
+                database=self.address.database, bookmark_manager=self._bookmarks
+            ) as session:
+                yield session
+        except (exceptions.Neo4jError, exceptions.DriverError) as error:
+            raise DatabaseError(self._explained(error)) from error
+
+    def read(self, statement: str, /, **parameters: Any) -> list[Row]:
+        with self.session() as session:
+            return _rows(session.run(statement, parameters))
+
+    def write(self, statement: str, /, **parameters: Any) -> list[Row]:
+        """Run a statement in a transaction of its own, again if it loses a deadlock."""
+        with self.session() as session:
+            return session.execute_write(lambda transaction: _rows(transaction.run(statement, parameters)))
+
+    def _explained(self, error: Exception) -> str:
+        uri, private = self.address.uri, self.address.pid is not None
+        if isinstance(error, exceptions.AuthError):
+            remedy = "its password file" if private else "NEO4J_USERNAME and NEO4J_PASSWORD"
+            return f"Neo4j at {uri} refused the login of {self.address.username!r}. Check {remedy}."
+        if isinstance(error, exceptions.Neo4jError):
+            return f"Neo4j says: {error.message}"
+        if private:
+            return f"Lost the private Neo4j at {uri}. Run the command again, which restarts it."
+        return f"Cannot reach Neo4j at {uri}. Start it, or unset NEO4J_URI to use the private server."
+
+
+def _rows(result: neo4j.Result) -> list[Row]:
+    # Record.data() would walk every item of our long columns.
+    keys = result.keys()
+    return [dict(zip(keys, record, strict=True)) for record in result]
+
+
+_graphs: dict[Address, Graph] = {}
+_opening = threading.Lock()
+
+
+def graph_at(address: Address) -> Graph:
+    """The one pool that this process keeps for an address."""
+    with _opening:
+        if address not in _graphs:
+            _graphs[address] = Graph(address)
+            atexit.register(_graphs[address].close)
+        return _graphs[address]

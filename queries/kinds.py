@@ -1,0 +1,6 @@
+"""The kinds of things that users name. Each kind has its own names. This module is quick to import."""
+
+from typing import Literal
+
+Kind = Literal["interactome", "localization", "comppi", "pathway", "pkn", "experiment", "run"]
+Direction = Literal["both", "downstream", "upstream"]

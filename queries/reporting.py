@@ -1,0 +1,48 @@
+"""Progress and notices. Both go to standard error: bars on a terminal, and otherwise the package's log."""
+
+import logging
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+log = logging.getLogger("cellwiring")
+
+
+@contextmanager
+def progress(doing: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """Show that a step is under way. The function that this yields takes how much of `total` is done."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        with _logged(doing, total) as show:
+            yield show
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = (
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TimeElapsedColumn(),
+    )
+    with bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(doing, total=total)
+        yield lambda done: bar.update(task, completed=done)
+
+
+@contextmanager
+def _logged(doing: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """Log a line once a step has taken a second, and then at doubling intervals."""
+    finished, done = threading.Event(), [0]
+
+    def watch() -> None:
+        pause = 1.0
+        while not finished.wait(pause):
+            log.info("%s ...%s", doing, f" {done[0] / total:.0%}" if total else "")
+            pause *= 2
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield lambda count: done.__setitem__(0, count)
+    finally:
+        finished.set()

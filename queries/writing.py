@@ -1,0 +1,230 @@
+"""Writes that appear whole or not at all, though they take many transactions.
+
+One writer works at a time. It hangs its content on an `Unfinished` node, and its last transaction turns that
+node into the `Dataset` or `Run`. A withdrawn entry becomes `Discarded` in one transaction, and its content is
+then swept away. Whatever the next writer finds under either label was left by a crash, and is swept too.
+"""
+
+import secrets
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+from neo4j.time import DateTime
+
+from cellwiring.engine.arrays import Offsets
+from cellwiring.engine.errors import DatabaseError
+from cellwiring.queries.catalogue import Entry, check_name, find
+from cellwiring.queries.connection import Graph, Row
+from cellwiring.queries.kinds import Kind
+from cellwiring.queries.reporting import progress
+from cellwiring.queries.schema import OWNED_RELATIONSHIPS, prepare
+
+BATCH = 10_000
+"""Relationships in one transaction. Larger ones are no quicker."""
+WRITERS = 2
+
+_LABELS = {"run": "Run", "pathway": "Dataset:Pathway", "experiment": "Dataset:Experiment"}
+
+LOCK = """
+// Never committed. The server releases the lock when the transaction ends or its client dies.
+MATCH (format:CellwiringFormat) SET format.writer = $token
+"""
+
+BEGIN = "CREATE (:Cellwiring:Unfinished {id: $owner})"
+
+OWNER = "MATCH (owner:Cellwiring {id: $owner}) WHERE owner:Unfinished\n"
+"""How a statement starts that hangs content on the node being written."""
+
+PROTEINS = """
+// The internal ids let later statements find a node without a look-up by text.
+UNWIND $ids AS id
+MERGE (protein:Cellwiring {id: id}) ON CREATE SET protein:Protein
+RETURN collect(id(protein)) AS nodes
+"""
+
+WITHDRAW = """
+// A dataset stays as a retired node, which the sweep deletes unless a run used it.
+FOREACH (_ IN CASE WHEN old:Dataset THEN [1] ELSE [] END | SET old.retired = true)
+SET old:Discarded
+REMOVE old:Run:Pathway:Experiment
+"""
+
+PUBLISH = (
+    OWNER
+    + "OPTIONAL MATCH (old:Cellwiring {id: $old})"
+    + WITHDRAW
+    + """
+REMOVE owner:Unfinished
+SET owner:<labels>, owner = $properties
+// A dataset that was deleted while the run was computed comes back as a retired node.
+FOREACH (used IN $used |
+  MERGE (dataset:Cellwiring {id: used.id})
+  ON CREATE SET dataset:Dataset, dataset = used, dataset.retired = true
+  CREATE (owner)-[:USED]->(dataset))
+FOREACH (named IN $symbols | MERGE (protein:Cellwiring {id: named[0]}) SET protein.symbol = named[1])
+RETURN count(owner) AS published
+"""
+)
+
+LEFTOVERS = """
+MATCH (owner:Unfinished|Discarded) WHERE owner:Cellwiring
+SET owner:Discarded REMOVE owner:Unfinished
+RETURN owner.id AS owner
+"""
+
+_CONTENT = [
+    *(
+        f"MATCH ()-[part:{kind} {{{owner}: $owner}}]->() WITH part LIMIT $batch DELETE part"
+        for kind, owner in OWNED_RELATIONSHIPS.items()
+    ),
+    *(
+        f"MATCH (:Cellwiring {{id: $owner}}){route}(part:Cellwiring) WITH part LIMIT $batch DETACH DELETE part"
+        for route in ("-[:FOUND]->(:Model)-[:SELECTS]->", "-[:FOUND|HAS_GATE|HAS_CONDITION]->")
+    ),
+    "MATCH (:Cellwiring {id: $owner})-[part:MEMBER|RECEPTOR|REGULATOR|STIMULUS|INHIBITOR|READOUT|RANKS|USED]->()"
+    " WITH part LIMIT $batch DELETE part",
+]
+
+UNUSED = """
+// Retired datasets that no run used, and shared nodes that nothing refers to.
+CALL () {
+  MATCH (node:Dataset:Cellwiring {retired: true})
+  WHERE NOT node:Discarded AND NOT EXISTS { (node)<-[:USED]-() }
+  DETACH DELETE node
+}
+MATCH (node:Protein|Species|Compartment) WHERE node:Cellwiring AND NOT EXISTS { (node)--() }
+DELETE node
+"""
+
+FORGET = """
+UNWIND $owners AS id
+MATCH (owner:Cellwiring {id: id})
+REMOVE owner:Discarded
+WITH owner WHERE NOT EXISTS { (owner)<-[:USED]-() }
+DETACH DELETE owner
+"""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A dataset or run being written. Statements get its id as `$owner`."""
+
+    graph: Graph
+    id: str
+    properties: dict[str, Any]
+    """What its node will say."""
+    symbols: dict[str, str]
+    """Gene symbols by id. As proteins are shared, these too wait for the last transaction."""
+
+    def write(self, statement: str, /, **parameters: Any) -> list[Row]:
+        return self.graph.write(statement, owner=self.id, **parameters)
+
+    def write_batches(
+        self, doing: str, statement: str, count: int, batch: Callable[[slice], Row], size: int = BATCH
+    ) -> None:
+        """Run a statement for each slice of `count` rows, with the parameters that `batch` gives for it."""
+
+        def write(start: int) -> int:
+            rows = slice(start, min(start + size, count))
+            self.write(statement, **batch(rows))
+            return int(rows.stop)
+
+        with progress(doing, count) as show, ThreadPoolExecutor(WRITERS) as pool:
+            for done in pool.map(write, range(0, count, size)):
+                show(done)
+
+    def write_columns(self, doing: str, statement: str, columns: Mapping[str, Any], **constants: Any) -> None:
+        """Run a statement on slices of equally long arrays."""
+        count = len(next(iter(columns.values())))
+
+        def batch(rows: slice) -> Row:
+            return constants | {name: column[rows].tolist() for name, column in columns.items()}
+
+        if count:
+            self.write_batches(doing, statement, count, batch)
+
+    def link(self, relationship: str, nodes: Iterable[int]) -> None:
+        """Relate the entry's own node to each of these."""
+        statement = f"{OWNER}MATCH (node) WHERE id(node) IN $nodes CREATE (owner)-[:{relationship}]->(node)"
+        self.write(statement, nodes=list(nodes))
+
+    def protein_nodes(self, proteins: Sequence[str] | Any, needed: Iterable[Any] | None = None) -> Offsets:
+        """The node of each protein, created if it is new. Only the indices in `needed` are looked up."""
+        ids, nodes = np.asarray(proteins, dtype=object), np.full(len(proteins), -1)
+        wanted = (
+            np.arange(len(ids)) if needed is None else np.flatnonzero(np.bincount(np.concatenate([*needed])))
+        )
+        for start in range(0, len(wanted), BATCH):
+            part = wanted[start : start + BATCH]
+            nodes[part] = self.write(PROTEINS, ids=ids[part].tolist())[0]["nodes"]
+        return nodes
+
+
+@contextmanager
+def new_entry(
+    graph: Graph, kind: Kind, name: str, properties: Row, *, replace: bool, used: Iterable[Entry] = ()
+) -> Iterator[Draft]:
+    """Publish what the block writes under a name, in place of any older entry; or leave no trace of it."""
+    with _only_writer(graph):
+        old = check_name(graph, kind, name, replace=replace)
+        # Ids share one uniqueness constraint with proteins, which 64 random bits keep them apart from.
+        owner = secrets.token_hex(8)
+        now = DateTime.from_native(datetime.now(UTC))
+        state = {"created_at": now} if kind == "run" else {"loaded_at": now, "retired": False}
+        draft = Draft(graph, owner, {"id": owner, "name": name, "kind": kind, **properties, **state}, {})
+        try:
+            draft.write(BEGIN)
+            yield draft
+            (outcome,) = draft.write(
+                PUBLISH.replace("<labels>", _LABELS.get(kind, "Dataset")),
+                old=old and old.id,
+                properties=draft.properties,
+                used=[entry.properties for entry in used],
+                symbols=list(draft.symbols.items()),
+            )
+            if not outcome["published"]:
+                raise DatabaseError(f"The {kind} {name!r} was removed while it was written. Try again.")
+        except BaseException:
+            with suppress(DatabaseError):  # if the server is gone, the next writer sweeps
+                _sweep(graph)
+            raise
+        if old:
+            _sweep(graph)
+
+
+def delete(graph: Graph, kind: Kind | None, name: str) -> Entry:
+    find(graph, kind, name)  # so that a mistyped name sets nothing up in an untouched database
+    with _only_writer(graph):
+        entry = find(graph, kind, name)
+        graph.write("MATCH (old:Cellwiring {id: $id})" + WITHDRAW, id=entry.id)
+        _sweep(graph)
+    return entry
+
+
+@contextmanager
+def _only_writer(graph: Graph) -> Iterator[None]:
+    prepare(graph)
+    with graph.session() as session:
+        lock = session.begin_transaction(timeout=0)  # 0 lifts any time limit that the server sets
+        lock.run(LOCK, token=secrets.token_hex(8)).consume()
+        _sweep(graph)
+        yield
+
+
+def _sweep(graph: Graph) -> None:
+    owners = [row["owner"] for row in graph.write(LEFTOVERS)]
+    if not owners:
+        return
+    with progress("Removing old data"):
+        for owner in owners:
+            for content in _CONTENT:
+                statement = content + " RETURN count(*) AS removed"
+                while graph.write(statement, owner=owner, batch=BATCH)[0]["removed"] == BATCH:
+                    pass
+        graph.write(UNUSED)
+        graph.write(FORGET, owners=owners)
