@@ -15,12 +15,17 @@ MIN_STEP_LIMIT = 4096
 
 
 class Gates(NamedTuple):
-    """Gates by number. Literal 2s reads species s, and literal 2s + 1 reads its negation."""
+    """Gates by number. Of n species, literal s reads species s and literal n + s its negation.
+
+    A gate with fewer inputs than there is room for repeats one of its own.
+    """
 
     outputs: Row
-    inputs: Row
-    """`width` literals for each gate in turn. A narrower gate repeats one of its own."""
-    width: int
+    first: Row
+    second: Row
+    further: Row
+    """`extra` more literals for each gate in turn. Kept apart, as most networks have none."""
+    extra: int
 
 
 class Cues(NamedTuple):
@@ -61,12 +66,12 @@ def iterate(gates: Gates, count: int, cues: Cues, state: State, limit: int, hold
     can be derived under them: a settled state is founded if this gives it back.
     """
     literals, varying, checkpoint, following = state
-    outputs, inputs, width = gates
+    outputs, first, second, further, extra = gates
     stimulated, allowed = cues
     species = len(stimulated)
     for s in range(species):
         following[s] = stimulated[s]
-        literals[2 * s] = checkpoint[s] = varying[s] = 0
+        literals[s] = checkpoint[s] = varying[s] = 0
 
     steps = returned = 0
     next_checkpoint = FIRST_CHECKPOINT
@@ -74,11 +79,12 @@ def iterate(gates: Gates, count: int, cues: Cues, state: State, limit: int, hold
         changed = 0
         for s in range(species):
             value = following[s] & allowed[s]
-            changed |= value ^ literals[2 * s]
-            literals[2 * s] = value
-            if not hold_negations:
-                literals[2 * s + 1] = ~value
+            changed |= value ^ literals[s]
+            literals[s] = value
             following[s] = stimulated[s]
+        if not hold_negations:
+            for s in range(species):
+                literals[species + s] = ~literals[s]
         if steps > 0 and changed == 0:
             return 0
 
@@ -86,7 +92,7 @@ def iterate(gates: Gates, count: int, cues: Cues, state: State, limit: int, hold
         if steps > FIRST_CHECKPOINT:
             away = 0
             for s in range(species):
-                difference = literals[2 * s] ^ checkpoint[s]
+                difference = literals[s] ^ checkpoint[s]
                 varying[s] |= difference
                 away |= difference
             returned |= ~away
@@ -98,12 +104,12 @@ def iterate(gates: Gates, count: int, cues: Cues, state: State, limit: int, hold
             next_checkpoint *= 2
             returned = 0
             for s in range(species):
-                checkpoint[s] = literals[2 * s]
+                checkpoint[s] = literals[s]
                 varying[s] = 0
 
         for g in range(count):
-            value = literals[inputs[g * width]]
-            for k in range(1, width):
-                value &= literals[inputs[g * width + k]]
+            value = literals[first[g]] & literals[second[g]]
+            for k in range(extra):
+                value &= literals[further[g * extra + k]]
             following[outputs[g]] |= value
         steps += 1

@@ -13,12 +13,16 @@ from cellwiring.engine.logic.network import Gate
 def number_gates(gates: Sequence[Gate], species: Sequence[str]) -> Gates:
     """The gates as lists of numbers, a species' number being its place in `species`."""
     number = {name: s for s, name in enumerate(species)}
-    width = max((len(gate.inputs) for gate in gates), default=1)
-    inputs = []
+    width = max([2, *(len(gate.inputs) for gate in gates)])
+    numbered = Gates([], [], [], [], width - 2)
     for gate in gates:
-        literals = [2 * number[name] + (sign < 0) for name, sign in gate.inputs]
-        inputs += literals + literals[:1] * (width - len(literals))
-    return Gates([number[gate.output] for gate in gates], inputs, width)
+        literals = [number[name] + (len(species) if sign < 0 else 0) for name, sign in gate.inputs]
+        first, second, *further = literals + literals[:1] * (width - len(literals))
+        numbered.outputs.append(number[gate.output])
+        numbered.first.append(first)
+        numbered.second.append(second)
+        numbered.further.extend(further)
+    return numbered
 
 
 def pack_cues(experiment: Experiment, species: Sequence[str]) -> Cues:

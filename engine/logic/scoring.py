@@ -1,12 +1,14 @@
 """Scoring many models of one problem at a time, in compiled code."""
 
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.logic.dynamics import Cues, Gates, State, step_limit
+from cellwiring.engine.logic.network import LogicNetwork
 from cellwiring.engine.logic.packing import number_gates, pack_cues
 from cellwiring.engine.logic.problem import Problem
 
@@ -28,12 +30,11 @@ class Scorer:
         gates = number_gates(problem.candidates.gates, species)
         words = (len(problem.values) + 63) // 64
         self._problem = problem
-        self._gates = Gates(
-            np.array(gates.outputs, np.uint32), np.array(gates.inputs, np.uint32), gates.width
-        )
+        self._gates = Gates._make([*(np.array(row, np.uint32) for row in gates[:-1]), gates.extra])
         self._cues = Cues(*(_split(row, words) for row in pack_cues(problem.experiment, species)))
         self._readouts = np.array([species.index(name) for name in problem.experiment.readouts], np.uint32)
         self._errors = _errors_by_byte(problem.error_of_switching_on, words)
+        self._may_latch = _has_loop_of_activations(problem.candidates)
 
     def score(self, selections: Flags) -> Scores:
         """Simulate and score the models given as rows of flags, in shape (models, candidate gates)."""
@@ -50,14 +51,26 @@ class Scorer:
         score_batch(
             gates,
             self._cues,
-            Fit(self._readouts, self._errors, problem.penalties),
+            Fit(self._readouts, self._errors, problem.penalties, self._may_latch),
             batch,
-            Gates(np.empty_like(gates.outputs), np.empty_like(gates.inputs), gates.width),
+            Gates._make([*map(np.empty_like, gates[:-1]), gates.extra]),
             State(np.zeros(2 * species, np.int64), *np.zeros((3, species), np.int64)),
             step_limit(species),
         )
         mse = np.maximum(problem.error_when_off + batch.errors, 0) / problem.measured
         return Scores(mse, mse + batch.penalties / problem.measured, np.isfinite(mse))
+
+
+def _has_loop_of_activations(network: LogicNetwork) -> bool:
+    """Without such a loop, every settled state of every model is founded (Fages' theorem)."""
+    order: TopologicalSorter[str] = TopologicalSorter()
+    for gate in network.gates:
+        order.add(gate.output, *(name for name, sign in gate.inputs if sign > 0))
+    try:
+        order.prepare()
+    except CycleError:
+        return True
+    return False
 
 
 def _split(row: list[int], words: int) -> np.ndarray:

@@ -23,6 +23,8 @@ class Fit(NamedTuple):
     errors: Floats
     """Shape (words, readouts, 8, 256): the error that each byte of a readout's word adds, by its value."""
     penalties: Floats
+    may_latch: bool
+    """Whether any model can settle in a state that is not founded."""
 
 
 class Batch(NamedTuple):
@@ -36,11 +38,13 @@ class Batch(NamedTuple):
 @step
 def _gather(candidates: Gates, selection: Flags, model: Gates) -> int:
     """Copy the selected gates to the front of `model` and count them, without a branch to mispredict."""
-    count, width = 0, candidates.width
+    count, extra = 0, candidates.extra
     for g in range(len(selection)):
         model.outputs[count] = candidates.outputs[g]
-        for k in range(width):
-            model.inputs[count * width + k] = candidates.inputs[g * width + k]
+        model.first[count] = candidates.first[g]
+        model.second[count] = candidates.second[g]
+        for k in range(extra):
+            model.further[count * extra + k] = candidates.further[g * extra + k]
         count += selection[g]
     return count
 
@@ -49,18 +53,19 @@ def _gather(candidates: Gates, selection: Flags, model: Gates) -> int:
 def _error(model: Gates, count: int, cues: Cues, fit: Fit, state: State, limit: int) -> float:
     """What the model's active readouts add to the error, one word of conditions after another."""
     error = 0.0
-    literals = state.literals
+    literals, species = state.literals, len(state.following)
     for word in range(len(cues.stimulated)):
         applied = Cues(cues.stimulated[word], cues.allowed[word])
         if _iterate(model, count, applied, state, limit, False):
             return np.inf
-        _iterate(model, count, applied, state, limit, True)
-        for s in range(len(applied.stimulated)):
+        if fit.may_latch:
+            _iterate(model, count, applied, state, limit, True)
             # The negated literals still hold the settled state, and the plain ones what was derived.
-            if literals[2 * s] != ~literals[2 * s + 1]:
-                return np.inf
+            for s in range(species):
+                if literals[s] != ~literals[species + s]:
+                    return np.inf
         for r in range(len(fit.readouts)):
-            active = literals[2 * fit.readouts[r]]
+            active = literals[fit.readouts[r]]
             part = 0.0
             for byte in range(8):
                 part += fit.errors[word, r, byte, (active >> (8 * byte)) & 255]

@@ -20,7 +20,7 @@ from cellwiring.engine.logic.simulation import Simulation, simulate
 SOLVER_OPTIONS = ("--opt-strategy=usc,oll,stratify", "--opt-usc-shrink=min,4", "--models=0")
 
 POLL_SECONDS = 0.05
-FIRST_HORIZON = 8
+FIRST_HORIZON = 16
 LAST_HORIZON = 128
 
 
@@ -154,9 +154,10 @@ def _refute(answer: _Answer, problem: Problem, encoding: Encoding, horizons: dic
     upstream = [set(distances([simulation.species[s]], sources)) for s in np.flatnonzero(faulty.any(axis=0))]
     encoding.exclude(answer.selection, min(upstream, key=len, default=set(simulation.species)))
 
+    # A fault in a condition that is already followed shows that it is followed for too few steps.
     wrong = (faulty | (simulation.active != answer.state)).any(axis=1)
-    condition = min(np.flatnonzero(wrong).tolist(), key=lambda condition: horizons.get(condition, 0))
-    horizon = max(FIRST_HORIZON, 2 * horizons.get(condition, 0))
-    if horizon <= LAST_HORIZON:
-        horizons[condition] = horizon
-        encoding.follow_dynamics(condition, horizon)
+    extensible = [c for c in np.flatnonzero(wrong).tolist() if horizons.get(c, 0) < LAST_HORIZON]
+    if extensible:
+        condition = max(extensible, key=lambda c: horizons.get(c, 0))
+        horizons[condition] = max(FIRST_HORIZON, 2 * horizons.get(condition, 0))
+        encoding.follow_dynamics(condition, horizons[condition])

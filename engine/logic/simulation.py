@@ -60,10 +60,10 @@ def simulate(model: LogicNetwork, experiment: Experiment) -> Simulation:
     limit = step_limit(len(species))
 
     unsettled = iterate(gates, len(model.gates), cues, state, limit, False)
-    last = state.literals[::2]
+    last = state.literals[: len(species)]
     varying = [word & unsettled for word in state.varying]
     iterate(gates, len(model.gates), cues, state, limit, True)
-    derived = state.literals[::2]
+    derived = state.literals[: len(species)]
 
     def flags(words: Iterable[int]) -> Flags:
         return unpack(list(words), len(experiment.stimulated))

@@ -93,7 +93,7 @@ def test_the_optimum_may_need_a_feedback_loop():
     assert problem.model(search(problem).selection) == candidates
 
 
-def test_millions_of_invalid_models_are_not_excluded_one_by_one():
+def test_invalid_models_are_not_excluded_one_by_one():
     # Any two routes make a toggle switch whose fixed points fit, but which flickers for ever from 0.
     # The gate that never fires puts S upstream, so that the two conditions may have different fixed points.
     routes = [f"!B=p{i} p{i}=A !A=q{i} q{i}=B" for i in range(12)]
