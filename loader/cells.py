@@ -21,7 +21,7 @@ SPACES = " "
 """The separator that stands for any run of spaces and tabs."""
 
 _BLANK = r'^(?:[\s,;\x1a]|"")*$'
-_COMMENT = r'^\s*(?:"?#|```)'
+_COMMENT = r'^\s*(?:"?#|```)|^"?sep=.'
 _SPREADSHEET_ERROR = r'^\s*"?#(?:N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!)'
 
 
@@ -48,8 +48,9 @@ class Lines:
     def of(cls, text: str) -> Self:
         """Split text with LF line ends."""
         texts = pc.split_pattern(pa.array([text], pa.large_string()), "\n").values
-        # Only lines that start with no letter or digit need a closer look.
-        odd = np.flatnonzero(~flags(pc.ascii_is_alnum(pc.utf8_slice_codeunits(texts, 0, 1))))
+        # Only lines that start with no letter or digit, or with Excel's sep=, need a closer look.
+        ordinary = pc.ascii_is_alnum(pc.utf8_slice_codeunits(texts, 0, 1))
+        odd = np.flatnonzero(~flags(ordinary) | flags(pc.starts_with(texts, "sep=")))
         odd_texts = texts.take(odd)
         comment, filled = np.zeros(len(texts), np.bool_), np.ones(len(texts), np.bool_)
         comment[odd] = matches(odd_texts, _COMMENT) & ~matches(odd_texts, _SPREADSHEET_ERROR)

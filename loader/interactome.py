@@ -19,8 +19,8 @@ MAX_OVERSHOOT = 1.05
 
 _NOUNS = ("node", "protein", "gene", "interactor", "id", "uniprot", "symbol")
 EDGE_COLUMNS = {
-    "tail": ("tail", "source", "from", "src", *(noun + mark for noun in _NOUNS for mark in "1a")),
-    "head": ("head", "target", "to", "dst", *(noun + mark for noun in _NOUNS for mark in "2b")),
+    "tail": ("tail", "source", "from", "src", "bait", *(noun + mark for noun in _NOUNS for mark in "1a")),
+    "head": ("head", "target", "to", "dst", "prey", *(noun + mark for noun in _NOUNS for mark in "2b")),
     "weight": ("weight", "edgeweight", "weights", "score", "confidence", "probability"),
     "directed": ("directed", "direction", "isdirected"),
     "evidence": ("evidence", "dbsources", "edgetype"),

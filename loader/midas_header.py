@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from cellwiring.engine.errors import listing, suggestion
-from cellwiring.loader.table import Table, folded
+from cellwiring.loader.table import NO_NAME, Table, folded
 
 _PREFIXED = re.compile(r"(TR|DA|DV|ID)\s*:\s*(.*)", re.IGNORECASE)
 _CELL_LINE = ("cellline", "celllines", "celltype")
@@ -61,7 +61,7 @@ def midas_columns(table: Table) -> MidasColumns:
 
 
 def _add(table: Table, places: dict[str, int], name: str, column: int) -> None:
-    if not name or not name.isprintable():
+    if re.search(NO_NAME, name):
         raise table.header_error(f"{table.label(column)} names no species. Put a name after the colon.")
     if places.setdefault(name, column) != column:
         both = f"columns {places[name] + 1} and {column + 1}"

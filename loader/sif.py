@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cellwiring.engine.errors import listing
 from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.table import Table, naming, odd_name_notices, read_table
+from cellwiring.loader.table import NO_NAME, Table, naming, odd_name_notices, read_table
 from cellwiring.loader.wording import counted, shown
 
 _COLUMNS = {
@@ -69,7 +69,7 @@ def _words(table: Table, row: int, cells: list[str]) -> list[str]:
         if len(words) < 3 or (len(spaced) > 1 and _SIGN.fullmatch(spaced[1])):
             words = spaced
     for word in words:
-        if word.startswith("#") or not word.isprintable():
+        if re.search(NO_NAME, word):
             message = f"{shown(word)} is no name: it starts with # or holds a control character. Mend it."
             raise table.error(row, message)
     return words

@@ -21,6 +21,9 @@ from cellwiring.loader.wording import counted, fault, on_lines, shown
 Spellings = Mapping[str, Sequence[str]]
 """For each column of a format, its names in `folded` form, the preferred one first."""
 
+NO_NAME = r"^$|^#|[\x00-\x1f]"
+"""What cannot be an id. Spreadsheet errors such as #N/A start with #."""
+
 _PROBABILITIES = "The values are probabilities; rescale them to lie between 0 and 1."
 
 
@@ -130,7 +133,7 @@ class Table:
         """A column of ids. They are text, whatever they look like, and none may be empty."""
         cells = self.texts(column)
         distinct = pc.unique(cells)
-        if (bad := matches(distinct, r"^$|^#|[\x00-\x1f]")).any():
+        if (bad := matches(distinct, NO_NAME)).any():
             row = pc.index(cells, distinct[int(bad.argmax())]).as_py()
             if name := cells[row].as_py():
                 raise self.error(

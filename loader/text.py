@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from cellwiring.engine.errors import listing
 from cellwiring.loader.wording import fault, shown
@@ -22,15 +22,16 @@ MAX_LINES = 50_000_000
 BLOCK_BYTES = 1_000_000
 """A whole block without a line end is refused: a shorter line always passes, one twice as long never."""
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# Tried in this order where no byte-order mark names the encoding. The last one fits any bytes.
+_ENCODINGS = ["utf-8", "windows-1252", "iso-8859-1"]
 # What web pages and joined files leave behind, and no editor shows.
 _INVISIBLE = {"\ufeff": "", "\u200b": "", "\xa0": " ", "\u202f": " "}
 
 
 def read_text(path: Path) -> tuple[str, list[str]]:
     """The file's text, with composed accents and LF line ends, and notices."""
-    decoded = from_bytes(b"".join(_blocks(path)), cp_isolation=_ENCODINGS, threshold=100).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    decoded = UnicodeDammit(b"".join(_blocks(path)), user_encodings=_ENCODINGS)
+    if "\0" in (text := decoded.unicode_markup or ""):
         raise fault(
             path,
             None,
@@ -42,8 +43,10 @@ def read_text(path: Path) -> tuple[str, list[str]]:
         text = unicodedata.normalize("NFC", text)
         for character, replacement in _INVISIBLE.items():
             text = text.replace(character, replacement)
-        if decoded.encoding == "cp1252":
-            notices.append(f"Read {path.name} as Windows-1252. If names look wrong, save it as UTF-8.")
+        if decoded.original_encoding in _ENCODINGS[1:]:
+            notices.append(
+                f"Read the file as {decoded.original_encoding}. If names look wrong, save it as UTF-8."
+            )
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text, notices
