@@ -96,6 +96,10 @@ def _add_treatments(table: Table, treatments: dict[int, str], columns: MidasColu
             f"{table.label(marked[0])} states its role but {table.label(unmarked[0])} does not. "
             "End every treatment with :Stimuli or :Inhibitors, or none."
         )
+    if unmarked and (capitals := sorted(name for name in columns.stimuli if name.endswith("I"))):
+        columns.notices.append(
+            f"Read as stimuli: {listing(capitals)}. Only a small final i marks an inhibitor."
+        )
     if unmarked and columns.inhibitors:
         read = listing((f"{name}i inhibits {name}" for name in sorted(columns.inhibitors)), len(unmarked))
         columns.notices.append(

@@ -206,6 +206,8 @@ class Table:
             if not (text := cells[row].as_py()):
                 raise self.empty_cell_error(row, what)
             remedy = "Write it like 0.75" + (", or NA if it is missing." if optional else ".")
+            if re.match(r"\d{1,3}[., ]\d{3}\b", text):
+                remedy += " Leave out thousands separators."
             if row == 0 and not self.header:
                 remedy += " If this line is a header, its names are not known: start it with #."
             raise self.error(row, f"{what} {shown(text)} is not a finite number. {remedy}")

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import logging
 import lzma
 import unicodedata
 import zipfile
@@ -26,6 +27,9 @@ BLOCK_BYTES = 1_000_000
 _ENCODINGS = ["utf-8", "windows-1252", "iso-8859-1"]
 # What web pages and joined files leave behind, and no editor shows.
 _INVISIBLE = {"\ufeff": "", "\u200b": "", "\xa0": " ", "\u202f": " "}
+
+# It warns of undecodable characters in a file that holds only a byte-order mark.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def read_text(path: Path) -> tuple[str, list[str]]:

@@ -77,6 +77,7 @@ def test_b16_a_final_i_is_announced_and_can_be_overruled(read):
     guessed = read("TR:Gli,TR:MEKi" + rows)
     assert guessed.content.inhibitors == ("Gl", "MEK")
     assert "Gli inhibits Gl" in guessed.notices[0]
+    assert "Read as stimuli: MEKI" in read("TR:A,TR:MEKI" + rows).notices[0]
     stated = read("tr:Gli:stimuli,TR:MEKi:Inhibitors" + rows).content
     assert (stated.stimuli, stated.inhibitors, stated.inhibited.tolist()) == (("Gli",), ("MEK",), [[False]])
 
@@ -110,6 +111,7 @@ def test_b12_one_cell_line_must_be_chosen(read, lines):
         ("TR:A,DA:X,DV:X; 1,0,0; 1,5,0,5", "line 3: the row has 4 cells"),
         ("TR:A,DA:X,DV:X; 1,0,0; 1,,1", "line 3: X has a value but no time"),
         ("TR:A,DA:X,DV:X; 1,0,0; 1,5,high", "line 3: 'DV:X' value 'high'"),
+        ("TR:A,DA:X,DV:X; 1,0,0; 1,5,1 200.5", "line 3: .*thousands separators"),
         ("TR:A,DA:X,DV:X; 1,0,0; NA,5,1", "line 3: 'TR:A' is NA"),
         ("TR:A,DA:X,DV:X; 1,0,0; 10,5,1", "line 3: 'TR:A' is 10 here and 1 on line 2"),
     ],

@@ -127,6 +127,7 @@ def test_skipped_lines_are_reported_and_line_numbers_stay_true(write):
     ("content", "message"),
     [
         ("", "is empty"),
+        ("".encode("utf-8-sig"), "is empty"),
         ("tail\thead\n# none yet\n", "no data rows"),
         (b"PK\x03\x04\x00\x00", "not text"),
         (gzip.compress(CLEAN.encode(), mtime=0), "must end in .gz"),
