@@ -1,5 +1,7 @@
 """The `cellwiring` command."""
 
+import atexit
+import gc
 import logging
 import sys
 
@@ -46,6 +48,10 @@ db.command("status")(command(cw.db_status))
 
 
 def main() -> None:
+    # Importing the numerical libraries makes many lasting objects. Walking them again and again, and once
+    # more at exit, would take a fifth of a short command's time.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     logging.getLogger("neo4j").addHandler(logging.NullHandler())  # its failures reach the user as our errors

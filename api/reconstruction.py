@@ -84,4 +84,4 @@ def _present_ends(chosen: Selection) -> tuple[list[str], list[str], list[str]]:
 
 def _comppi_interactions(chosen: Selection, name: str | None) -> "engine.Interactome | None":
     dataset = queries.find_or_only(chosen.graph, "comppi", name)
-    return dataset and queries.extract_subgraph(chosen.graph, chosen.use(dataset), queries.Cut())
+    return queries.extract_subgraph(chosen.graph, chosen.use(dataset), queries.Cut()) if dataset else None

@@ -96,7 +96,8 @@ def as_text(result: Any, *, aligned: bool) -> str:
             top = result.top(10).dropna(axis="columns").filter(["rank", "score", "signaling_score", "path"])
             text = f"{result}\n\n{as_columns(top)}"
             if result.summary["direct_edges"]:
-                text += f"\nDirect receptor-to-regulator edges, which locpl does not rank:\n{as_columns(result.direct)}"
+                text += "\nDirect receptor-to-regulator edges, which locpl does not rank:\n"
+                text += as_columns(result.direct)
             return text
         case TrainingRun():
             return f"{result}\n\n{as_columns(result.gates[['rule', 'origin']])}"

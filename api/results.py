@@ -138,7 +138,7 @@ class TrainingRun(Stored):
         return self._table(queries.models.FIT).astype({"measured": float})
 
     def to_networkx(self) -> nx.DiGraph[str]:
-        """Species and gates as nodes, told apart by `kind`. A gate is named by its rule; inputs have a `sign`."""
+        """Species and gates as nodes with a `kind`; edges with a `sign`. A gate is named by its rule."""
         import networkx as nx
 
         network: nx.DiGraph[str] = nx.DiGraph()

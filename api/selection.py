@@ -46,6 +46,8 @@ class Selection:
 
     def typed(self, ids: list[str]) -> list[str]:
         """Ids that the user typed, all of which the interactome must have."""
+        if not ids:
+            raise InputError("An option that takes proteins was given none. Name at least one protein.")
         queries.check_members(self.graph, self.interactome, ids)
         return ids
 
@@ -64,6 +66,8 @@ def select(interactome: str, scope: Scope) -> Selection:
     cut = queries.Cut(min_weight=scope.get("min_weight") or 0.0)
     selection = Selection(graph, dataset, cut, within_hops=scope.get("within_hops"), parameters=numbers)
     selection.use(dataset)
+    if (localization := scope.get("localization")) is not None:
+        selection.use(queries.find(graph, "localization", localization))
     _choose_ends(selection, scope)
     _choose_proteins(selection, scope)
     _choose_compartments(selection, scope)

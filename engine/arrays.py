@@ -1,19 +1,24 @@
 """Names for the array types that the engine passes around."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int32]
 Offsets = NDArray[np.int64]
-Records = NDArray[np.void]
+Records = Any
+"""A structured array, whose fields kernels read as attributes. numpy's types cannot express that."""
 Texts = NDArray[np.object_]
 
 
-def positions(names: Iterable[str], among: Iterable[str]) -> Indices:
+def positions(names: Sequence[str] | Texts, among: Sequence[str] | Texts) -> Indices:
     """The position of each name in `among`, or -1 where it is absent."""
-    position = {name: index for index, name in enumerate(among)}
-    return np.array([position.get(name, -1) for name in names], np.int32)
+    texts, known = (pa.array(column, pa.string()) for column in (names, among))
+    found: Indices = pc.index_in(texts, known).fill_null(-1).to_numpy()
+    return found

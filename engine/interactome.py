@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -79,6 +80,11 @@ class Interactome:
             None if evidence is None else _merged_evidence(evidence, rows, starts),
         )
 
+    @cached_property
+    def out_degrees(self) -> Offsets:
+        """For each protein, the number of edges that have it as their tail."""
+        return np.diff(np.searchsorted(self.tail, np.arange(len(self.proteins) + 1, dtype=np.int32)))
+
     def both_directions(self) -> "Interactome":
         """The same network with only directed edges, one for each ordered pair, and without evidence."""
         if self.evidence is None and self.directed.all():
@@ -99,8 +105,11 @@ class Interactome:
 
     def flags(self, ids: Iterable[str]) -> Flags:
         """For each protein, whether it is one of `ids`."""
-        wanted = set(ids)
-        return np.fromiter((protein in wanted for protein in self.proteins), np.bool_, len(self.proteins))
+        wanted = np.array(list(ids), dtype=object)
+        first, last = (np.searchsorted(self.proteins, wanted, side) for side in ("left", "right"))
+        flags = np.zeros(len(self.proteins), np.bool_)
+        flags[first[first < last]] = True
+        return flags
 
 
 def _encoded(*columns: TextColumn) -> tuple[Texts, list[Indices]]:

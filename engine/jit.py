@@ -18,15 +18,25 @@ def kernel(function: Function) -> Function:
 
 
 def step(function: Function) -> Function:
-    """Compile a part of a kernel, to be called from kernels only. It takes every integer as 64 bits."""
-    compiled: Any = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True, **_OPTIONS)(
-        function
-    )
+    """Compile a part of a kernel, to be called from kernels only. It is inlined into them."""
+    return _part(function, inline=True)
+
+
+def subroutine(function: Function) -> Function:
+    """As `step`, for a part that is too large or too rarely called to be worth a copy at each call."""
+    return _part(function, inline=False)
+
+
+def _part(function: Function, *, inline: bool) -> Function:
+    options: dict[str, Any] = {"forceinline": inline, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    compiled: Any = numba.njit(**options, **_OPTIONS)(function)
     resolve = compiled.get_call_template
 
     def resolve_widened(arguments: Any, keywords: Any) -> Any:
         # Left alone, numba compiles a copy for each integer width, and for each constant, that it is given.
-        wide = (numba.int64 if isinstance(kind, numba.types.Integer) else kind for kind in arguments)
+        wide = (
+            numba.int64 if isinstance(a, numba.types.Integer) else numba.types.unliteral(a) for a in arguments
+        )
         return resolve(tuple(wide), keywords)
 
     compiled.get_call_template = resolve_widened

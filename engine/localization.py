@@ -1,6 +1,5 @@
 """Where in the cell each protein is found."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +18,7 @@ class Localization:
     compartments: tuple[str, ...]
     scores: Floats
 
-    def scores_of(self, proteins: Texts, compartments: Sequence[str]) -> Floats:
-        """The scores of any proteins in any compartments, with 0 for those that are unknown."""
-        padded = np.pad(self.scores, (0, 1))  # position -1 now reads a zero
-        return padded[positions(proteins, self.proteins)][:, positions(compartments, self.compartments)]
+    def scores_of(self, proteins: Texts) -> Floats:
+        """The scores of any proteins, with 0 for those that are unknown."""
+        padded = np.pad(self.scores, ((0, 1), (0, 0)))  # position -1 now reads zeros
+        return padded.take(positions(proteins, self.proteins), axis=0)

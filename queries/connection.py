@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import neo4j
@@ -24,8 +25,8 @@ class Address:
     password: str | None = field(repr=False)
     database: str | None
     """None for the server's default."""
-    pid: int | None = None
-    """The process of the private server, so that a restarted one gets new connections."""
+    cache: Path | None = None
+    """Only the private server has one. It differs for each start, so a restart also gets new connections."""
 
 
 def own_server() -> Address | None:
@@ -50,14 +51,17 @@ def current_address() -> Address:
         return own
     server = PrivateServer()
     running = server.start()
-    return Address(running.uri, USERNAME, server.password(), "neo4j", running.pid)
+    return Address(running.uri, USERNAME, server.password(), "neo4j", server.cache / running.start)
 
 
 class Graph:
-    """A pool of connections to one database, which turns the driver's errors into ours. Safe across threads."""
+    """A thread-safe pool of connections to one database, which turns the driver's errors into ours."""
 
     def __init__(self, address: Address) -> None:
         self.address = address
+        self.commits = 0
+        """How many calls of `write` surely changed the graph. One that changes nothing gets no commit."""
+        self._counting = threading.Lock()
         try:
             self._driver = neo4j.GraphDatabase.driver(
                 address.uri,
@@ -95,11 +99,23 @@ class Graph:
 
     def write(self, statement: str, /, **parameters: Any) -> list[Row]:
         """Run a statement in a transaction of its own, again if it loses a deadlock."""
+
+        def run(transaction: neo4j.ManagedTransaction) -> tuple[list[Row], neo4j.SummaryCounters]:
+            result = transaction.run(statement, parameters)
+            return _rows(result), result.consume().counters
+
         with self.session() as session:
-            return session.execute_write(lambda transaction: _rows(transaction.run(statement, parameters)))
+            rows, did = session.execute_write(run)
+        created, deleted = (
+            did.nodes_created + did.relationships_created,
+            did.nodes_deleted + did.relationships_deleted,
+        )
+        with self._counting:
+            self.commits += bool(created or deleted or did.labels_added or did.labels_removed)
+        return rows
 
     def _explained(self, error: Exception) -> str:
-        uri, private = self.address.uri, self.address.pid is not None
+        uri, private = self.address.uri, self.address.cache is not None
         if isinstance(error, exceptions.AuthError):
             remedy = "its password file" if private else "NEO4J_USERNAME and NEO4J_PASSWORD"
             return f"Neo4j at {uri} refused the login of {self.address.username!r}. Check {remedy}."

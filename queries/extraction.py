@@ -9,6 +9,7 @@ import numpy as np
 from cellwiring.engine.arrays import Floats
 from cellwiring.engine.errors import InputError, NotFoundError, listing, suggestion
 from cellwiring.engine.interactome import Interactome
+from cellwiring.queries.cache import cached
 from cellwiring.queries.catalogue import Entry, check_current
 from cellwiring.queries.connection import Graph, Row
 from cellwiring.queries.kinds import Direction
@@ -37,7 +38,7 @@ NEXT = """
 // One step of a breadth-first search. An undirected edge is followed either way.
 MATCH (here) WHERE id(here) IN $nodes
 MATCH (here)-[edge:INTERACTS]-(there)
-WHERE [edge.dataset] = [$dataset] AND ($min_weight = 0 OR edge.weight >= $min_weight)
+WHERE [edge.dataset] = [$dataset] AND NOT 0 <= coalesce(toFloatOrNull(edge.weight), -1.0) < $min_weight
   AND ($direction = 'both' OR edge.directed = false OR (startNode(edge) = here) = ($direction = 'downstream'))
 RETURN collect(DISTINCT id(there)) AS nodes
 """
@@ -69,7 +70,7 @@ class Cut:
     min_weight: float = 0.0
     proteins: Collection[str] | None = None
     localization: Entry | None = None
-    """If given, keep the proteins whose score in one of `compartments` is above 0 and at least `min_score`."""
+    """If given, keep proteins whose score in one of `compartments` is above 0 and at least `min_score`."""
     compartments: Collection[str] = ()
     min_score: float = 0.0
 
@@ -91,7 +92,13 @@ def check_members(graph: Graph, interactome: Entry, ids: Collection[str]) -> Non
 
 
 def extract_subgraph(graph: Graph, interactome: Entry, cut: Cut, *, evidence: bool = False) -> Interactome:
-    return _edges(graph, interactome, cut, _allowed(graph, interactome, cut), evidence)[0]
+    """Without `evidence`, the network comes as the engine wants it: with an edge for each direction."""
+
+    def extract() -> Interactome:
+        network, _ = _edges(graph, interactome, cut, _allowed(graph, interactome, cut), evidence)
+        return network if evidence else network.both_directions()
+
+    return cached(graph, interactome, extract) if cut == Cut() and not evidence else extract()
 
 
 def extract_neighbourhood(
@@ -200,6 +207,6 @@ def _check_weights(
 ) -> None:
     if len(bad := np.flatnonzero(~((weight >= 0) & (weight <= 1)))):
         raise InputError(
-            f"In {interactome.name!r}, the weight of {ids[tail[bad[0]]]} -> {ids[head[bad[0]]]} is not a number "
-            "from 0 to 1. Set it in Cypher, or load the file again."
+            f"In {interactome.name!r}, the weight of {ids[tail[bad[0]]]} -> {ids[head[bad[0]]]} is not "
+            "a number from 0 to 1. Set it in Cypher, or load the file again."
         )

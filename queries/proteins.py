@@ -8,6 +8,7 @@ from cellwiring.engine.errors import InputError
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.localization import Localization
 from cellwiring.engine.pathway import Pathway
+from cellwiring.queries.cache import cached
 from cellwiring.queries.catalogue import Entry, check_current
 from cellwiring.queries.connection import Graph
 from cellwiring.queries.writing import Draft
@@ -94,6 +95,10 @@ def store_pathway(draft: Draft, pathway: Pathway) -> None:
 
 
 def extract_localization(graph: Graph, dataset: Entry) -> Localization:
+    return cached(graph, dataset, lambda: _localization(graph, dataset))
+
+
+def _localization(graph: Graph, dataset: Entry) -> Localization:
     rows = graph.read(SCORES, dataset=dataset.id)
     check_current(graph, dataset)
     compartments = tuple(

@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import threading
@@ -63,6 +64,8 @@ def default_home() -> Path:
 class Running:
     pid: int
     port: int
+    start: str
+    """A random name for this start."""
 
     @property
     def uri(self) -> str:
@@ -82,6 +85,10 @@ class PrivateServer:
     @property
     def password_file(self) -> Path:
         return self.folder / "password"
+
+    @property
+    def cache(self) -> Path:
+        return self.folder / "extracted"
 
     @property
     def log_file(self) -> Path:
@@ -160,6 +167,7 @@ class PrivateServer:
         java, jars = distribution.java(), os.pathsep.join(map(str, distribution.class_path()))
         port = self._free_port()
         self._configure(port)
+        shutil.rmtree(self.cache, ignore_errors=True)
         with self.log_file.open("wb") as log:
             options: dict[str, Any] = {
                 "cwd": self.folder,
@@ -182,9 +190,10 @@ class PrivateServer:
             main = ["org.neo4j.server.CommunityEntryPoint", self._home_argument, "--console-mode"]
             main.append(f"--config-dir={self.folder / 'conf'}")
             process = subprocess.Popen([java, arguments, *main], start_new_session=True, **options)
-        _write_privately(self.folder / "process.json", json.dumps({"pid": process.pid, "port": port}))
+        running = Running(process.pid, port, secrets.token_hex(8))
+        _write_privately(self.folder / "process.json", json.dumps(vars(running)))
         threading.Thread(target=process.wait, daemon=True).start()  # so that it leaves no zombie behind
-        return Running(process.pid, port)
+        return running
 
     def _free_port(self) -> int:
         """The port of the last start if it is free, so that other clients keep their settings."""
@@ -204,7 +213,7 @@ class PrivateServer:
         (self.folder / "conf" / "neo4j.conf").write_text("\n".join(lines) + "\n")
 
     def _argument_file(self, arguments: Sequence[str]) -> str:
-        """Pass arguments to Java in a file: the class path is long, and other users can list command lines."""
+        """Pass arguments in a file: the class path is long, and other users can list command lines."""
         file = self.folder / "arguments"
         _write_privately(file, "\n".join(json.dumps(argument, ensure_ascii=False) for argument in arguments))
         return f"@{file}"

@@ -1,6 +1,7 @@
 """Storing prior-knowledge networks and experiments, and reading them back."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -72,7 +73,8 @@ RETURN [(experiment)-[:STIMULUS]->(species) | species.name] AS stimuli,
   [(experiment)-[:HAS_CONDITION]->(condition) | {
     stimuli: [(condition)-[:STIMULATES]->(species) | species.name],
     inhibitors: [(condition)-[:INHIBITS]->(species) | species.name],
-    measured: [(condition)-[m:MEASURED]->(species) WHERE m.value IS NOT NULL | [species.name, m.time, m.value]]
+    measured: [(condition)-[m:MEASURED]->(species) WHERE m.value IS NOT NULL
+               | [species.name, m.time, m.value]]
   }] AS conditions
 """
 
@@ -155,8 +157,8 @@ def extract_pkn(graph: Graph, dataset: Entry) -> LogicNetwork:
     for gate in rows[0]["gates"]:
         if not gate["inputs"] or any(sign not in (1, -1) for _, sign in gate["inputs"]):
             raise InputError(
-                f"In the PKN {dataset.name!r}, a gate into {gate['output']} has no input, or a sign other than "
-                "1 and -1. Mend it in Cypher, or load the file again."
+                f"In the PKN {dataset.name!r}, a gate into {gate['output']} has no input, or a sign other "
+                "than 1 and -1. Mend it in Cypher, or load the file again."
             )
         gates.append(Gate.of((Input(name, int(sign)) for name, sign in gate["inputs"]), gate["output"]))
     return LogicNetwork.of(gates, rows[0]["species"])
@@ -167,7 +169,9 @@ def extract_experiment(graph: Graph, dataset: Entry) -> Experiment:
     rows = graph.read(EXPERIMENT, dataset=dataset.id)
     check_current(graph, dataset)
     stored, conditions = rows[0], rows[0]["conditions"]
-    cells = [(index, *cell) for index, condition in enumerate(conditions) for cell in condition["measured"]]
+    cells: list[Any] = [
+        (index, *cell) for index, condition in enumerate(conditions) for cell in condition["measured"]
+    ]
     if bad := [name for _, name, *numbers in cells if not all(type(x) in (int, float) for x in numbers)]:
         raise InputError(
             f"In the experiment {dataset.name!r}, a time or value of {bad[0]} is not a number. "

@@ -24,7 +24,12 @@ def table(graph: Graph, statement: str, parameters: Mapping[str, Any]) -> pd.Dat
         except (ValueError, TypeError, OverflowError) as error:
             raise InputError(f"A parameter cannot be sent to Neo4j: {error}") from error
         keys, rows = result.keys(), [[plain(value) for value in record] for record in result]
-    return pd.DataFrame(rows, columns=list(keys), dtype=object).infer_objects()
+    frame = pd.DataFrame(rows, columns=list(keys), dtype=object)
+    for key in keys:
+        kinds = set(map(type, frame[key]))
+        if int not in kinds or len(kinds) == 1:  # pandas would turn integers beside nulls into floats
+            frame[key] = frame[key].infer_objects()
+    return frame
 
 
 def plain(value: Any) -> Any:

@@ -18,6 +18,7 @@ from neo4j.time import DateTime
 
 from cellwiring.engine.arrays import Offsets
 from cellwiring.engine.errors import DatabaseError
+from cellwiring.queries.cache import discounting_own_commits, forget
 from cellwiring.queries.catalogue import Entry, check_name, find
 from cellwiring.queries.connection import Graph, Row
 from cellwiring.queries.kinds import Kind
@@ -77,18 +78,14 @@ SET owner:Discarded REMOVE owner:Unfinished
 RETURN owner.id AS owner
 """
 
-_CONTENT = [
-    *(
-        f"MATCH ()-[part:{kind} {{{owner}: $owner}}]->() WITH part LIMIT $batch DELETE part"
-        for kind, owner in OWNED_RELATIONSHIPS.items()
-    ),
-    *(
-        f"MATCH (:Cellwiring {{id: $owner}}){route}(part:Cellwiring) WITH part LIMIT $batch DETACH DELETE part"
-        for route in ("-[:FOUND]->(:Model)-[:SELECTS]->", "-[:FOUND|HAS_GATE|HAS_CONDITION]->")
-    ),
-    "MATCH (:Cellwiring {id: $owner})-[part:MEMBER|RECEPTOR|REGULATOR|STIMULUS|INHIBITOR|READOUT|RANKS|USED]->()"
-    " WITH part LIMIT $batch DELETE part",
-]
+_OWN = "(:Cellwiring {id: $owner})"
+_CONTENT = {
+    **{f"()-[part:{kind} {{{owner}: $owner}}]->()": "DELETE" for kind, owner in OWNED_RELATIONSHIPS.items()},
+    f"{_OWN}-[:FOUND]->(:Model)-[:SELECTS]->(part:Cellwiring)": "DETACH DELETE",
+    f"{_OWN}-[:FOUND|HAS_GATE|HAS_CONDITION]->(part:Cellwiring)": "DETACH DELETE",
+    f"{_OWN}-[part:MEMBER|RECEPTOR|REGULATOR|STIMULUS|INHIBITOR|READOUT|RANKS|USED]->()": "DELETE",
+}
+"""Patterns for all that an entry can own, in an order in which it can be removed."""
 
 UNUSED = """
 // Retired datasets that no run used, and shared nodes that nothing refers to.
@@ -212,8 +209,9 @@ def _only_writer(graph: Graph) -> Iterator[None]:
     with graph.session() as session:
         lock = session.begin_transaction(timeout=0)  # 0 lifts any time limit that the server sets
         lock.run(LOCK, token=secrets.token_hex(8)).consume()
-        _sweep(graph)
-        yield
+        with discounting_own_commits(graph):
+            _sweep(graph)
+            yield
 
 
 def _sweep(graph: Graph) -> None:
@@ -222,8 +220,11 @@ def _sweep(graph: Graph) -> None:
         return
     with progress("Removing old data"):
         for owner in owners:
-            for content in _CONTENT:
-                statement = content + " RETURN count(*) AS removed"
+            forget(graph, owner)
+            for pattern, removal in _CONTENT.items():
+                statement = (
+                    f"MATCH {pattern} WITH part LIMIT $batch {removal} part RETURN count(*) AS removed"
+                )
                 while graph.write(statement, owner=owner, batch=BATCH)[0]["removed"] == BATCH:
                     pass
         graph.write(UNUSED)

@@ -1,8 +1,11 @@
+import itertools
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from cellwiring import queries
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -17,3 +20,38 @@ def shared():
     if not folder.is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{folder} is absent")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    """Every test works on a private server of the test run's own, whatever the user's settings name."""
+    folder = tmp_path_factory.mktemp("a home with spaces")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE"):
+            patch.delenv(name, raising=False)
+        patch.setenv("CELLWIRING_HOME", str(folder))
+        yield folder
+    if (folder / "neo4j").exists():
+        queries.PrivateServer(folder.resolve()).stop()
+
+
+@pytest.fixture
+def graph():
+    """A real Neo4j, emptied for this test."""
+    opened = queries.open_graph()
+    opened.read("MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 20000 ROWS")
+    opened.read("MATCH (n) WHERE NOT n:CellwiringFormat CALL (n) { DELETE n } IN TRANSACTIONS OF 20000 ROWS")
+    return opened
+
+
+@pytest.fixture
+def file(tmp_path):
+    """Write a tab-separated file from text in which `;` separates lines and spaces separate cells."""
+    numbers = itertools.count()
+
+    def write(text, suffix=".txt"):
+        path = tmp_path / f"input{next(numbers)}{suffix}"
+        path.write_text("".join("\t".join(line.split()) + "\n" for line in text.split(";")), encoding="utf-8")
+        return path
+
+    return write

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, positions
+from cellwiring.engine.arrays import Flags, Floats, positions
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.interactome import Interactome
-from cellwiring.engine.localization import Localization
 
+MAX_COMPARTMENTS = 16
 SCORE_FLOOR = 0.01
 """The least that a localization score counts for, so that one gap in ComPPI does not zero a whole path."""
 
@@ -23,14 +23,18 @@ class Flow:
     end: str
 
     def __post_init__(self) -> None:
+        if len(self.compartments) > MAX_COMPARTMENTS:
+            raise InputError(f"A flow may have at most {MAX_COMPARTMENTS} compartments.")
         named = {self.start, self.end, *(name for move in self.moves for name in move)}
         if unknown := sorted(named - set(self.compartments)):
             raise InputError(f"The flow uses {listing(unknown)}. Add each to its compartments.")
 
-    def allowed(self) -> Flags:
-        """`allowed[c, d]`: may one interaction take the signal from compartment c to d?"""
+    def move_bits(self) -> tuple[int, ...]:
+        """For each compartment, a number with bit d set if the signal may move on to compartment d."""
         names = self.compartments
-        return np.array([[c == d or (c, d) in self.moves for d in names] for c in names])
+        return tuple(
+            sum(1 << names.index(d) for d in names if (c, d) in self.moves and c != d) for c in names
+        )
 
 
 MEMBRANE_TO_NUCLEUS = Flow(
@@ -42,15 +46,15 @@ MEMBRANE_TO_NUCLEUS = Flow(
 """The flow of the LocPL paper (Youssef, Law and Ritz 2019)."""
 
 
-def colocalized(network: Interactome, localization: Localization) -> Flags:
+def colocalized(network: Interactome, scores: Floats) -> Flags:
     """The edges whose ComPPI interaction score, 1 - product over c of (1 - tail_c x head_c), is above 0.
 
-    That is so exactly when both ends have a score in one same compartment.
+    That is so exactly when both ends have a score in one same compartment. `scores` has a row for each protein.
     """
-    places = np.packbits(localization.scores_of(network.proteins, localization.compartments) > 0, axis=1)
+    places = np.packbits(scores > 0, axis=1)
     shared = np.zeros(len(network.tail), np.uint8)
     for byte in places.T:
-        shared |= byte.take(network.tail) & byte.take(network.head)
+        shared |= np.repeat(byte, network.out_degrees) & byte.take(network.head)
     return shared > 0
 
 

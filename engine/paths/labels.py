@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cellwiring.engine.arrays import Records
-from cellwiring.engine.jit import step
+from cellwiring.engine.jit import step, subroutine
 from cellwiring.engine.paths.results import TIE
 
 
@@ -55,7 +55,7 @@ def compare_costs(cost: float, ones: int, other_cost: float, other_ones: int) ->
     return ones - other_ones
 
 
-@step
+@subroutine
 def _compare_ids(entries: Records, a: int, a_node: int, b: int, b_node: int) -> int:
     """Compare two paths of the trie as words, by climbing until they meet."""
     order = entries[a].depth - entries[b].depth
@@ -79,6 +79,8 @@ def precedes(entries: Records, a: Label, b: Label) -> bool:
         return order < 0
     if abs(a.signal - b.signal) > TIE:
         return a.signal < b.signal
+    if a.prefix == b.prefix:
+        return a.node < b.node
     return _compare_ids(entries, a.prefix, a.node, b.prefix, b.node) < 0
 
 

@@ -11,13 +11,12 @@ from cellwiring.engine.localization import Localization
 from cellwiring.engine.paths.choices import Method, check_search
 from cellwiring.engine.paths.flow import MEMBRANE_TO_NUCLEUS, SCORE_FLOOR, Flow, colocalized, supported
 from cellwiring.engine.paths.results import (
-    TIE,
     WEIGHT_FLOOR,
     Paths,
     Reconstruction,
     Signaling,
-    first_of_ties,
     products,
+    tie_ranks,
 )
 from cellwiring.engine.paths.search import PathSearch, cell_of, compartments_along
 
@@ -46,14 +45,15 @@ def reconstruct(
     check_search(k, method)
     network = interactome.both_directions()
     sources, targets = network.flags(receptors), network.flags(regulators)
-    usable = ~(sources.take(network.head) | targets.take(network.tail))
-    scores = None if localization is None else _flow_scores(localization, network, flow)
+    from_source = np.repeat(sources, network.out_degrees)
+    usable = ~(sources.take(network.head) | np.repeat(targets, network.out_degrees))
+    everywhere, scores = (None, None) if localization is None else _scores(localization, network, flow)
     direct = np.empty(0, np.int64)
     if method == "locpl":
-        if localization is None:
+        if everywhere is None:
             raise InputError("The locpl method needs localization scores. Load some, or use pathlinker.")
-        usable &= colocalized(network, localization) if comppi is None else supported(network, comppi)
-        direct = np.flatnonzero(usable & sources.take(network.tail))
+        usable &= colocalized(network, everywhere) if comppi is None else supported(network, comppi)
+        direct = np.flatnonzero(usable & from_source)
         direct = direct[targets[network.head[direct]]]
         usable[direct] = False
 
@@ -68,7 +68,8 @@ def reconstruct(
     linked[network.tail[direct]] = linked[network.head[direct]] = True
 
     paths = search.first(k, on_progress)
-    score = products(np.where(paths.edges < 0, 1.0, network.weight[paths.edges].clip(WEIGHT_FLOOR)), paths)
+    weights = np.where(paths.edges < 0, 1.0, network.weight[paths.edges].clip(WEIGHT_FLOOR))
+    score = products(weights, paths)
     signaling = None
     if scores is not None and cell is not None:
         signaling = _signaling(paths, compartments_along(paths, cell), scores, flow)
@@ -77,32 +78,34 @@ def reconstruct(
     notices = _skipping(skipped, set(receptors), set(regulators))
     if len(score) < k:
         notices.append(f"Only {len(score):,} of the {k:,} paths asked for exist.")
-    ties = first_of_ties(score, TIE) + 1
+    ties = tie_ranks(weights, paths)
     return Reconstruction(network, *used, skipped, paths, score, ties, signaling, direct, tuple(notices))
 
 
-def _flow_scores(localization: Localization, network: Interactome, flow: Flow) -> Floats:
+def _scores(localization: Localization, network: Interactome, flow: Flow) -> tuple[Floats, Floats]:
+    """The scores of the network's proteins in all compartments, and in those of the flow."""
     if missing := [name for name in flow.compartments if name not in localization.compartments]:
         raise InputError(
             f"The localization has no scores for {listing(missing)}, which the flow passes through. "
             f"Its compartments are {listing(localization.compartments)}."
         )
-    scores = localization.scores_of(network.proteins, flow.compartments)
-    if len(network.proteins) and set(localization.proteins).isdisjoint(network.proteins):
+    scores = localization.scores_of(network.proteins)
+    if len(network.proteins) and not scores.any() and set(localization.proteins).isdisjoint(network.proteins):
         raise InputError(
             f"No protein of the interactome ({listing(network.proteins, 2)}) has a localization score "
             f"({listing(localization.proteins, 2)}). Both must use the same kind of id."
         )
-    return scores
+    return scores, scores.take([localization.compartments.index(c) for c in flow.compartments], axis=1)
 
 
 def _signaling(paths: Paths, stays: Indices, scores: Floats, flow: Flow) -> Signaling:
     """Score the compartments that the dynamic program chose: each protein counts once in each of its own."""
-    met, held, left = stays.T
-    own = scores[paths.nodes, held]
+    met, held, left = np.ascontiguousarray(stays.T)
+    row = paths.nodes * np.int64(scores.shape[1])
+    own = scores.take(row + held)
     factor, lowest = own.clip(SCORE_FLOOR), own
     for other in (met, left):
-        own = np.where(other == held, 1.0, scores[paths.nodes, other])
+        own = np.where(other == held, 1.0, scores.take(row + other))
         factor, lowest = factor * own.clip(SCORE_FLOOR), np.minimum(lowest, own)
     floored = np.logical_or.reduceat((lowest < SCORE_FLOOR) & (held >= 0), paths.offsets[:-1])
 
@@ -111,7 +114,7 @@ def _signaling(paths: Paths, stays: Indices, scores: Floats, flow: Flow) -> Sign
         tuple(flow.compartments[c - 1] for j, c in enumerate(stay) if c and (j == 0 or c != stay[j - 1]))
         for stay in np.ndindex(shape)
     )
-    itinerary = np.ravel_multi_index((met + 1, held + 1, left + 1), shape)
+    itinerary = ((met + np.int64(1)) * shape[0] + held + 1) * shape[0] + left + 1
     return Signaling(products(factor * (held >= 0), paths), floored, itineraries, itinerary)
 
 

@@ -75,14 +75,20 @@ class Reconstruction:
         return Ranking(ranked, rank, np.bincount(items[places], minlength=size)[ranked])
 
 
-def first_of_ties(values: Floats, tolerance: float) -> Offsets:
-    """For each value, the index at which its run of relatively equal neighbours starts."""
-    starts = np.arange(len(values))
-    starts[1:][np.abs(np.diff(values)) <= tolerance * values[1:]] = 0
+def _run_starts(joined: Flags) -> Offsets:
+    """For each item, where its run starts, given whether each but the first is joined to the one before."""
+    starts = np.arange(len(joined) + 1)
+    starts[1:][joined] = 0
     return np.maximum.accumulate(starts)
+
+
+def tie_ranks(factors: Floats, paths: Paths) -> Offsets:
+    """For each path, the rank of the first with the same product. Logarithms do not underflow."""
+    logarithms = np.add.reduceat(np.log(factors), paths.offsets[:-1])
+    return _run_starts(np.abs(np.diff(logarithms)) <= TIE) + 1
 
 
 def products(factors: Floats, paths: Paths) -> Floats:
     """Each path's product. Neighbours that differ only by rounding get one value, so that ties show."""
     values = np.multiply.reduceat(factors, paths.offsets[:-1])
-    return values[first_of_ties(values, 1e-14)]
+    return values[_run_starts(np.abs(np.diff(values)) <= 1e-14 * values[1:])]

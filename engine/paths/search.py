@@ -10,10 +10,10 @@ from cellwiring.engine.arrays import Flags, Floats, Indices, Records
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.paths import arcs, labels, signaling, spur, trie, yen
 from cellwiring.engine.paths.flow import SCORE_FLOOR, Flow
-from cellwiring.engine.paths.results import WEIGHT_FLOOR, Paths
+from cellwiring.engine.paths.results import Paths
 
 OFF_FLOW = 1e4
-"""The signaling cost of ending in the wrong compartment. It is finite so that no path is lost to the search."""
+"""The signaling cost of ending in the wrong compartment. It is finite so that no path is lost."""
 
 Array = TypeVar("Array", bound=NDArray[Any])
 
@@ -23,7 +23,7 @@ def cell_of(scores: Floats, flow: Flow) -> signaling.Cell:
     start, end = flow.compartments.index(flow.start), flow.compartments.index(flow.end)
     costs = np.full((len(scores) + 2, len(flow.compartments)), OFF_FLOW)
     costs[:-2], costs[-1, end] = -np.log(np.maximum(scores, SCORE_FLOOR)), 0.0
-    return signaling.Cell(costs, flow.allowed(), start, end)
+    return signaling.Cell(costs, flow.move_bits(), start, end)
 
 
 def compartments_along(paths: Paths, cell: signaling.Cell) -> Indices:
@@ -44,7 +44,7 @@ class PathSearch:
         self, network: Interactome, usable: Flags, sources: Flags, targets: Flags, cell: signaling.Cell | None
     ) -> None:
         size = len(network.proteins)
-        self._cell = cell or signaling.Cell(np.zeros((size + 2, 1)), np.ones((1, 1), np.bool_), 0, 0)
+        self._cell = cell or signaling.Cell(np.zeros((size + 2, 1)), (0,), 0, 0)
         self._edges, self._edge_numbers = _with_terminals(network, usable, sources, targets)
         self._root = np.array([(-1, size, -1, 0)], trie.ENTRY)
         self._remaining = self._measure(self._edges, self._cell)
@@ -61,19 +61,23 @@ class PathSearch:
         nodes, compartments = self._cell.costs.shape
         states = nodes * compartments
         scratch = _spur(nodes, compartments)
-        pool = np.empty(len(self._edges.other) * int(self._cell.allowed.sum()) + states + 1, labels.LABEL)
+        pool = np.empty(
+            len(self._edges.other) * sum(1 + bits.bit_count() for bits in self._cell.moves) + states + 1,
+            labels.LABEL,
+        )
         ranked = arcs.Arcs(
             self._edges, self._remaining, pool, np.zeros(2 * states, arcs.RANKING), np.ones(1, np.int64)
         )
         tree = trie.Trie(self._root, np.zeros(0, np.int32), np.zeros((1, compartments), np.int32))
         queue = np.array([(0.0, 0.0, 0, trie.ROOT, arcs.REST, yen.FIRST_BUDGET)], labels.LABEL)
-        counts = np.array([(1, int(self._remaining.distance["settled"][-2]), 0)], yen.COUNTS)
+        counts = np.array([(1, int(self._remaining.distance["settled"][-2]), 0, 0, 0)], yen.COUNTS)
         found, count, room = np.empty(k, np.int32), counts[0], len(scratch.visits)
+        expected = min(3 * k, 100_000)
         while count["queued"] and count["found"] < k:
             if len(tree.entries) < count["entries"] + room:
-                tree = _grown_trie(tree, int(count["entries"]), 2 * (int(count["entries"]) + room))
+                tree = _grown_trie(tree, int(count["entries"]), 2 * int(count["entries"]) + room + expected)
             if len(queue) < count["queued"] + room:
-                queue = _grown(queue, count["queued"], 2 * (count["queued"] + room))
+                queue = _grown(queue, count["queued"], 2 * count["queued"] + room + expected)
             yen.advance(yen.Yen(queue, found, counts), scratch, ranked, self._cell, tree)
             if on_progress:
                 on_progress(int(count["found"]))
@@ -100,20 +104,14 @@ def _with_terminals(
     network: Interactome, usable: Flags, sources: Flags, targets: Flags
 ) -> tuple[arcs.Edges, Indices]:
     """Add a source before the sources and a sink after the targets. Also return each edge's old number."""
-    size, starts, ends = len(network.proteins), np.flatnonzero(sources), np.flatnonzero(targets)
-    numbers = np.flatnonzero(usable).astype(np.int32)
-    offsets = np.searchsorted(
-        numbers, np.searchsorted(network.tail, np.arange(size + 3, dtype=np.int32)).astype(np.int32)
-    )
-    new_tails = np.concatenate([ends, np.full(len(starts), size)])
-    places = offsets[new_tails]
-    head = np.insert(
-        network.head.take(numbers), places, np.concatenate([np.full(len(ends), size + 1), starts])
-    )
-    cost = np.insert(network.weight.take(numbers), places, 1.0)
-    np.negative(np.log(np.maximum(cost, WEIGHT_FLOOR, out=cost), out=cost), out=cost)
-    offsets += np.searchsorted(new_tails, np.arange(size + 3))
-    return arcs.Edges(offsets, head, cost), np.insert(numbers, places, -1)
+    count = np.count_nonzero(usable) + np.count_nonzero(sources) + np.count_nonzero(targets)
+    offsets, numbers = np.empty(len(sources) + 3, np.int64), np.empty(count + 1, np.int32)
+    edges = arcs.Edges(offsets, np.empty(count + 1, np.int32), np.empty(count + 1))
+    whole = arcs.Edges(np.append(0, np.cumsum(network.out_degrees)), network.head, network.weight)
+    arcs.lay_out(whole, usable, sources, targets, edges, numbers)
+    cost = edges.cost[:count]
+    np.negative(np.log(cost, out=cost), out=cost)
+    return arcs.Edges(offsets, edges.other[:count], cost), numbers
 
 
 def _spur(nodes: int, compartments: int) -> spur.Spur:

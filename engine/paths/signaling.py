@@ -11,15 +11,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets
+from cellwiring.engine.arrays import Floats, Indices, Offsets
 from cellwiring.engine.jit import kernel, step
 from cellwiring.engine.paths.results import TIE
 
 
 class Cell(NamedTuple):
     costs: Floats
-    """Shape (nodes, compartments): -ln of the floored score. The last two nodes are the source and the sink."""
-    allowed: Flags
+    """Shape (nodes, compartments): -ln of the floored score. The last two are the source and the sink."""
+    moves: tuple[int, ...]
+    """For each compartment, as bits, those it may move to. A tuple's length is a constant to the compiler."""
     start: int
     end: int
 
@@ -30,7 +31,7 @@ def transit(cell: Cell, u: int, c: int, v: int, d: int) -> float:
     costs, source = cell.costs, len(cell.costs) - 2
     if c == d:
         return float(costs[v, d])
-    if not cell.allowed[c, d] or u == source or v > source:
+    if not cell.moves[c] >> d & 1 or u == source or v > source:
         return np.inf
     return float(min(costs[v, c], costs[u, d]) + costs[v, d])
 
@@ -38,7 +39,7 @@ def transit(cell: Cell, u: int, c: int, v: int, d: int) -> float:
 @step
 def start_row(cell: Cell, row: Floats) -> None:
     """The scores of the empty path, at the source."""
-    for c in range(len(row)):
+    for c in range(len(cell.moves)):
         row[c] = 0.0 if c == cell.start else np.inf
 
 
@@ -46,7 +47,7 @@ def start_row(cell: Cell, row: Floats) -> None:
 def best_way_in(cell: Cell, row: Floats, u: int, v: int, d: int) -> tuple[float, int]:
     """s(v, d), and the compartment of u that gives it, from the `row` of scores s(u, .)."""
     best, origin = np.inf, d
-    for c in range(len(row)):
+    for c in range(len(cell.moves)):
         score = row[c] + transit(cell, u, c, v, d)
         if score < best - TIE / 1000:  # rounding noise must not choose between equal ways
             best, origin = score, c
@@ -65,7 +66,7 @@ def assign_compartments(cell: Cell, nodes: Indices, offsets: Offsets, table: Flo
         path, out = nodes[offsets[index] : offsets[index + 1]], stays[offsets[index] : offsets[index + 1]]
         start_row(cell, table[0])
         for j in range(len(path)):
-            for d in range(table.shape[1]):
+            for d in range(len(cell.moves)):
                 table[j + 1, d], _ = best_way_in(cell, table[j], path[j - 1] if j else source, path[j], d)
 
         held = left = cell.end if table[len(path), cell.end] < np.inf else -1

@@ -1,8 +1,8 @@
 """Kernel part: Yen's spur search. It finds the first path that starts with a given prefix and then leaves
 every path found so far.
 
-It is A* over states, guided by the exact values of `arcs`, so it goes straight to the sink unless the best
-walk runs into the prefix. Each state is visited at most once, and offers its arcs one at a time.
+Mostly that is the best walk, which `descend` follows. Where that walk runs into the prefix, `search` runs A*
+over states, guided by the values of `arcs`. Each state is visited once, and offers one arc at a time.
 """
 
 from typing import NamedTuple
@@ -10,13 +10,23 @@ from typing import NamedTuple
 import numpy as np
 
 from cellwiring.engine.arrays import Floats, Indices, Offsets, Records
-from cellwiring.engine.jit import step
-from cellwiring.engine.paths.arcs import END, REST, Arcs, arc_at, is_gathered, is_one
+from cellwiring.engine.jit import step, subroutine
+from cellwiring.engine.paths.arcs import (
+    COMPARTMENT_BITS,
+    COMPARTMENT_MASK,
+    END,
+    REST,
+    Arcs,
+    arc_at,
+    is_gathered,
+    is_one,
+)
 from cellwiring.engine.paths.labels import Label, compare_costs, label, load, pop, push
+from cellwiring.engine.paths.results import TIE
 from cellwiring.engine.paths.signaling import Cell, best_way_in, start_row
 from cellwiring.engine.paths.trie import Trie, has_child, lineage, write
 
-ARRIVAL = np.dtype([("cost", "f8"), ("ones", "i8"), ("search", "i8")], align=True)
+ARRIVAL = np.dtype([(name, "i8") for name in ("ones", "search", "walk")] + [("cost", "f8")], align=True)
 VISIT = np.dtype(
     [("cost", "f8"), ("signal", "f8"), ("ones", "i4"), ("entry", "i4"), ("state", "i4"), ("position", "i4")],
     align=True,
@@ -55,7 +65,7 @@ def extend(spur: Spur, arcs: Arcs, cell: Cell, entries: Records, child: int) -> 
     """Lengthen the prefix to its child in the trie."""
     prefix, entry = spur.prefix[0], entries[child]
     cost, row = arcs.edges.cost[entry.edge], entry.depth & 1
-    for d in range(spur.rows.shape[1]):
+    for d in range(len(cell.moves)):
         spur.rows[row, d], _ = best_way_in(
             cell, spur.rows[1 - row], entries[entry.parent].node, entry.node, d
         )
@@ -74,18 +84,21 @@ def _offer(spur: Spur, entries: Records, size: int, index: int, arc: Label) -> i
 
 
 @step
-def open_frontier(spur: Spur, arcs: Arcs, cell: Cell, trie: Trie) -> int:
-    """Offer the best unused arc from each compartment that the prefix can end in. Return their number."""
+def open_frontier(spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, bound_only: bool) -> int:
+    """Offer the best unused arc from each compartment that the prefix can end in. Return their number.
+
+    For a bound, the marker may stand in for the arcs behind it.
+    """
     prefix, (distance, signal) = spur.prefix[0], arcs.remaining
     u, row = trie.entries[prefix.entry].node, spur.rows[trie.entries[prefix.entry].depth & 1]
     cursors, size = trie.cursors[prefix.entry], 0
-    for c in range(len(row)):
+    for c in range(len(cell.moves)):
         if row[c] == np.inf:
             continue
-        state = u * len(row) + c
+        state = u * len(cell.moves) + c
         while True:
             arc = arc_at(arcs, cell, trie.entries, state, cursors[c])
-            if arc.node == END or (arc.node == REST and not is_gathered(arcs, state)):
+            if arc.node == END or (arc.node == REST and bound_only and not is_gathered(arcs, state)):
                 break
             on_prefix = arc.node != REST and spur.arrivals[arc.node].search == prefix.search
             if not (arc.node == REST or on_prefix or has_child(trie, prefix.entry, arc.node)):
@@ -119,21 +132,72 @@ def _admit(spur: Spur, arrival: Label, state: int) -> bool:
 
 
 @step
-def search(spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, free: int, budget: int) -> Label:
-    """Try at most `budget` arcs, using the trie's entries from `free` on as scratch space.
+def _tied_compartments(
+    arcs: Arcs, cell: Cell, entries: Records, state: int, position: int, arc: Label
+) -> int:
+    """As bits, the compartments that `arc` and the arcs tied with it, from `position` on, lead to."""
+    compartments, bits = len(cell.moves), 0
+    for twin_position in range(position, position + compartments):
+        twin = arc_at(arcs, cell, entries, state, twin_position)
+        if twin.node != arc.node or twin.signal > arc.signal + TIE:
+            break
+        bits |= 1 << (twin.slot & COMPARTMENT_MASK)
+    return bits
+
+
+@step
+def descend(spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, size: int, free: int) -> Label:
+    """Follow the best walk from a frontier of `size` > 0. If it is simple, it is the answer.
+
+    The result is as that of `search`, with REST for a walk that runs into the prefix; entry `free` then holds
+    its first step. A protein can move on arriving or on leaving, so the walk is followed in all of its tied
+    compartments at once.
+    """
+    entries, compartments, sink = trie.entries, len(cell.moves), len(spur.arrivals) - 1
+    best, bits, edge = load(spur.frontier, 0), 0, 0
+    for index in range(size):
+        rival = load(spur.frontier, index)
+        if rival.node == best.node and rival.signal <= best.signal + TIE:
+            visit = spur.visits[rival.slot]
+            arc = arc_at(arcs, cell, entries, visit.state, visit.position)
+            bits |= _tied_compartments(arcs, cell, entries, visit.state, visit.position, arc)
+            edge = arc.slot >> COMPARTMENT_BITS
+    parent, node, mark = best.prefix, best.node, spur.prefix[0].search
+    for entry in range(free, free + sink):
+        if node == REST or spur.arrivals[node].search == mark or spur.arrivals[node].walk == mark:
+            break
+        spur.arrivals[node].walk = mark
+        write(entries, entry, parent, node, edge)
+        if node == sink:
+            return label(best.cost, best.ones, best.signal, parent, sink, entry)
+        u, here, parent, node = node, bits, entry, sink + 1
+        for c in range(compartments):
+            if here >> c & 1:
+                arc = arc_at(arcs, cell, entries, u * compartments + c, 0)
+                if arc.node < node:
+                    node, edge, bits = arc.node, arc.slot >> COMPARTMENT_BITS, 0
+                if arc.node == node:
+                    bits |= _tied_compartments(arcs, cell, entries, u * compartments + c, 0, arc)
+    return label(best.cost, best.ones, best.signal, best.prefix, REST, 0)
+
+
+@subroutine
+def search(spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, opened: int, free: int, budget: int) -> Label:
+    """Try `budget` arcs from a frontier of `opened`, with the entries from `free` on as scratch space.
 
     The result's `node` is the sink for the path itself, with its last entry in `slot`; REST for a lower bound
     on that path, when the budget ran out; and END when there is no such path.
     """
     entries, root = trie.entries, spur.prefix[0].entry
-    sink, compartments = len(spur.arrivals) - 1, spur.rows.shape[1]
-    size, visits = open_frontier(spur, arcs, cell, trie), compartments
+    sink, compartments = len(spur.arrivals) - 1, len(cell.moves)
+    size, visits = opened, compartments
     while size and budget:
         budget -= 1
         best, size = pop(entries, spur.frontier, size)
         visit = spur.visits[best.slot]
         position, state = visit.position, visit.state
-        edge, d = divmod(arc_at(arcs, cell, entries, state, position).slot, compartments)
+        slot = arc_at(arcs, cell, entries, state, position).slot
+        edge, d = slot >> COMPARTMENT_BITS, slot & COMPARTMENT_MASK
         usable = best.node != REST and not (best.prefix == root and has_child(trie, root, best.node))
         if usable and best.node == sink:
             write(entries, free, best.prefix, sink, edge)

@@ -3,8 +3,11 @@
 Every prefix of a found path stands for the paths that start with it and then leave all found ones (Lawler's
 partition). It waits in a queue under a lower bound, and is searched only when that bound comes first, as in
 PNC (Al Zoobi, Coudert and Nisse). A search that exhausts its budget goes back with a better bound and twice
-the budget, so a dead end costs little until it matters, and never more than a few whole searches. For k
-paths, n nodes, m edges and a fixed flow, that makes O(k n m log n) comparisons at worst.
+the budget, so a dead end costs little until it matters, and never more than a few whole searches.
+
+Where a prefix's best walk is not simple, it is cheaper still to split that walk's first step off as a prefix
+of its own. Done without end, that would wander among dead ends, so each path found pays for one split. For
+k paths, n nodes, m edges and a fixed flow, the worst case is thus O(k n m log n) comparisons.
 
 Nothing here depends on k, so the result for k is a prefix of the result for any larger k.
 """
@@ -15,10 +18,10 @@ import numpy as np
 
 from cellwiring.engine.arrays import Indices, Offsets, Records
 from cellwiring.engine.jit import kernel, step
-from cellwiring.engine.paths.arcs import END, Arcs
+from cellwiring.engine.paths.arcs import END, REST, Arcs
 from cellwiring.engine.paths.labels import Label, label, load, pop, precedes, push
 from cellwiring.engine.paths.signaling import Cell
-from cellwiring.engine.paths.spur import Spur, begin, extend, open_frontier, search
+from cellwiring.engine.paths.spur import Spur, begin, descend, extend, open_frontier, search
 from cellwiring.engine.paths.trie import Trie, lineage, register, write
 
 FIRST_BUDGET = 4
@@ -26,72 +29,98 @@ FIRST_BUDGET = 4
 TURN = 1 << 20
 """About how many arcs to try before returning to Python, where Ctrl-C is heard."""
 
-COUNTS = np.dtype([("entries", "i8"), ("queued", "i8"), ("found", "i8")], align=True)
+NOWHERE = -1
+
+COUNTS = np.dtype([(name, "i8") for name in ("entries", "queued", "found", "splits", "work")], align=True)
 
 
 class Yen(NamedTuple):
     queue: Records
-    """Bounds on prefixes, with the budget's exponent in `slot`; and whole paths, with -1 - their spur entry."""
+    """Bounds on prefixes, with the budget's exponent in `slot`; and paths, with -1 - their spur entry."""
     found: Indices
     """For each path in order, the entry of its last protein."""
     counts: Records
 
 
 @step
-def _keep(yen: Yen, spur: Spur, trie: Trie, root: int, path: Label) -> Label:
-    """Move a new path's entries from scratch space into the trie proper."""
-    entries, counts = trie.entries, yen.counts[0]
-    start, parent = counts.entries, root
-    for scratch in spur.lineage[entries[root].depth : lineage(entries, path.slot, spur.lineage)]:
+def _keep(yen: Yen, spur: Spur, trie: Trie, last: int) -> int:
+    """Move the entries from the current prefix to `last` out of scratch space. Return the new `last`."""
+    entries, counts, parent = trie.entries, yen.counts[0], spur.prefix[0].entry
+    start = counts.entries
+    for scratch in spur.lineage[entries[parent].depth : lineage(entries, last, spur.lineage)]:
         write(entries, counts.entries, parent, entries[scratch].node, entries[scratch].edge)
         parent, counts.entries = counts.entries, counts.entries + 1
     register(trie, start, counts.entries)
-    return label(path.cost, path.ones, path.signal, entries[parent].parent, path.node, -1 - root)
+    return int(parent)
 
 
 @step
-def _partition(yen: Yen, spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, path: Label) -> None:
-    """Queue a bound for each prefix of a path, from the one at which it left the others."""
-    entries, counts, root = trie.entries, yen.counts[0], -1 - path.slot
-    begin(spur, arcs, cell, entries, root)
-    length, depth = lineage(entries, path.prefix, spur.lineage), entries[root].depth
-    while True:
-        u = entries[spur.prefix[0].entry].node
-        if arcs.edges.offsets[u + 1] - arcs.edges.offsets[u] > 1 and open_frontier(spur, arcs, cell, trie):
+def _partition(yen: Yen, spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, last: int) -> None:
+    """Queue a bound for each prefix from the current one down to `last`."""
+    entries, counts = trie.entries, yen.counts[0]
+    length = lineage(entries, last, spur.lineage)
+    for depth in range(entries[spur.prefix[0].entry].depth, length + 1):
+        # An edge to the sink comes last, so a node whose first edge it is has no other way on.
+        first_edge = arcs.edges.offsets[entries[spur.prefix[0].entry].node]
+        ends_here = arcs.edges.other[first_edge] == len(spur.arrivals) - 1
+        if not ends_here and open_frontier(spur, arcs, cell, trie, True):
             best = load(spur.frontier, 0)
             bound = label(best.cost, best.ones, best.signal, best.prefix, best.node, FIRST_BUDGET)
             counts.queued = push(entries, yen.queue, counts.queued, bound)
-        if depth == length:
-            return
-        extend(spur, arcs, cell, entries, spur.lineage[depth])
-        depth += 1
+        if depth < length:
+            extend(spur, arcs, cell, entries, spur.lineage[depth])
+
+
+@step
+def _resolve(yen: Yen, spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, bound: Label) -> int:
+    """Work on the current prefix, whose bound came first. Return an entry to partition down to, or NOWHERE."""
+    entries, counts, root = trie.entries, yen.counts[0], bound.prefix
+    opened = open_frontier(spur, arcs, cell, trie, False)
+    if not opened:
+        return NOWHERE
+    result = descend(spur, arcs, cell, trie, opened, counts.entries)
+    searched = result.node == REST
+    if searched and counts.splits < counts.found:
+        counts.splits += 1
+        return _keep(yen, spur, trie, counts.entries)
+    if searched:
+        counts.work += 1 << bound.slot
+        result = search(spur, arcs, cell, trie, opened, counts.entries, 1 << bound.slot)
+    if result.node == END:
+        return NOWHERE
+    prefix, slot = root, bound.slot + 1
+    if result.node != REST:
+        prefix, slot = entries[_keep(yen, spur, trie, result.slot)].parent, -1 - root
+    result = label(result.cost, result.ones, result.signal, prefix, result.node, slot)
+    # A search has marked nodes beyond the prefix, so its path must go through the queue and begin anew.
+    if searched or (counts.queued and precedes(entries, load(yen.queue, 0), result)):
+        counts.queued = push(entries, yen.queue, counts.queued, result)
+        return NOWHERE
+    return _emit(yen, result)
+
+
+@step
+def _emit(yen: Yen, path: Label) -> int:
+    yen.found[yen.counts[0].found] = path.prefix
+    yen.counts[0].found += 1
+    return path.prefix
 
 
 @kernel
 def advance(yen: Yen, spur: Spur, arcs: Arcs, cell: Cell, trie: Trie) -> None:
     """Find paths until `found` is full, the queue is empty, the turn is over, or an array could overflow."""
-    entries, counts, work = trie.entries, yen.counts[0], 0
-    while counts.queued and counts.found < len(yen.found) and work < TURN:
+    entries, counts = trie.entries, yen.counts[0]
+    counts.work = 0
+    while counts.queued and counts.found < len(yen.found) and counts.work < TURN:
         if min(len(entries) - counts.entries, len(yen.queue) - counts.queued) < len(spur.visits):
             return
         first, counts.queued = pop(entries, yen.queue, counts.queued)
-        if first.slot >= 0:
-            root, budget = first.prefix, 1 << first.slot
-            begin(spur, arcs, cell, entries, root)
-            result = search(spur, arcs, cell, trie, counts.entries, budget)
-            work += budget + entries[root].depth
-            if result.node == END:
-                continue
-            if result.node < 0:
-                first = label(result.cost, result.ones, result.signal, root, result.node, first.slot + 1)
-            else:
-                first = _keep(yen, spur, trie, root, result)
-            if first.slot >= 0 or (counts.queued and precedes(entries, load(yen.queue, 0), first)):
-                counts.queued = push(entries, yen.queue, counts.queued, first)
-                continue
-        yen.found[counts.found] = first.prefix
-        counts.found += 1
-        _partition(yen, spur, arcs, cell, trie, first)
+        is_path = first.slot < 0
+        begin(spur, arcs, cell, entries, -1 - first.slot if is_path else first.prefix)
+        last = _emit(yen, first) if is_path else _resolve(yen, spur, arcs, cell, trie, first)
+        counts.work += 1 + entries[first.prefix].depth
+        if last != NOWHERE:
+            _partition(yen, spur, arcs, cell, trie, last)
 
 
 @kernel

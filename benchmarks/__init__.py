@@ -1,0 +1,1 @@
+"""cellwiring beside its peers, in one run. See docs/benchmarks.md."""

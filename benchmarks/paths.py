@@ -1,0 +1,65 @@
+"""Ranking paths for Wnt on the human interactome."""
+
+import math
+import multiprocessing
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+import cellwiring.api as cw
+from benchmarks.harness import PATHS, Bench, Figure, command, faster, seconds
+from cellwiring import engine, loader
+
+
+def wnt_search(bench: Bench) -> Callable[..., engine.Reconstruction]:
+    network = loader.read_interactome(bench.human, max_weight=0.75).content.both_directions()
+    wnt, scores = loader.read_pathway(bench.wnt).content, loader.read_localization(bench.scores).content
+    return partial(engine.reconstruct, network, wnt.receptors, wnt.regulators, localization=scores)
+
+
+def million(bench: Bench) -> tuple[float, float]:
+    """Seconds, and the peak bytes of the whole process, which must be a new one."""
+    search, start = wnt_search(bench), time.perf_counter()
+    assert len(search(k=1_000_000).score) == 1_000_000
+    elapsed, status = time.perf_counter() - start, Path("/proc/self/status").read_text()
+    return elapsed, 1024 * int(status.partition("VmHWM:")[2].split()[0])
+
+
+def run(bench: Bench) -> Iterator[Figure]:
+    search, sage = wnt_search(bench), bench.sage
+    assert math.isclose(search(k=PATHS, method="pathlinker").score[-1], sage["last_score"])
+    versus = partial(faster, peer="SageMath PNC", theirs=sage["seconds"])
+    yield versus(
+        "LocPL search, k = 20,000", seconds(lambda: search(k=PATHS), repeats=21, warm_up=3), target=200
+    )
+
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        elapsed, peak = pool.submit(million, bench).result()
+    yield Figure(
+        "LocPL search, k = 1,000,000",
+        f"{elapsed:.3g} s",
+        "",
+        f"{peak / 1e9:.2f} GB",
+        "under 1 GB",
+        peak < 1e9,
+    )
+
+    bench.load_wnt()
+    names = (f"wnt-{number}" for number in count())
+
+    def reconstruct() -> None:
+        command(
+            "reconstruct", "--interactome", "human", "--pathway", "Wnt", "-k", PATHS, "--name", next(names)
+        )
+
+    def edit_and_reconstruct() -> None:
+        cw.query("CREATE (:Edit)")
+        reconstruct()
+
+    work = "`reconstruct`, k = 20,000, whole command"
+    yield versus(f"{work}, first on a new server", seconds(reconstruct, repeats=1, warm_up=0), target=None)
+    yield versus(work, seconds(reconstruct, warm_up=4), target=5)
+    yield versus(f"{work}, after an edit in Cypher", seconds(edit_and_reconstruct), target=None)

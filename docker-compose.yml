@@ -1,0 +1,29 @@
+# A Neo4j server for cellwiring, as an alternative to the private one. See docs/neo4j.md.
+#   export NEO4J_URI=bolt://127.0.0.1:7687 NEO4J_PASSWORD=<8 or more characters>
+#   docker compose up --detach --wait
+services:
+  neo4j:
+    image: neo4j:5.26-community
+    restart: unless-stopped
+    ports:
+      - "127.0.0.1:7687:7687" # Bolt
+      - "127.0.0.1:7474:7474" # Neo4j Browser
+    environment:
+      NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to a password of 8 or more characters}"
+      NEO4J_dbms_usage__report_enabled: "false"
+      NEO4J_client_allow__telemetry: "false"
+      NEO4J_dbms_security_allow__csv__import__from__file__urls: "false"
+      NEO4J_server_memory_heap_max__size: 2g
+      NEO4J_server_memory_pagecache_size: 1g
+    volumes:
+      - neo4j-data:/data
+    healthcheck:
+      # cypher-shell reads the password from its environment, which keeps it off the command line.
+      test: ["CMD-SHELL", "NEO4J_USERNAME=neo4j NEO4J_PASSWORD=\"$${NEO4J_AUTH#*/}\" cypher-shell 'RETURN 1'"]
+      interval: 10s
+      timeout: 20s
+      retries: 12
+      start_period: 30s
+
+volumes:
+  neo4j-data:

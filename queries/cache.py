@@ -1,0 +1,104 @@
+"""Keeping extracted datasets, without ever serving one that an edit has outdated.
+
+Neo4j Community has no change feed, but it numbers its commits. An *epoch* is a stretch of commits that are all
+ours, named after its first; ours never alter a published dataset, so within an epoch an extraction stays true.
+A writer counts its commits, and extends the epoch only if the database's number rose by just that many. Any
+other commit, or any doubt, starts a new epoch.
+
+The number is read from a bookmark, whose layout is Neo4j's own affair. So only the private server, whose
+version we pin, has a cache. It lies in that server's folder and is emptied at every start.
+"""
+
+import base64
+import pickle
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from cellwiring.queries.catalogue import Entry
+from cellwiring.queries.connection import Graph
+
+Content = TypeVar("Content")
+
+_LAYOUT = 1
+"""Raise this when a cached class changes, as a server can outlive an upgrade."""
+_INTEGER_BYTES = {0xC8: 1, 0xC9: 2, 0xCA: 4, 0xCB: 8}
+"""PackStream's markers for integers that do not fit in the marker itself."""
+
+
+def cached(graph: Graph, dataset: Entry, extract: Callable[[], Content]) -> Content:
+    """What `extract` gives for the dataset now. Callers share the result, and must not alter it."""
+    folder = graph.address.cache
+    if folder is None or (epoch := _epoch(folder, _last_commit(graph))) is None:
+        return extract()
+    file = folder / f"{dataset.id}.{epoch}.{_LAYOUT}"
+    with suppress(OSError):
+        return cast(Content, _loaded(file))
+    content = extract()
+    with suppress(OSError):  # a full disk costs only speed
+        forget(graph, dataset.id)
+        _write_whole(file, pickle.dumps(content, protocol=5))
+    return content
+
+
+def forget(graph: Graph, dataset_id: str) -> None:
+    if graph.address.cache is not None:
+        for file in graph.address.cache.glob(f"{dataset_id}.*"):
+            file.unlink(missing_ok=True)
+
+
+@contextmanager
+def discounting_own_commits(graph: Graph) -> Iterator[None]:
+    """For the one writer to wrap its work in."""
+    folder = graph.address.cache
+    if folder is None or (before := _last_commit(graph)) is None:
+        yield
+        return
+    epoch, counted = _epoch(folder, before), graph.commits
+    yield
+    after = before + graph.commits - counted
+    if _last_commit(graph) == after:
+        with suppress(OSError):
+            _write_whole(folder / "epoch", f"{epoch} {after}".encode())
+
+
+def _epoch(folder: Path, commit: int | None) -> int | None:
+    with suppress(OSError, ValueError):
+        first, last = map(int, (folder / "epoch").read_text().split())
+        if commit is not None and first <= commit <= last:
+            return first
+    return commit
+
+
+def _last_commit(graph: Graph) -> int | None:
+    """A bookmark lists each database's 16-byte id and last commit, in PackStream; the system database's id is 1."""
+    with graph.session() as session:
+        session.run("RETURN 1").consume()
+        bookmarks = session.last_bookmarks().raw_values
+    if len(bookmarks) != 1:
+        return None
+    packed, numbers = base64.b64decode(next(iter(bookmarks)).removeprefix("FB:"))[1:], []
+    while packed.startswith(b"\xcc\x10"):
+        database, width = packed[2:18], _INTEGER_BYTES.get(packed[18], 0)
+        if database != (1).to_bytes(16):
+            numbers.append(int.from_bytes(packed[19 : 19 + width]) if width else packed[18])
+        packed = packed[19 + width :]
+    return numbers[0] if len(numbers) == 1 else None
+
+
+@lru_cache(maxsize=6)
+def _loaded(file: Path) -> Any:
+    return pickle.loads(file.read_bytes())  # only this user can write in the server's folder
+
+
+def _write_whole(file: Path, content: bytes) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(f"draft-{secrets.token_hex(8)}")
+    try:
+        draft.write_bytes(content)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,49 @@
+"""Ways of looking at the product from outside, shared by the tests that use Neo4j."""
+
+import json
+import os
+import subprocess
+import sys
+from collections import Counter
+
+import cellwiring.api as cw
+from cellwiring import queries
+
+COMMAND = [sys.executable, "-c", "from cellwiring.api.cli import main; main()"]
+
+
+def cellwiring(*arguments, ok=True, **environment):
+    """Run the command in a process of its own."""
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)], capture_output=True, text=True, env=os.environ | environment
+    )
+    assert (done.returncode == 0) == ok, done.stderr
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def cellwiring_json(*arguments, **environment):
+    return json.loads(cellwiring(*arguments, "--json", **environment).stdout)
+
+
+def values(cypher, **parameters):
+    """A statement's rows as tuples, or as bare values if it has one column."""
+    rows = [tuple(row.values()) for row in queries.open_graph().read(cypher, **parameters)]
+    return [row[0] if len(row) == 1 else row for row in rows]
+
+
+def snapshot():
+    """All that the graph holds, apart from the node with its format version."""
+    nodes = values("MATCH (n) WHERE NOT n:CellwiringFormat RETURN elementId(n), labels(n), properties(n)")
+    edges = values("MATCH (a)-[r]->(b) RETURN elementId(a), type(r), properties(r), elementId(b)")
+    return Counter(json.dumps(queries.plain(list(row)), sort_keys=True) for row in nodes + edges)
+
+
+def paths(run):
+    return [" ".join(path) for path in run.paths["path"]]
+
+
+def link(name="run", **options):
+    """PathLinker from R to T in the interactome `net`."""
+    defaults = {"interactome": "net", "receptors": "R", "regulators": "T", "method": "pathlinker"}
+    return cw.reconstruct(name=name, replace=True, **defaults | options)
