@@ -32,11 +32,11 @@ def _part(function: Function, *, inline: bool) -> Function:
     compiled: Any = numba.njit(**options, **_OPTIONS)(function)
     resolve = compiled.get_call_template
 
+    plain: Any = numba.types.unliteral
+
     def resolve_widened(arguments: Any, keywords: Any) -> Any:
         # Left alone, numba compiles a copy for each integer width, and for each constant, that it is given.
-        wide = (
-            numba.int64 if isinstance(a, numba.types.Integer) else numba.types.unliteral(a) for a in arguments
-        )
+        wide = (numba.int64 if isinstance(a, numba.types.Integer) else plain(a) for a in arguments)
         return resolve(tuple(wide), keywords)
 
     compiled.get_call_template = resolve_widened

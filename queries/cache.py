@@ -1,9 +1,9 @@
 """Keeping extracted datasets, without ever serving one that an edit has outdated.
 
-Neo4j Community has no change feed, but it numbers its commits. An *epoch* is a stretch of commits that are all
-ours, named after its first; ours never alter a published dataset, so within an epoch an extraction stays true.
-A writer counts its commits, and extends the epoch only if the database's number rose by just that many. Any
-other commit, or any doubt, starts a new epoch.
+Neo4j Community has no change feed, but it numbers its commits. An *epoch* is a stretch of commits that are
+all ours, named after its first. Ours never alter a published dataset, so within an epoch an extraction stays
+true. A writer counts its commits, and extends the epoch only if the database's number rose by just that many.
+Any other commit, or any doubt, starts a new epoch.
 
 The number is read from a bookmark, whose layout is Neo4j's own affair. So only the private server, whose
 version we pin, has a cache. It lies in that server's folder and is emptied at every start.
@@ -74,7 +74,7 @@ def _epoch(folder: Path, commit: int | None) -> int | None:
 
 
 def _last_commit(graph: Graph) -> int | None:
-    """A bookmark lists each database's 16-byte id and last commit, in PackStream; the system database's id is 1."""
+    """A bookmark lists each database's 16-byte id and last commit, in PackStream. `system` has the id 1."""
     with graph.session() as session:
         session.run("RETURN 1").consume()
         bookmarks = session.last_bookmarks().raw_values

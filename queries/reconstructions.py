@@ -95,7 +95,7 @@ def store_reconstruction(draft: Draft, result: Reconstruction) -> None:
             "signaling_score": signaling and signaling.score[rows].tolist(),
             "floored": signaling and signaling.floored[rows].tolist(),
             "itinerary": signaling and signaling.itinerary[steps].tolist(),
-            "itineraries": signaling and signaling.itineraries,
+            "itineraries": result.flow.itineraries,
         }
 
     def ends(chosen: np.ndarray) -> Row:

@@ -1,6 +1,8 @@
 """How a signal may move through the cell, and which interactions the cell allows at all."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, product
 
 import numpy as np
 
@@ -29,6 +31,12 @@ class Flow:
         if unknown := sorted(named - set(self.compartments)):
             raise InputError(f"The flow uses {listing(unknown)}. Add each to its compartments.")
 
+    @cached_property
+    def itineraries(self) -> list[list[str]]:
+        """What each code of the dynamic program stands for: a protein's compartments, in order."""
+        codes = product((None, *self.compartments), repeat=3)
+        return [[name for name, _ in groupby(code) if name is not None] for code in codes]
+
     def move_bits(self) -> tuple[int, ...]:
         """For each compartment, a number with bit d set if the signal may move on to compartment d."""
         names = self.compartments
@@ -49,7 +57,7 @@ MEMBRANE_TO_NUCLEUS = Flow(
 def colocalized(network: Interactome, scores: Floats) -> Flags:
     """The edges whose ComPPI interaction score, 1 - product over c of (1 - tail_c x head_c), is above 0.
 
-    That is so exactly when both ends have a score in one same compartment. `scores` has a row for each protein.
+    That is so exactly when both ends have a score in one compartment. `scores` has a row for each protein.
     """
     places = np.packbits(scores > 0, axis=1)
     shared = np.zeros(len(network.tail), np.uint8)

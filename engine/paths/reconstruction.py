@@ -4,21 +4,19 @@ from collections.abc import Callable, Collection
 
 import numpy as np
 
-from cellwiring.engine.arrays import Floats, Indices
+from cellwiring.engine.arrays import Floats
 from cellwiring.engine.errors import InputError, NoRouteError, listing
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.localization import Localization
 from cellwiring.engine.paths.choices import Method, check_search
-from cellwiring.engine.paths.flow import MEMBRANE_TO_NUCLEUS, SCORE_FLOOR, Flow, colocalized, supported
+from cellwiring.engine.paths.flow import MEMBRANE_TO_NUCLEUS, Flow, colocalized, supported
 from cellwiring.engine.paths.results import (
     WEIGHT_FLOOR,
-    Paths,
     Reconstruction,
-    Signaling,
-    products,
     tie_ranks,
+    without_noise,
 )
-from cellwiring.engine.paths.search import PathSearch, cell_of, compartments_along
+from cellwiring.engine.paths.search import PathSearch, cell_of, signaling_along
 
 _BOTH_ROLES = "proteins that are both receptor and regulator, which no path may enter or leave"
 
@@ -57,29 +55,28 @@ def reconstruct(
         direct = direct[targets[network.head[direct]]]
         usable[direct] = False
 
-    cell = None if scores is None else cell_of(scores, flow)
+    cell = cell_of(scores, flow) if scores is not None and method == "locpl" else None
     both = sources & targets
-    search = PathSearch(
-        network, usable, sources & ~both, targets & ~both, cell if method == "locpl" else None
-    )
+    search = PathSearch(network, usable, sources & ~both, targets & ~both, cell)
     linked = search.on_a_route()
     if not linked.any():
         raise NoRouteError(_why_no_route(set(receptors), set(regulators), method, len(direct)))
     linked[network.tail[direct]] = linked[network.head[direct]] = True
 
     paths = search.first(k, on_progress)
-    weights = np.where(paths.edges < 0, 1.0, network.weight[paths.edges].clip(WEIGHT_FLOOR))
-    score = products(weights, paths)
-    signaling = None
-    if scores is not None and cell is not None:
-        signaling = _signaling(paths, compartments_along(paths, cell), scores, flow)
+    weights = network.weight.take(paths.edges).clip(WEIGHT_FLOOR)
+    weights[paths.offsets[:-1]] = 1.0  # no edge leads into a path's first protein
+    score = without_noise(np.multiply.reduceat(weights, paths.offsets[:-1]))
+    signaling = None if scores is None else signaling_along(paths, scores, flow)
     used = tuple(network.proteins[sources & linked]), tuple(network.proteins[targets & linked])
     skipped = tuple(sorted({*receptors, *regulators}.difference(*used)))
     notices = _skipping(skipped, set(receptors), set(regulators))
     if len(score) < k:
         notices.append(f"Only {len(score):,} of the {k:,} paths asked for exist.")
     ties = tie_ranks(weights, paths)
-    return Reconstruction(network, *used, skipped, paths, score, ties, signaling, direct, tuple(notices))
+    return Reconstruction(
+        network, *used, skipped, paths, score, ties, signaling, flow, direct, tuple(notices)
+    )
 
 
 def _scores(localization: Localization, network: Interactome, flow: Flow) -> tuple[Floats, Floats]:
@@ -96,26 +93,6 @@ def _scores(localization: Localization, network: Interactome, flow: Flow) -> tup
             f"({listing(localization.proteins, 2)}). Both must use the same kind of id."
         )
     return scores, scores.take([localization.compartments.index(c) for c in flow.compartments], axis=1)
-
-
-def _signaling(paths: Paths, stays: Indices, scores: Floats, flow: Flow) -> Signaling:
-    """Score the compartments that the dynamic program chose: each protein counts once in each of its own."""
-    met, held, left = np.ascontiguousarray(stays.T)
-    row = paths.nodes * np.int64(scores.shape[1])
-    own = scores.take(row + held)
-    factor, lowest = own.clip(SCORE_FLOOR), own
-    for other in (met, left):
-        own = np.where(other == held, 1.0, scores.take(row + other))
-        factor, lowest = factor * own.clip(SCORE_FLOOR), np.minimum(lowest, own)
-    floored = np.logical_or.reduceat((lowest < SCORE_FLOOR) & (held >= 0), paths.offsets[:-1])
-
-    shape = (len(flow.compartments) + 1,) * 3
-    itineraries = tuple(
-        tuple(flow.compartments[c - 1] for j, c in enumerate(stay) if c and (j == 0 or c != stay[j - 1]))
-        for stay in np.ndindex(shape)
-    )
-    itinerary = ((met + np.int64(1)) * shape[0] + held + 1) * shape[0] + left + 1
-    return Signaling(products(factor * (held >= 0), paths), floored, itineraries, itinerary)
 
 
 def _skipping(skipped: Collection[str], receptors: set[str], regulators: set[str]) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets
 from cellwiring.engine.interactome import Interactome
+from cellwiring.engine.paths.flow import Flow
 
 TIE = 1e-9
 """Scores tie within this relative gap, which is an absolute one between their logarithms."""
@@ -29,9 +30,8 @@ class Signaling(NamedTuple):
     score: Floats
     floored: Flags
     """Whether the best compartments include one for which the protein's own score is below the floor."""
-    itineraries: tuple[tuple[str, ...], ...]
-    itinerary: Offsets
-    """For each of the paths' nodes, its compartments in order, as an index of `itineraries`."""
+    itinerary: Indices
+    """For each of the paths' nodes, its compartments in order, as an index of the flow's `itineraries`."""
 
 
 class Ranking(NamedTuple):
@@ -55,6 +55,7 @@ class Reconstruction:
     tie_rank: Offsets
     """For each path, the rank of the first path with the same score."""
     signaling: Signaling | None
+    flow: Flow
     direct: Offsets
     """The receptor-to-regulator edges that LocPL reports beside its paths."""
     notices: tuple[str, ...]
@@ -88,7 +89,6 @@ def tie_ranks(factors: Floats, paths: Paths) -> Offsets:
     return _run_starts(np.abs(np.diff(logarithms)) <= TIE) + 1
 
 
-def products(factors: Floats, paths: Paths) -> Floats:
-    """Each path's product. Neighbours that differ only by rounding get one value, so that ties show."""
-    values = np.multiply.reduceat(factors, paths.offsets[:-1])
+def without_noise(values: Floats) -> Floats:
+    """Give one value to neighbours that differ only by rounding, so that ties show."""
     return values[_run_starts(np.abs(np.diff(values)) <= 1e-14 * values[1:])]

@@ -10,7 +10,7 @@ from cellwiring.engine.arrays import Flags, Floats, Indices, Records
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.paths import arcs, labels, signaling, spur, trie, yen
 from cellwiring.engine.paths.flow import SCORE_FLOOR, Flow
-from cellwiring.engine.paths.results import Paths
+from cellwiring.engine.paths.results import Paths, Signaling, without_noise
 
 OFF_FLOW = 1e4
 """The signaling cost of ending in the wrong compartment. It is finite so that no path is lost."""
@@ -26,12 +26,12 @@ def cell_of(scores: Floats, flow: Flow) -> signaling.Cell:
     return signaling.Cell(costs, flow.move_bits(), start, end)
 
 
-def compartments_along(paths: Paths, cell: signaling.Cell) -> Indices:
-    """Shape (nodes, 3): where each protein is met, is held, and meets the next; -1 off the flow."""
-    table = np.empty((np.diff(paths.offsets).max(initial=0) + 1, cell.costs.shape[1]))
-    stays = np.empty((len(paths.nodes), 3), np.int32)
-    signaling.assign_compartments(cell, paths.nodes, paths.offsets, table, stays)
-    return stays
+def signaling_along(paths: Paths, scores: Floats, flow: Flow) -> Signaling:
+    count, lengths = len(paths.offsets) - 1, np.diff(paths.offsets)
+    table = np.empty((lengths.max(initial=0) + 1, len(flow.compartments)))
+    found = Signaling(np.zeros(count), np.zeros(count, np.bool_), np.zeros(len(paths.nodes), np.int32))
+    signaling.follow_flow(cell_of(scores, flow), scores, paths, table, found)
+    return found._replace(score=without_noise(found.score))
 
 
 class PathSearch:
@@ -81,7 +81,9 @@ class PathSearch:
             yen.advance(yen.Yen(queue, found, counts), scratch, ranked, self._cell, tree)
             if on_progress:
                 on_progress(int(count["found"]))
-        return self._spelled(tree.entries, found[: count["found"]])
+        entries = tree.entries
+        del tree, queue, ranked, pool  # at a million paths these take more memory than the result
+        return self._spelled(entries, found[: count["found"]])
 
     def _measure(self, edges: arcs.Edges, cell: signaling.Cell) -> arcs.Remaining:
         into = arcs.Edges(np.zeros_like(edges.offsets), np.empty_like(edges.other), np.empty_like(edges.cost))

@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cellwiring.engine.arrays import Floats, Indices, Offsets
+from cellwiring.engine.arrays import Floats
 from cellwiring.engine.jit import kernel, step
-from cellwiring.engine.paths.results import TIE
+from cellwiring.engine.paths.flow import SCORE_FLOOR
+from cellwiring.engine.paths.results import TIE, Paths, Signaling
 
 
 class Cell(NamedTuple):
@@ -55,26 +56,35 @@ def best_way_in(cell: Cell, row: Floats, u: int, v: int, d: int) -> tuple[float,
 
 
 @kernel
-def assign_compartments(cell: Cell, nodes: Indices, offsets: Offsets, table: Floats, stays: Indices) -> None:
-    """Give each protein of each path the compartments where it is met, is held, and meets the next one.
+def follow_flow(cell: Cell, scores: Floats, paths: Paths, table: Floats, out: Signaling) -> None:
+    """Find each path's best itinerary, and score it from the proteins' own `scores`.
 
-    `stays` has shape (len(nodes), 3) and gets -1 for a path that cannot follow the flow. `table` is scratch
-    space, with one row more than the longest path has proteins.
+    A protein's itinerary is coded as the three digits, in base compartments + 1, of the compartments where it
+    is met, is held, and meets the next protein; 0 stands for none, on a path that cannot follow the flow.
+    `table` is scratch space, with one row more than the longest path has proteins.
     """
-    source = len(cell.costs) - 2
-    for index in range(len(offsets) - 1):
-        path, out = nodes[offsets[index] : offsets[index + 1]], stays[offsets[index] : offsets[index + 1]]
+    source, base = len(cell.costs) - 2, len(cell.moves) + 1
+    for index in range(len(paths.offsets) - 1):
+        start = paths.offsets[index]
+        path = paths.nodes[start : paths.offsets[index + 1]]
         start_row(cell, table[0])
         for j in range(len(path)):
             for d in range(len(cell.moves)):
                 table[j + 1, d], _ = best_way_in(cell, table[j], path[j - 1] if j else source, path[j], d)
+        if table[len(path), cell.end] == np.inf:
+            continue
 
-        held = left = cell.end if table[len(path), cell.end] < np.inf else -1
+        held, left, product = cell.end, cell.end, 1.0
         for j in range(len(path) - 1, -1, -1):
             met = before = held
-            if j > 0 and held >= 0:
+            if j > 0:
                 _, before = best_way_in(cell, table[j], path[j - 1], path[j], held)
                 if cell.costs[path[j], before] <= cell.costs[path[j - 1], held]:
                     met = before
-            out[j, 0], out[j, 1], out[j, 2] = met, held, left
+            for place, c in enumerate((met, held, left)):
+                if place == 1 or c != held:
+                    product *= max(scores[path[j], c], SCORE_FLOOR)
+                    out.floored[index] |= scores[path[j], c] < SCORE_FLOOR
+            out.itinerary[start + j] = ((met + 1) * base + held + 1) * base + left + 1
             held, left = before, met
+        out.score[index] = product

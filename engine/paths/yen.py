@@ -73,7 +73,7 @@ def _partition(yen: Yen, spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, last: i
 
 @step
 def _resolve(yen: Yen, spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, bound: Label) -> int:
-    """Work on the current prefix, whose bound came first. Return an entry to partition down to, or NOWHERE."""
+    """Work on the current prefix, whose bound came first. Return the entry to partition to, or NOWHERE."""
     entries, counts, root = trie.entries, yen.counts[0], bound.prefix
     opened = open_frontier(spur, arcs, cell, trie, False)
     if not opened:

@@ -25,7 +25,8 @@ def locpl(**options):
 def test_locpl_is_written_back_as_the_graph_model_says(loaded):
     run = locpl()
     steps = """
-        MATCH (:Run {name: 'run', method: 'locpl', k: 100})-[:FOUND]->(path:Path)-[step:STEP]->(protein:Protein)
+        MATCH (:Run {name: 'run', method: 'locpl', k: 100})-[:FOUND]->(path:Path)
+              -[step:STEP]->(protein:Protein)
         RETURN path.rank, step.position, protein.id, step.compartments ORDER BY path.rank, step.position"""
     assert values(steps)[:3] == [
         (1, 1, "R", ["ExtMem"]),
@@ -117,7 +118,7 @@ def test_the_demos_localization_is_never_the_default(graph, file):
     cw.load_localization(file(SCORES))
     assert link(method="locpl").summary["localization"] == "localization"
     cw.load_localization(file(SCORES), name="second")
-    with pytest.raises(cw.InputError, match="localization, second. Choose one with --localization"):
+    with pytest.raises(cw.InputError, match=r"localization, second\. Choose one with --localization"):
         link(method="locpl")
 
 

@@ -24,7 +24,8 @@ def test_a_model_is_written_back_with_its_gates_and_fit(loaded):
     run = train()
     assert (run.mse, run.size, run.proved_optimal) == (pytest.approx(0.06 / 7), 3, True)
     wiring = """
-        MATCH (:Run {name: 'run', alpha: 0.001})-[:FOUND]->(:Model {rank: 1, size: 3})-[:SELECTS]->(gate:Gate),
+        MATCH (:Run {name: 'run', alpha: 0.001})-[:FOUND]->(:Model {rank: 1, size: 3})
+              -[:SELECTS]->(gate:Gate),
               (a:Species)-[input:INPUT]->(gate)-[:OUTPUT]->(b:Species)
         RETURN gate.rule AS rule, gate.origin, a.name AS a, input.sign, b.name ORDER BY rule, a"""
     assert values(wiring) == [

@@ -8,7 +8,7 @@ import pytest
 
 import cellwiring.api as cw
 from cellwiring import queries
-from tests.support import link, paths, snapshot
+from tests.support import cellwiring, link, paths, snapshot
 
 
 @pytest.fixture(params=[1, 2])
@@ -93,7 +93,7 @@ def test_an_undirected_pair_is_one_relationship_with_its_evidence(graph, file):
 def test_every_edit_in_cypher_changes_the_next_run(graph, file):
     dataset = cw.load_interactome(file("#tail head weight; R A .9; A T .9; R B .8; B T .8"), name="net")
     assert paths(link()) == ["R A T", "R B T"]
-    cw.query("MATCH (:Protein {id: 'R'})-[e:INTERACTS]->(:Protein {id: 'A'}) SET e.weight = 0.1")
+    cellwiring("query", "MATCH (:Protein {id: 'R'})-[e:INTERACTS]->(:Protein {id: 'A'}) SET e.weight = 0.1")
     assert paths(link()) == ["R B T", "R A T"]
     cw.query("MATCH (:Protein {id: 'B'})-[e:INTERACTS]->() DELETE e")
     assert paths(link()) == ["R A T"]

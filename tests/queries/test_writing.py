@@ -49,7 +49,8 @@ def test_replacing_a_dataset_leaves_its_runs_whole(graph, file):
 
 def test_deleting_everything_leaves_only_the_users_own_nodes(graph):
     graph.write(
-        "CREATE (:Protein {id: 'EGFR'})-[:INTERACTS {weight: 1}]->(:Protein {id: 'MYC'}), (:Protein {id: 'alone'}),"
+        "CREATE (:Protein {id: 'EGFR'})-[:INTERACTS {weight: 1}]->(:Protein {id: 'MYC'}),"
+        " (:Protein {id: 'alone'}),"
         " (:Species {name: 'ERK'}), (:Compartment {name: 'Nucleus'}), (:Unfinished {id: 'x'}),"
         " (:Run {name: 'cellwiring-demo-paths', kind: 'run'}), (:Dataset {retired: true})"
     )

@@ -68,7 +68,7 @@ def test_locpl_lists_all_paths_in_order(case, flow):
     if result is None:
         return
     assert result.signaling.score == pytest.approx([signal for _, _, signal in expected], rel=1e-12)
-    stays = iter(result.signaling.itineraries[code] for code in result.signaling.itinerary)
+    stays = iter(flow.itineraries[code] for code in result.signaling.itinerary)
     for (path, _, signal), floored in zip(expected, result.signaling.floored, strict=True):
         places = [(protein, next(stays)) for protein in path]
         assert (places[0][1][0], places[-1][1][-1]) == (flow.start, flow.end)
