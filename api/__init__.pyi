@@ -13,6 +13,7 @@ from .errors import NameInUseError as NameInUseError
 from .errors import NoRouteError as NoRouteError
 from .errors import NotFoundError as NotFoundError
 from .exports import export as export
+from .extraction import extract as extract
 from .loading import load_comppi as load_comppi
 from .loading import load_experiment as load_experiment
 from .loading import load_interactome as load_interactome
@@ -20,9 +21,8 @@ from .loading import load_localization as load_localization
 from .loading import load_pathway as load_pathway
 from .loading import load_pkn as load_pkn
 from .reconstruction import reconstruct as reconstruct
+from .reconstruction_run import ReconstructionRun as ReconstructionRun
 from .results import Dataset as Dataset
-from .results import ReconstructionRun as ReconstructionRun
-from .results import Subgraph as Subgraph
-from .results import TrainingRun as TrainingRun
-from .subgraphs import extract as extract
+from .subgraph import Subgraph as Subgraph
 from .training import train as train
+from .training_run import TrainingRun as TrainingRun

@@ -4,11 +4,18 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 from cellwiring import queries
 from cellwiring.api.options import Help, Parameters
-from cellwiring.api.results import ReconstructionRun, Stored, TrainingRun, stored
+from cellwiring.api.reconstruction_run import ReconstructionRun
+from cellwiring.api.results import Dataset, Stored
+from cellwiring.api.training_run import TrainingRun
 from cellwiring.queries.kinds import Kind
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def stored(graph: "queries.Graph", entry: "queries.Entry") -> Stored:
+    jobs = {"reconstruction": ReconstructionRun, "training": TrainingRun}
+    return (jobs[entry.properties["job"]] if entry.kind == "run" else Dataset)(graph, entry)
 
 
 def list_stored(*, kind: Annotated[Kind | None, Help("List only this kind.")] = None) -> "pd.DataFrame":

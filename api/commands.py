@@ -9,6 +9,7 @@ from typing import Annotated, Any, get_args, get_type_hints
 
 import typer
 
+from cellwiring.api import rendering
 from cellwiring.api.options import File, Help, Names, Parameters
 from cellwiring.engine.errors import InputError
 
@@ -32,8 +33,6 @@ def command(workflow: Callable[..., Any], *, did: str = "", table: bool = False)
         if output and (output.is_dir() or not output.parent.is_dir()):
             raise InputError(f"Cannot write {output}. Name a file in a folder that exists.")
         result = workflow(**options)
-        from cellwiring.api import rendering  # imports pandas
-
         aligned = output is None and sys.stdout.isatty()
         text = rendering.as_json(result) if as_json else did + rendering.as_text(result, aligned=aligned)
         if output:

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from importlib import resources
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cellwiring.api import loading
 from cellwiring.api.catalogue import query
 from cellwiring.api.reconstruction import reconstruct
-from cellwiring.api.results import ReconstructionRun, TrainingRun
+from cellwiring.api.reconstruction_run import ReconstructionRun
+from cellwiring.api.rendering import as_columns
 from cellwiring.api.training import train
+from cellwiring.api.training_run import TrainingRun
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,6 +37,19 @@ class Demo:
     training: TrainingRun
     answers: dict[str, "pd.DataFrame"]
     """Cypher statements, each with what it read back."""
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        answers = [{"cypher": cypher, "rows": rows} for cypher, rows in self.answers.items()]
+        return {"illustrative": True, **vars(self), "answers": answers}
+
+    def describe(self) -> str:
+        parts = ["This example is illustrative: its weights, scores and measurements are made up.\n"]
+        for run, (cypher, rows) in zip(
+            (self.reconstruction, self.training), self.answers.items(), strict=True
+        ):
+            parts += [f"== {run}\n", f"{cypher}\n", as_columns(rows)]
+        return "\n".join([*parts, "Both runs are in Neo4j. Ask your own with: cellwiring query CYPHER\n"])
 
 
 def demo() -> Demo:

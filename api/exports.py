@@ -4,14 +4,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cellwiring.api.catalogue import run as stored_run
 from cellwiring.api.options import Help
-from cellwiring.api.results import ReconstructionRun, TrainingRun
 from cellwiring.engine.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Format = Literal["paths", "edges", "proteins", "direct", "gates", "fit"]
-_FORMATS = {ReconstructionRun: ("paths", "edges", "proteins", "direct"), TrainingRun: ("gates", "fit")}
 
 
 def export(
@@ -21,7 +19,7 @@ def export(
 ) -> "pd.DataFrame":
     """Give one of a run's tables."""
     result = stored_run(run)
-    formats = _FORMATS[type(result)]
+    formats = result.TABLES
     if format is not None and format not in formats:
         raise InputError(
             f"{run!r} is a {result.summary['job']}, which has no {format}. Choose {', '.join(formats)}."

@@ -4,7 +4,8 @@ from typing import Annotated, Unpack
 
 from cellwiring import engine, queries
 from cellwiring.api.options import Help, InteractomeName, NewName, Replace, Scope
-from cellwiring.api.results import ReconstructionRun, announced, run_properties
+from cellwiring.api.reconstruction_run import ReconstructionRun
+from cellwiring.api.results import announced, run_properties
 from cellwiring.api.selection import Selection, select
 from cellwiring.engine.errors import InputError, NoRouteError, listing
 from cellwiring.engine.paths.choices import Method, check_search

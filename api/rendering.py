@@ -1,40 +1,43 @@
 """Results as the command line prints them: text for people, TSV for tables, or JSON."""
 
+from __future__ import annotations
+
 import csv
 import io
 import json
 import math
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
+from cellwiring.api.subgraph import Subgraph
 
-from cellwiring.api.demonstration import Demo
-from cellwiring.api.results import ReconstructionRun, Stored, Subgraph, TrainingRun
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def as_json(result: Any) -> str:
-    return json.dumps(_data(result), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    return json.dumps(as_data(result), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 
 
-def _data(value: Any) -> Any:
+def as_data(value: Any) -> Any:
+    """A result as lists, dictionaries and scalars. A result of our own classes stands for its `summary`."""
     match value:
         case str() | int() | None:
             return value
         case float():
             return value if math.isfinite(value) else None
-        case list():
-            return [_data(item) for item in value]
-        case Stored():
-            return _data(value.summary)
+        case list() | tuple():
+            return [as_data(item) for item in value]
+        case dict():
+            return {key: as_data(item) for key, item in value.items()}
+    import pandas as pd
+
+    match value:
         case Subgraph():
-            return _data(value.edges)
+            return as_data(value.edges)
         case pd.DataFrame():
-            return _data(value.to_dict("records"))
-        case Demo():
-            answers = [{"cypher": cypher, "rows": rows} for cypher, rows in value.answers.items()]
-            return _data({"illustrative": True, **vars(value), "answers": answers})
-    return {key: _data(item) for key, item in value.items()}
+            return as_data(value.to_dict("records"))
+    return as_data(value.summary)
 
 
 def _cell(value: Any, separators: str = "|>") -> str:
@@ -45,7 +48,7 @@ def _cell(value: Any, separators: str = "|>") -> str:
         case list() if separators:
             return separators[0].join([_cell(item, separators[1:]) for item in value])
         case bool() | list() | dict():
-            return json.dumps(_data(value), ensure_ascii=False)
+            return json.dumps(as_data(value), ensure_ascii=False)
     return "" if value is None or value != value else str(value)
 
 
@@ -87,26 +90,15 @@ def _padded(texts: list[str]) -> list[str]:
 
 def as_text(result: Any, *, aligned: bool) -> str:
     """`aligned` says whether a result that is just a table is meant for a person or for a program."""
+    import pandas as pd
+
     match result:
         case Subgraph():
             return as_text(result.edges, aligned=aligned)
         case pd.DataFrame():
             return as_columns(result) if aligned else as_tsv(result)
-        case ReconstructionRun():
-            top = result.top(10).dropna(axis="columns").filter(["rank", "score", "signaling_score", "path"])
-            text = f"{result}\n\n{as_columns(top)}"
-            if result.summary["direct_edges"]:
-                text += "\nDirect receptor-to-regulator edges, which locpl does not rank:\n"
-                text += as_columns(result.direct)
-            return text
-        case TrainingRun():
-            return f"{result}\n\n{as_columns(result.gates[['rule', 'origin']])}"
-        case Demo():
-            runs = result.reconstruction, result.training
-            parts = ["This example is illustrative: its weights, scores and measurements are made up.\n"]
-            for run, (cypher, rows) in zip(runs, result.answers.items(), strict=True):
-                parts += [f"== {run}\n", f"{cypher}\n", as_columns(rows)]
-            return "\n".join([*parts, "Both runs are in Neo4j. Ask your own with: cellwiring query CYPHER\n"])
         case dict():
             return "".join(f"{key + ':':<15}{_cell(value)}\n" for key, value in result.items())
-    return f"{result}\n"
+        case str():
+            return result
+    return str(result.describe())

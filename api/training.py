@@ -5,7 +5,8 @@ from typing import Annotated
 
 from cellwiring import engine, queries
 from cellwiring.api.options import Help, NewName, Replace
-from cellwiring.api.results import TrainingRun, announced, run_properties
+from cellwiring.api.results import announced, run_properties
+from cellwiring.api.training_run import TrainingRun
 from cellwiring.queries.reporting import progress
 
 

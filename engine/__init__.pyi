@@ -1,3 +1,5 @@
+from . import logic as logic
+from . import paths as paths
 from .interactome import Interactome as Interactome
 from .localization import COMPARTMENTS as COMPARTMENTS
 from .localization import Localization as Localization

@@ -25,9 +25,10 @@ from cellwiring.queries.kinds import Kind
 from cellwiring.queries.reporting import progress
 from cellwiring.queries.schema import OWNED_RELATIONSHIPS, prepare
 
-BATCH = 10_000
+BATCH = 5_000
 """Relationships in one transaction. Larger ones are no quicker."""
-WRITERS = 2
+WRITERS = 3
+"""Batches under way at once, so that the server works while the next one is encoded."""
 
 _LABELS = {"run": "Run", "pathway": "Dataset:Pathway", "experiment": "Dataset:Experiment"}
 

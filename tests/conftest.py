@@ -25,13 +25,14 @@ def shared():
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
     """Every test works on a private server of the test run's own, whatever the user's settings name."""
-    folder = tmp_path_factory.mktemp("a home with spaces")
+    kept = os.environ.get("CELLWIRING_TEST_HOME")  # a scratch server that stays up saves its start
+    folder = Path(kept) if kept else tmp_path_factory.mktemp("a home with spaces")
     with pytest.MonkeyPatch.context() as patch:
         for name in ("NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE"):
             patch.delenv(name, raising=False)
         patch.setenv("CELLWIRING_HOME", str(folder))
         yield folder
-    if (folder / "neo4j").exists():
+    if not kept and (folder / "neo4j").exists():
         queries.PrivateServer(folder.resolve()).stop()
 
 

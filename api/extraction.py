@@ -4,8 +4,8 @@ from typing import Annotated, Unpack, get_args
 
 from cellwiring import queries
 from cellwiring.api.options import Help, InteractomeName, Names, Scope, check_range, names
-from cellwiring.api.results import Subgraph
 from cellwiring.api.selection import MAX_HOPS, select
+from cellwiring.api.subgraph import Subgraph
 from cellwiring.engine.errors import InputError
 from cellwiring.queries.kinds import Direction
 from cellwiring.queries.reporting import log, progress
