@@ -2,5 +2,7 @@
 
 from typing import Literal
 
-Kind = Literal["interactome", "localization", "comppi", "pathway", "pkn", "experiment", "run"]
+Kind = Literal[
+    "interactome", "localization", "comppi", "pin", "identifiers", "pathway", "pkn", "experiment", "run"
+]
 Direction = Literal["both", "downstream", "upstream"]

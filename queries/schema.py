@@ -12,6 +12,7 @@ OWNED_RELATIONSHIPS = {
     "INTERACTS": "dataset",
     "LOCATED_IN": "dataset",
     "REGULATES": "dataset",
+    "MAPS_TO": "dataset",
     "RANKED": "run",
     "DIRECT": "run",
 }
