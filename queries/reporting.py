@@ -5,13 +5,36 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Protocol
 
 log = logging.getLogger("cellwiring")
+
+
+class Watcher(Protocol):
+    """What takes the place of standard error for a job or a batch. Either method may raise to stop it."""
+
+    def step(self, doing: str, done: int, total: int | None) -> None: ...
+
+    def publishing(self) -> None: ...
+
+
+watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+def publishing() -> None:
+    """Say that a result is about to appear in the graph, after which it is too late to cancel."""
+    if watching := watcher.get():
+        watching.publishing()
 
 
 @contextmanager
 def progress(doing: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
     """Show that a step is under way. The function that this yields takes how much of `total` is done."""
+    if watching := watcher.get():
+        watching.step(doing, 0, total)
+        yield lambda done: watching.step(doing, done, total)
+        return
     if not (sys.stderr and sys.stderr.isatty()):
         with _logged(doing, total) as show:
             yield show

@@ -1,0 +1,28 @@
+"""The seam between a workflow and the engine, at which a batch sends the work to other cores or machines."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import partial
+from typing import Any, ParamSpec, TypeVar, cast
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+delegate: ContextVar[Callable[[partial[Any]], Any] | None] = ContextVar("delegate", default=None)
+"""While this is set, it gets each engine call and returns its result."""
+marks: ContextVar[dict[str, Any] | None] = ContextVar("marks", default=None)
+"""While this is set, new runs record these properties too."""
+
+
+def computed(
+    function: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Result:
+    """Call the engine, from the extracted data to the result that will be stored.
+
+    The call and its result must pickle, apart from callbacks, whose keywords start with `on_`. To resample, a
+    batch repeats the call with another interactome or experiment in place of the first that it is given.
+    """
+    if (elsewhere := delegate.get()) is None:
+        return function(*args, **kwargs)
+    portable = {name: value for name, value in kwargs.items() if not name.startswith("on_")}
+    return cast(Result, elsewhere(partial(cast(Callable[..., Any], function), *args, **portable)))
