@@ -45,6 +45,24 @@ def load_comppi(file: DataFile, *, name: NewName = "comppi", replace: Replace = 
     return _load("comppi", name, replace, loader.read_comppi_interactions, queries.store_interactome, file)
 
 
+def load_pin(file: DataFile, *, name: NewName, replace: Replace = False) -> Dataset:
+    """Load a protein interaction network, whose evidence counts weigh the links that training infers."""
+    return _load("pin", name, replace, loader.read_pin, queries.store_interactome, file)
+
+
+def load_identifiers(
+    file: DataFile,
+    *,
+    name: Annotated[str | None, Help("The name to store it under; the file's, if left out.")] = None,
+    replace: Replace = False,
+) -> Dataset:
+    """Load gene symbols and other names of proteins, or the proteins of a model's species."""
+    from cellwiring.queries.identifiers import store_identifiers
+
+    name = Path(file).name if name is None else name
+    return _load("identifiers", name, replace, loader.read_identifiers, store_identifiers, file)
+
+
 def load_pathway(
     nodes: Annotated[File, Help("The pathway's proteins, each with its type.")],
     *,

@@ -1,5 +1,6 @@
 """Checking the options that choose a part of an interactome against the graph."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -44,12 +45,55 @@ class Selection:
             )
         return self.use(dataset)
 
-    def typed(self, ids: list[str]) -> list[str]:
-        """Ids that the user typed, all of which the interactome must have."""
-        if not ids:
+    def typed(self, names: list[str]) -> list[str]:
+        """The ids of names that the user typed, each of which must stand for one protein of the interactome."""
+        if not names:
             raise InputError("An option that takes proteins was given none. Name at least one protein.")
-        queries.check_members(self.graph, self.interactome, ids)
-        return ids
+        found = self._candidates(names)
+        if unknown := [name for name in names if not found[name]]:
+            raise NotFoundError(
+                f"The interactome {self.interactome.name!r} has no protein {listing(map(repr, unknown))}."
+                + self._hint(unknown[0])
+            )
+        if torn := [name for name in names if len(found[name]) > 1]:
+            raise InputError(
+                f"{torn[0]!r} may be {' or '.join(found[torn[0]])}. Name the one you mean by its id."
+            )
+        return sorted({found[name][0] for name in names})
+
+    def resolved(self, names: Collection[str], what: str = "the listed proteins") -> list[str]:
+        """The ids of those names from a file that stand for one protein. The rest get notices."""
+        found = self._candidates(names)
+        self._notice_ambiguous(found)
+        if absent := sorted(name for name, ids in found.items() if not ids):
+            self.notices.append(f"The interactome lacks {len(absent):,} of {what}: {listing(absent)}.")
+        return sorted({ids[0] for ids in found.values() if len(ids) == 1})
+
+    def respelled(self, names: Collection[str]) -> list[str]:
+        """As `resolved`, but the rest stay as they are, for the caller to report."""
+        found = self._candidates(names)
+        self._notice_ambiguous(found)
+        return sorted({ids[0] if len(ids) == 1 else name for name, ids in found.items()})
+
+    def _candidates(self, names: Collection[str]) -> dict[str, list[str]]:
+        from cellwiring.queries.identifiers import candidates
+
+        return candidates(self.graph, self.interactome, names)
+
+    def _notice_ambiguous(self, found: dict[str, list[str]]) -> None:
+        if torn := [f"{name} ({' or '.join(ids)})" for name, ids in sorted(found.items()) if len(ids) > 1]:
+            self.notices.append(f"Skipped names that stand for several proteins: {listing(torn)}.")
+
+    def _hint(self, name: str) -> str:
+        from cellwiring.queries.identifiers import symbols_of
+
+        ids = queries.extract_subgraph(self.graph, self.interactome, queries.Cut()).proteins
+        symbols = symbols_of(self.graph, ids)
+        if hint := suggestion(name, [*ids, *symbols.values()]):
+            return hint
+        if len(symbols) > len(ids) / 2:
+            return " Use its id or its gene symbol."
+        return " Use the ids of its file, or load gene symbols with `cellwiring load identifiers FILE`."
 
 
 def select(interactome: str, scope: Scope) -> Selection:
@@ -84,7 +128,8 @@ def _choose_ends(selection: Selection, scope: Scope) -> None:
         if receptors is not None or regulators is not None:
             raise InputError("Give either --pathway, or --receptors and --regulators; not both.")
         dataset = selection.use(queries.find(selection.graph, "pathway", pathway))
-        selection.ends = queries.extract_ends(selection.graph, dataset)
+        starts, stops = queries.extract_ends(selection.graph, dataset)
+        selection.ends = selection.respelled(starts), selection.respelled(stops)
         if lacking := [
             role for role, ids in zip(("receptor", "regulator"), selection.ends, strict=True) if not ids
         ]:
@@ -93,8 +138,7 @@ def _choose_ends(selection: Selection, scope: Scope) -> None:
     starts, stops = (names([] if ids is None else ids) for ids in (receptors, regulators))
     if not starts or not stops:
         raise InputError("Give at least one protein each to --receptors and --regulators.")
-    selection.typed(starts + stops)
-    selection.ends = starts, stops
+    selection.ends = selection.typed(starts), selection.typed(stops)
 
 
 def _choose_proteins(selection: Selection, scope: Scope) -> None:
@@ -106,16 +150,12 @@ def _choose_proteins(selection: Selection, scope: Scope) -> None:
         reading = loader.read_protein_list(Path(file).expanduser())
         kept = names([*kept, *reading.content])
         selection.notices += reading.notices
-    present = sorted(queries.members(selection.graph, selection.interactome, kept))
     if isinstance(typed, str):
         selection.typed(names(typed))
+    present = selection.resolved(kept, "the proteins to keep")
     if not present:
         raise InputError(
             f"The interactome has none of the proteins to keep ({listing(kept, 3)}). Check their ids."
-        )
-    if absent := sorted(set(kept).difference(present)):
-        selection.notices.append(
-            f"The interactome lacks {len(absent):,} of the proteins to keep: {listing(absent)}."
         )
     selection.cut = replace(selection.cut, proteins=present)
     selection.parameters["kept_proteins"] = present

@@ -33,14 +33,19 @@ _DIRECTION_WORD = r"(?i)^(?:[ud]|(?:un)?directed)$"
 
 
 def read_interactome(
-    path: Path, *, directed: bool | None = None, max_weight: float | None = None
+    path: Path, *, directed: bool | None = None, max_weight: float | None = None, costs: bool = False
 ) -> Reading[Interactome]:
-    """Read a network. `directed` overrides all that the file says of direction; `max_weight` caps weights."""
-    if max_weight is not None and not 0 < max_weight <= 1:
+    """Read a network. `directed` overrides all that the file says of direction; `max_weight` caps weights.
+
+    With `costs`, the weights are not probabilities and may be above 1.
+    """
+    if max_weight is not None and not 0 < max_weight <= (np.inf if costs else 1):
         raise InputError(
             f"--max-weight is {max_weight:g}. Weights are probabilities; give one above 0, up to 1."
         )
-    return interactome_of(read_table(path, is_edge_header), directed=directed, max_weight=max_weight)
+    return interactome_of(
+        read_table(path, is_edge_header), directed=directed, max_weight=max_weight, costs=costs
+    )
 
 
 def interactome_of(
@@ -48,6 +53,7 @@ def interactome_of(
     *,
     directed: bool | None,
     max_weight: float | None = None,
+    costs: bool = False,
     unstated: bool | None = None,
     also_used: tuple[int, ...] = (),
 ) -> Reading[Interactome]:
@@ -59,7 +65,9 @@ def interactome_of(
     places = _named_columns(table, also_used) if table.header else _columns_in_order(table)
     ends = table.names(places["tail"], "tail"), table.names(places["head"], "head")
     notices = table.unused_notices([*places.values(), *also_used])
-    if "weight" in places:
+    if "weight" in places and costs:
+        weight = table.amounts(places["weight"], "cost")
+    elif "weight" in places:
         weight = _weights(table, places["weight"], max_weight is not None, notices)
     else:
         _refuse_joined_cells(table, ends[0])

@@ -1,0 +1,89 @@
+"""The names that proteins go by, and which protein a name stands for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+ACCESSION = r"(?:[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9](?:[A-Z][A-Z0-9]{2}[0-9]){1,2})"
+"""UniProt's own pattern."""
+ISOFORM = rf"^({ACCESSION})-(?:[0-9]+|PRO_[0-9]+)$"
+"""An isoform or a processed chain, with its entry as the first group."""
+
+KINDS = ("symbol", "entry_name", "entrez", "string", "secondary", "synonym")
+"""The kinds of name of a protein. A synonym counts only where no name of another kind matches."""
+SPECIES = "species"
+"""The kind of a row that maps a species of a logic model to one of its proteins."""
+
+_SCHEMA = pa.schema(dict.fromkeys(("protein", "kind", "name"), pa.large_string()))
+
+
+@dataclass(frozen=True, eq=False)
+class Identifiers:
+    """An Arrow table of `protein`, `kind` and `name`."""
+
+    table: Any
+
+    @classmethod
+    def of(cls, parts: Iterable[tuple[Any, Any, Any]]) -> Self:
+        """The distinct rows, sorted. Each part is a column of proteins, one of kinds and one of names."""
+        tables = [pa.table(list(part), names=_SCHEMA.names).cast(_SCHEMA) for part in parts]
+        distinct = pa.concat_tables([_SCHEMA.empty_table(), *tables]).group_by(_SCHEMA.names).aggregate([])
+        return cls(distinct.sort_by([(column, "ascending") for column in _SCHEMA.names]).combine_chunks())
+
+    @classmethod
+    def joined(cls, several: Iterable["Identifiers"]) -> Self:
+        return cls(pa.concat_tables([_SCHEMA.empty_table(), *(one.table for one in several)]))
+
+    def pairs(self, *kinds: str, proteins: Collection[str] | None = None) -> list[tuple[str, str]]:
+        """Each protein, or each of `proteins`, with each of its names of these kinds."""
+        rows = _among(self.table, self.table["kind"], kinds)
+        rows = rows if proteins is None else _among(rows, rows["protein"], proteins)
+        return list(zip(rows["protein"].to_pylist(), rows["name"].to_pylist(), strict=True))
+
+    def symbols(self) -> dict[str, str]:
+        """Each protein's symbol; the alphabetically first, if it has several."""
+        return dict(sorted(self.pairs("symbol"), reverse=True))
+
+    def proteins_named(self, names: Collection[str]) -> dict[str, set[str]]:
+        """The proteins that each name may stand for, in any letter case. An isoform stands for its entry."""
+        keys = {name: re.sub(ISOFORM, r"\1", name.upper()) for name in names}
+        rows = _among(self.table, pc.utf8_upper(self.table["name"]), keys.values())
+        found: dict[tuple[str, bool], set[str]] = defaultdict(set)
+        for protein, kind, name in zip(*(column.to_pylist() for column in rows.columns), strict=True):
+            if kind != SPECIES:
+                found[name.upper(), kind == "synonym"].add(protein)
+        listed = set(_among(self.table, self.table["protein"], keys.values())["protein"].to_pylist())
+        return {
+            name: found.get((key, False))
+            or ({key} if key in listed else found.get((key, True)))
+            or ({key} if re.fullmatch(ACCESSION, key) else set())
+            for name, key in keys.items()
+        }
+
+    def accessions(self, names: Collection[str]) -> dict[str, set[str]]:
+        """As `proteins_named`, but a name that has a Swiss-Prot entry does not also stand for TrEMBL's."""
+        named = self.proteins_named(names)
+        torn = {protein for proteins in named.values() if len(proteins) > 1 for protein in proteins}
+        # The name of an unreviewed entry starts with its accession.
+        unreviewed = {p for p, entry in self.pairs("entry_name", proteins=torn) if entry.startswith(f"{p}_")}
+        return {name: proteins - unreviewed or proteins for name, proteins in named.items()}
+
+    def spellings(self, names: Collection[str]) -> dict[str, list[set[str]]]:
+        """The ids that a network may have for each name: its proteins, or failing those their other names."""
+        named = self.proteins_named(names)
+        others = defaultdict(set)
+        for protein, other in self.pairs(*KINDS[:-1], proteins=set().union(*named.values())):
+            others[protein].add(other)
+        return {
+            name: [proteins, {other for protein in proteins for other in others[protein]}]
+            for name, proteins in named.items()
+        }
+
+
+def _among(table: Any, column: Any, wanted: Iterable[str]) -> Any:
+    return table.filter(pc.is_in(column, pa.array(list(wanted), pa.large_string())))

@@ -1,0 +1,141 @@
+"""Storing the names of proteins, and finding the proteins that names stand for."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+
+import numpy as np
+
+from cellwiring.engine.identifiers import KINDS, SPECIES, Identifiers
+from cellwiring.queries.cache import cached
+from cellwiring.queries.catalogue import Entry, check_current, entries
+from cellwiring.queries.connection import Graph
+from cellwiring.queries.extraction import members
+from cellwiring.queries.species import species_nodes
+from cellwiring.queries.writing import OWNER, Draft
+
+STORE_NAMES = (
+    OWNER
+    + """
+UNWIND range(0, size($protein) - 1) AS i
+MATCH (protein) WHERE id(protein) = $protein[i]
+CREATE (owner)-[member:MEMBER]->(protein) SET member = $names[i]
+"""
+)
+
+STORE_MAPS = """
+UNWIND range(0, size($protein) - 1) AS i
+MATCH (species) WHERE id(species) = $species[i]
+MATCH (protein) WHERE id(protein) = $protein[i]
+CREATE (species)-[:MAPS_TO {dataset: $owner}]->(protein)
+"""
+
+NAMES = """
+MATCH (:Cellwiring {id: $dataset})-[member:MEMBER]->(protein)
+UNWIND $kinds AS kind
+UNWIND member[kind] AS name
+RETURN collect(toString(protein.id)) AS protein, collect(kind) AS kind, collect(toString(name)) AS name
+"""
+
+SYMBOLS = """
+// Symbols also come with pathways and interactions, and from edits. $keys are names in capitals.
+MATCH (protein:Protein:Cellwiring)
+WHERE protein.symbol IS NOT NULL
+WITH toString(protein.id) AS id, toStringOrNull(protein.symbol) AS symbol
+WHERE $keys IS NULL OR toUpper(symbol) IN $keys OR id IN $keys
+RETURN collect(id) AS protein, collect(coalesce(symbol, '')) AS name
+"""
+
+SYMBOLS_OF = """
+UNWIND $ids AS id
+MATCH (protein:Cellwiring {id: id})
+RETURN collect([id, toStringOrNull(protein.symbol)]) AS pairs
+"""
+
+UNNAMED = "MATCH (protein:Protein:Cellwiring) WHERE protein.symbol IS NULL RETURN collect(protein.id) AS ids"
+
+
+def store_identifiers(draft: Draft, identifiers: Identifiers) -> None:
+    """A protein's names are lists on the `MEMBER` relationship, so they go when the dataset goes."""
+    names: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for kind in KINDS:
+        for protein, name in identifiers.pairs(kind):
+            names[protein].setdefault(kind, []).append(name)
+    columns = {"protein": draft.protein_nodes(list(names)), "names": np.array(list(names.values()), object)}
+    draft.write_columns(f"Storing the names of {len(names):,} proteins", STORE_NAMES, columns)
+    maps = identifiers.pairs(SPECIES)
+    store_species_maps(draft, maps)
+    known = Identifiers.joined([identifiers, extract_identifiers(draft.graph)])
+    draft.symbols.update(_symbols_by_name(known, draft.graph.read(UNNAMED)[0]["ids"]) | identifiers.symbols())
+    draft.properties.update(
+        proteins=len({*names, *(protein for protein, _ in maps)}),
+        names=len(identifiers.table) - len(maps),
+        species=len({species for _, species in maps}),
+    )
+
+
+def store_species_maps(draft: Draft, maps: Collection[tuple[str, str]]) -> None:
+    """`maps` pairs a protein with a species."""
+    if maps:
+        species = species_nodes(draft, (name for _, name in maps))
+        columns = {
+            "protein": draft.protein_nodes([protein for protein, _ in maps]),
+            "species": np.array([species[name] for _, name in maps]),
+        }
+        draft.write_columns("Mapping species to proteins", STORE_MAPS, columns)
+
+
+def offer_symbols(draft: Draft, proteins: Collection[str], symbols: Mapping[str, str]) -> None:
+    """Give stored proteins that lack a symbol the one that the loaded identifiers, or else `symbols`, have."""
+    known = extract_identifiers(draft.graph)
+    if len(known.table) or symbols:
+        unnamed = set(draft.graph.read(UNNAMED)[0]["ids"]).intersection(proteins)
+        offered = {**symbols, **_symbols_by_name(known, unnamed)}
+        draft.symbols.update({protein: offered[protein] for protein in unnamed.intersection(offered)})
+
+
+def _symbols_by_name(known: Identifiers, ids: Collection[str]) -> dict[str, str]:
+    """The symbols of proteins whose ids are other names, such as STRING's, where those leave no doubt."""
+    symbols = known.symbols()
+    options = {
+        name: {symbols[protein] for protein in proteins if protein in symbols}
+        for name, proteins in known.accessions(ids).items()
+    }
+    return {name: min(found) for name, found in options.items() if len(found) == 1}
+
+
+def extract_identifiers(graph: Graph) -> Identifiers:
+    """All the identifiers that are loaded."""
+    return Identifiers.joined([_identifiers(graph, dataset) for dataset in entries(graph, "identifiers")])
+
+
+def _identifiers(graph: Graph, dataset: Entry) -> Identifiers:
+    def extract() -> Identifiers:
+        (row,) = graph.read(NAMES, dataset=dataset.id, kinds=list(KINDS))
+        check_current(graph, dataset)
+        return Identifiers.of([(row["protein"], row["kind"], row["name"])])
+
+    return cached(graph, dataset, extract)
+
+
+def known_names(graph: Graph, names: Iterable[str] | None = None) -> Identifiers:
+    """The loaded identifiers, and the symbols on proteins: all, or those that bear on `names`."""
+    keys = None if names is None else sorted({key for name in names for key in (name, name.upper())})
+    (row,) = graph.read(SYMBOLS, keys=keys)
+    symbols = Identifiers.of([(row["protein"], ["symbol"] * len(row["name"]), row["name"])])
+    return Identifiers.joined([symbols, extract_identifiers(graph)])
+
+
+def symbols_of(graph: Graph, ids: Iterable[str]) -> dict[str, str]:
+    """The symbols of those of these proteins that have one."""
+    return {protein: s for protein, s in graph.read(SYMBOLS_OF, ids=list(ids))[0]["pairs"] if s is not None}
+
+
+def candidates(graph: Graph, interactome: Entry, names: Collection[str]) -> dict[str, list[str]]:
+    """The interactome's proteins that each name may stand for. One of its own ids stands for itself alone."""
+    found = {name: [name] for name in members(graph, interactome, names)}
+    if rest := set(names).difference(found):
+        spellings = known_names(graph, rest).spellings(rest)
+        present = members(graph, interactome, (i for tiers in spellings.values() for t in tiers for i in t))
+        for name, (proteins, others) in spellings.items():
+            found[name] = sorted(proteins & present.keys() or others & present.keys())
+    return found
