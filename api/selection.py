@@ -46,7 +46,7 @@ class Selection:
         return self.use(dataset)
 
     def typed(self, names: list[str]) -> list[str]:
-        """The ids of names that the user typed, each of which must stand for one protein of the interactome."""
+        """The ids of names that the user typed. Each must stand for one protein of the interactome."""
         if not names:
             raise InputError("An option that takes proteins was given none. Name at least one protein.")
         found = self._candidates(names)

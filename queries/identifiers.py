@@ -85,7 +85,7 @@ def store_species_maps(draft: Draft, maps: Collection[tuple[str, str]]) -> None:
 
 
 def offer_symbols(draft: Draft, proteins: Collection[str], symbols: Mapping[str, str]) -> None:
-    """Give stored proteins that lack a symbol the one that the loaded identifiers, or else `symbols`, have."""
+    """Give stored proteins that lack a symbol the one in the loaded identifiers, or else in `symbols`."""
     known = extract_identifiers(draft.graph)
     if len(known.table) or symbols:
         unnamed = set(draft.graph.read(UNNAMED)[0]["ids"]).intersection(proteins)
