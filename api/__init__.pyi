@@ -2,6 +2,8 @@ from .catalogue import delete as delete
 from .catalogue import list_stored as list_stored
 from .catalogue import query as query
 from .catalogue import run as run
+from .database import db_backup as db_backup
+from .database import db_restore as db_restore
 from .database import db_start as db_start
 from .database import db_status as db_status
 from .database import db_stop as db_stop

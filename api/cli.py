@@ -45,6 +45,8 @@ app.add_typer(db, name="db")
 db.command("start")(command(cw.db_start))
 db.command("stop")(command(cw.db_stop))
 db.command("status")(command(cw.db_status))
+db.command("backup")(command(cw.db_backup))
+db.command("restore")(command(cw.db_restore))
 
 
 def main() -> None:

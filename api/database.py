@@ -1,9 +1,11 @@
 """Controlling the private Neo4j server."""
 
 import shlex
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 
 from cellwiring import queries
+from cellwiring.api.options import File, Help
 from cellwiring.engine.errors import InputError
 
 
@@ -17,6 +19,41 @@ def db_stop() -> dict[str, Any]:
     """Stop the private Neo4j. Its data stay."""
     _private_server().stop()
     return db_status()
+
+
+def db_backup(
+    file: Annotated[File, Help("Where to write the backup, such as graph.dump.")],
+    *,
+    replace: Annotated[bool, Help("Overwrite the file if it exists.")] = False,
+) -> dict[str, Any]:
+    """Copy the private Neo4j's whole graph to a file. This stops the server."""
+    server, path = _private_server(), Path(file).expanduser().absolute()
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}. Name a file in a folder that exists.")
+    if path.exists() and not replace:
+        raise InputError(f"{path} exists. Choose another name, or pass --replace.")
+    if not server.password_file.exists():
+        raise InputError(f"There is no graph to back up in {server.home}. Check CELLWIRING_HOME.")
+    queries.back_up(server, path)
+    return {"file": str(path), "bytes": path.stat().st_size}
+
+
+def db_restore(
+    file: Annotated[File, Help("A file from `db backup`.")],
+    *,
+    replace: Annotated[bool, Help("Give up what the graph holds now.")] = False,
+) -> dict[str, Any]:
+    """Make a backup the private Neo4j's whole graph."""
+    server, path = _private_server(), Path(file).expanduser().absolute()
+    if not path.is_file():
+        raise InputError(f"There is no file {path}.")
+    # With --replace the present server need not start, so that a damaged one can be restored.
+    if not (replace and server.password_file.exists()) and not queries.is_empty(queries.open_graph()):
+        raise InputError(
+            "Restoring replaces the whole graph, which is not empty. Back it up, then pass --replace."
+        )
+    queries.restore(server, path)
+    return db_start()
 
 
 def db_status() -> dict[str, Any]:
@@ -49,7 +86,7 @@ def db_status() -> dict[str, Any]:
 def _private_server() -> "queries.PrivateServer":
     if own := queries.own_server():
         raise InputError(
-            f"NEO4J_URI names a server of your own ({own.uri}), which cellwiring does not start or stop. "
-            "Unset it to control the private one."
+            f"NEO4J_URI names a server of your own ({own.uri}), which cellwiring does not control. "
+            "Unset it to use the private one."
         )
     return queries.PrivateServer()

@@ -1,11 +1,14 @@
 from . import models as models
 from . import reconstructions as reconstructions
+from .backups import back_up as back_up
+from .backups import restore as restore
 from .catalogue import Entry as Entry
 from .catalogue import check_current as check_current
 from .catalogue import check_name as check_name
 from .catalogue import entries as entries
 from .catalogue import find as find
 from .catalogue import find_or_only as find_or_only
+from .catalogue import is_empty as is_empty
 from .connection import Graph as Graph
 from .connection import own_server as own_server
 from .extraction import Cut as Cut

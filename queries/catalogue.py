@@ -11,14 +11,19 @@ from cellwiring.queries.kinds import Kind
 MAX_NAME_LENGTH = 200
 
 ENTRIES = """
-// Every run, and every dataset that is not retired.
-CALL () {
-  MATCH (entry:Dataset:Cellwiring) WHERE NOT entry.retired RETURN entry
-  UNION
-  MATCH (entry:Run:Cellwiring) RETURN entry
-}
+// The runs, and the datasets that are not retired; all of them, or those of one kind or name.
+MATCH (entry:Dataset|Run)
+WHERE entry:Cellwiring AND NOT coalesce(entry.retired, false)
+  AND entry.kind = coalesce($kind, entry.kind) AND entry.name = coalesce($name, entry.name)
 RETURN properties(entry) AS properties ORDER BY entry.kind, entry.name
 """
+
+CURRENT = """
+MATCH (entry:Cellwiring {id: $id}) WHERE entry:Run OR entry.retired = false
+RETURN entry.id AS id
+"""
+
+ANYTHING = "MATCH (node) WHERE NOT node:CellwiringFormat RETURN true AS found LIMIT 1"
 
 
 @dataclass(frozen=True)
@@ -40,20 +45,23 @@ class Entry:
         return str(self.properties["kind"])
 
 
-def entries(graph: Graph, kind: Kind | None = None) -> list[Entry]:
-    found = (Entry(row["properties"]) for row in graph.read(ENTRIES))
-    return [entry for entry in found if kind in (None, entry.kind)]
+def entries(graph: Graph, kind: Kind | None = None, name: str | None = None) -> list[Entry]:
+    return [Entry(row["properties"]) for row in graph.read(ENTRIES, kind=kind, name=name)]
+
+
+def is_empty(graph: Graph) -> bool:
+    """Whether the database holds nothing, of ours or of the user's."""
+    return not graph.read(ANYTHING)
 
 
 def find(graph: Graph, kind: Kind | None, name: str) -> Entry:
     """The entry of that name; of any kind if `kind` is None and the name is not shared."""
-    known = entries(graph, kind)
-    named = [entry for entry in known if entry.name == name]
+    named = entries(graph, kind, name) if name.isprintable() else []
     if len(named) > 1:
         kinds = " or ".join(entry.kind for entry in named)
         raise InputError(f"More than one thing is named {name!r}. Choose with --kind: {kinds}.")
     if not named:
-        names = [entry.name for entry in known]
+        names = [entry.name for entry in entries(graph, kind)]
         hint = suggestion(name, names) or (
             f" There are: {listing(names)}." if names else " There is none yet."
         )
@@ -76,7 +84,7 @@ def check_name(graph: Graph, kind: Kind, name: str, *, replace: bool) -> Entry |
     """Refuse a name that a new entry cannot have, and return the entry that it would replace."""
     if not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
         raise InputError(f"A name needs 1 to {MAX_NAME_LENGTH} printable characters, unlike {name[:40]!r}.")
-    old = next((entry for entry in entries(graph, kind) if entry.name == name), None)
+    old = next(iter(entries(graph, kind, name)), None)
     if old and not replace:
         raise NameInUseError(f"The {kind} name {name!r} is in use. Choose another, or pass --replace.")
     return old
@@ -84,5 +92,5 @@ def check_name(graph: Graph, kind: Kind, name: str, *, replace: bool) -> Entry |
 
 def check_current(graph: Graph, entry: Entry) -> None:
     """Call this after reading an entry's content: nothing is removed before the entry itself is withdrawn."""
-    if all(other.id != entry.id for other in entries(graph)):
+    if not graph.read(CURRENT, id=entry.id):
         raise NotFoundError(f"The {entry.kind} {entry.name!r} was replaced or deleted meanwhile. Try again.")

@@ -12,7 +12,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 import psutil
@@ -132,19 +131,51 @@ class PrivateServer:
         """Shut the server down cleanly, and say whether it was running."""
         if not self.folder.exists():
             return False
+        with self.stopped() as was_running:
+            return was_running
+
+    @contextmanager
+    def stopped(self) -> Iterator[bool]:
+        """Stop the server, and keep other commands from starting it until the block ends."""
         with self._locked():
-            if not (running := self.running()):
-                return False
-            deadline = time.monotonic() + PATIENCE
-            with progress("Stopping the private Neo4j"), suppress(psutil.NoSuchProcess):
-                process = psutil.Process(running.pid)
-                process.terminate()
-                # A zombie has released its files once its last other thread is gone.
-                while process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
-                    if time.monotonic() > deadline:
-                        raise self._failure("did not stop")
-                    time.sleep(0.05)
-            return True
+            if running := self.running():
+                deadline = time.monotonic() + PATIENCE
+                with progress("Stopping the private Neo4j"), suppress(psutil.NoSuchProcess):
+                    process = psutil.Process(running.pid)
+                    process.terminate()
+                    # A zombie has released its files once its last other thread is gone.
+                    while process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
+                        if time.monotonic() > deadline:
+                            raise self._failure("did not stop")
+                        time.sleep(0.05)
+            yield running is not None
+
+    def administer(self, failing: str, *command: str) -> None:
+        """Run Neo4j's admin tool on this folder, whose server must not be running."""
+        self._configure(0)
+        tool = self._java(["org.neo4j.cli.AdminTool", *command], [])
+        try:
+            failed = tool.wait()
+        finally:
+            tool.kill()
+        if failed:
+            raise self._failure(failing)
+
+    def set_first_password(self, password: str) -> None:
+        self.administer("could not be given a password", "dbms", "set-initial-password", password)
+
+    def adopt(self, data: Path) -> None:
+        """Put a complete folder of databases in place of the stopped server's.
+
+        The first rename decides. If a crash cuts off the rest, the next start does it.
+        """
+        data.rename(self.folder / "adopted")
+        self._finish_adoption()
+
+    def _finish_adoption(self) -> None:
+        if (self.folder / "adopted").exists():
+            shutil.rmtree(self.folder / "data", ignore_errors=True)
+            (self.folder / "adopted").rename(self.folder / "data")
 
     @property
     def _home_argument(self) -> str:
@@ -165,38 +196,37 @@ class PrivateServer:
         return Running(**json.loads((self.folder / "process.json").read_text()))
 
     def _launch(self) -> Running:
-        from cellwiring.queries import distribution  # slow to import, and most commands find the server up
-
-        java, jars = distribution.java(), os.pathsep.join(map(str, distribution.class_path()))
+        self._finish_adoption()
+        shutil.rmtree(self.cache, ignore_errors=True)
+        if not self.password_file.exists() and not (self.folder / "data" / "databases").exists():
+            self.set_first_password(password := secrets.token_hex(24))
+            _write_privately(self.password_file, password + "\n")
         port = self._free_port()
         self._configure(port)
-        shutil.rmtree(self.cache, ignore_errors=True)
-        with self.log_file.open("wb") as log:
-            options: dict[str, Any] = {
-                "cwd": self.folder,
-                "env": {
-                    **os.environ,
-                    "NEO4J_HOME": str(self.folder),
-                    "NEO4J_CONF": str(self.folder / "conf"),
-                },
-                "stdin": subprocess.DEVNULL,
-                "stdout": log,
-                "stderr": log,
-            }
-            if not self.password_file.exists() and not (self.folder / "data" / "databases").exists():
-                password = secrets.token_hex(24)
-                command = ["-cp", jars, "org.neo4j.cli.AdminTool", "dbms", "set-initial-password", password]
-                if subprocess.run([java, self._argument_file(command)], **options).returncode:
-                    raise self._failure("could not be given a password")
-                _write_privately(self.password_file, password + "\n")
-            arguments = self._argument_file([*_JAVA_OPTIONS, "-cp", jars])
-            main = ["org.neo4j.server.CommunityEntryPoint", self._home_argument, "--console-mode"]
-            main.append(f"--config-dir={self.folder / 'conf'}")
-            process = subprocess.Popen([java, arguments, *main], start_new_session=True, **options)
+        main = ["org.neo4j.server.CommunityEntryPoint", self._home_argument, "--console-mode"]
+        process = self._java(_JAVA_OPTIONS, [*main, f"--config-dir={self.folder / 'conf'}"])
         running = Running(process.pid, port, secrets.token_hex(8))
         _write_privately(self.folder / "process.json", json.dumps(vars(running)))
         threading.Thread(target=process.wait, daemon=True).start()  # so that it leaves no zombie behind
         return running
+
+    def _java(self, hidden: Sequence[str], shown: Sequence[str]) -> subprocess.Popen[bytes]:
+        """Start Java. The class path is long and a password is secret, so `hidden` arguments go in a file."""
+        from cellwiring.queries import distribution  # slow to import, and most commands find the server up
+
+        arguments = ["-cp", os.pathsep.join(map(str, distribution.class_path())), *hidden]
+        file = self.folder / "arguments"
+        _write_privately(file, "\n".join(json.dumps(argument, ensure_ascii=False) for argument in arguments))
+        with self.log_file.open("wb") as log:
+            return subprocess.Popen(
+                [distribution.java(), f"@{file}", *shown],
+                cwd=self.folder,
+                env=os.environ | {"NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(self.folder / "conf")},
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
 
     def _free_port(self) -> int:
         """The port of the last start if it is free, so that other clients keep their settings."""
@@ -214,12 +244,6 @@ class PrivateServer:
         lines = ["# Written anew at every start.", *(f"{name}={value}" for name, value in settings.items())]
         (self.folder / "conf").mkdir(exist_ok=True)
         (self.folder / "conf" / "neo4j.conf").write_text("\n".join(lines) + "\n")
-
-    def _argument_file(self, arguments: Sequence[str]) -> str:
-        """Pass arguments in a file: the class path is long, and other users can list command lines."""
-        file = self.folder / "arguments"
-        _write_privately(file, "\n".join(json.dumps(argument, ensure_ascii=False) for argument in arguments))
-        return f"@{file}"
 
     def _failure(self, what: str) -> DatabaseError:
         lines = self.log_file.read_text(errors="replace").splitlines()

@@ -88,7 +88,7 @@ def test_an_own_server_is_used_in_place_of_the_private_one(graph, tmp_path):
     }
     assert cellwiring_json("query", "MATCH (n:Mine) RETURN count(n) AS n", **own) == [{"n": 1}]
     assert cellwiring_json("db", "status", **own)["server"] == "own"
-    assert "does not start or stop" in cellwiring("db", "stop", ok=False, **own).stderr
+    assert "does not control" in cellwiring("db", "stop", ok=False, **own).stderr
     assert not any(tmp_path.iterdir())
 
 
