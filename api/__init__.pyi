@@ -18,9 +18,11 @@ from .exports import export as export
 from .extraction import extract as extract
 from .loading import load_comppi as load_comppi
 from .loading import load_experiment as load_experiment
+from .loading import load_identifiers as load_identifiers
 from .loading import load_interactome as load_interactome
 from .loading import load_localization as load_localization
 from .loading import load_pathway as load_pathway
+from .loading import load_pin as load_pin
 from .loading import load_pkn as load_pkn
 from .reconstruction import reconstruct as reconstruct
 from .reconstruction_run import ReconstructionRun as ReconstructionRun

@@ -36,6 +36,8 @@ for workflow in (
     cw.load_comppi,
     cw.load_pathway,
     cw.load_pkn,
+    cw.load_pin,
+    cw.load_identifiers,
     cw.load_experiment,
 ):
     load.command(workflow.__name__.removeprefix("load_"))(command(workflow, did="Loaded "))

@@ -9,12 +9,23 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from cellwiring import queries
+from cellwiring.api.computing import marks
 from cellwiring.queries.reporting import log
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_COUNTED = ("proteins", "interactions", "scores", "receptors", "regulators", "species", "links", "and_gates")
+_COUNTED = (
+    "proteins",
+    "interactions",
+    "scores",
+    "receptors",
+    "regulators",
+    "species",
+    "links",
+    "and_gates",
+    "names",
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,7 +90,13 @@ def run_properties(job: str, method: str, notices: Iterable[str]) -> dict[str, A
     """What every run records."""
     from importlib.metadata import version
 
-    return {"job": job, "method": method, "version": version("cellwiring"), "notices": list(notices)}
+    return {
+        "job": job,
+        "method": method,
+        "version": version("cellwiring"),
+        "notices": list(notices),
+        **(marks.get() or {}),
+    }
 
 
 Result = TypeVar("Result", bound=Stored)

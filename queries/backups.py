@@ -13,7 +13,7 @@ _DUMP = "neo4j.dump"
 
 
 def back_up(server: PrivateServer, file: Path) -> None:
-    """Neo4j Community dumps only a stopped database, so the server pauses. `file` appears when it is whole."""
+    """Neo4j Community dumps only a stopped database. `file` appears when it is whole."""
     server.start()  # a store that was not shut down cleanly must recover first
     with server.stopped(), tempfile.TemporaryDirectory(dir=file.parent) as folder, progress("Backing up"):
         server.administer("could not be backed up", "database", "dump", "neo4j", f"--to-path={folder}")

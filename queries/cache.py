@@ -13,16 +13,19 @@ import base64
 import pickle
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
+
+from filelock import FileLock
 
 from cellwiring.queries.catalogue import Entry
 from cellwiring.queries.connection import Graph
 
 Content = TypeVar("Content")
 
+_POLL = 0.002
 _LAYOUT = 1
 """Raise this when a cached class changes, as a server can outlive an upgrade."""
 _INTEGER_BYTES = {0xC8: 1, 0xC9: 2, 0xCA: 4, 0xCB: 8}
@@ -32,7 +35,7 @@ _INTEGER_BYTES = {0xC8: 1, 0xC9: 2, 0xCA: 4, 0xCB: 8}
 def cached(graph: Graph, dataset: Entry, extract: Callable[[], Content]) -> Content:
     """What `extract` gives for the dataset now. Callers share the result, and must not alter it."""
     folder = graph.address.cache
-    if folder is None or (epoch := _epoch(folder, _last_commit(graph))) is None:
+    if folder is None or (epoch := _settled_epoch(graph, folder)) is None:
         return extract()
     file = folder / f"{dataset.id}.{epoch}.{_LAYOUT}"
     with suppress(OSError):
@@ -58,11 +61,28 @@ def discounting_own_commits(graph: Graph) -> Iterator[None]:
         yield
         return
     epoch, counted = _epoch(folder, before), graph.commits
-    yield
-    after = before + graph.commits - counted
-    if _last_commit(graph) == after:
+    with ExitStack() as held:
         with suppress(OSError):
-            _write_whole(folder / "epoch", f"{epoch} {after}".encode())
+            held.enter_context(_writer_lock(folder).acquire(poll_interval=_POLL))
+        yield
+        after = before + graph.commits - counted
+        if _last_commit(graph) == after:
+            with suppress(OSError):
+                _write_whole(folder / "epoch", f"{epoch} {after}".encode())
+
+
+def _settled_epoch(graph: Graph, folder: Path) -> int | None:
+    """A writer's commits are accounted for only when it ends, so wait as long as an extraction might take."""
+    with (
+        suppress(OSError),
+        _writer_lock(folder).acquire(timeout=1, poll_interval=_POLL),
+    ):  # a time-out is an OSError
+        return _epoch(folder, _last_commit(graph))
+    return None
+
+
+def _writer_lock(folder: Path) -> FileLock:
+    return FileLock(folder / "writing")
 
 
 def _epoch(folder: Path, commit: int | None) -> int | None:

@@ -17,6 +17,8 @@ from cellwiring.queries.server import USERNAME, PrivateServer
 
 Row = dict[str, Any]
 
+ROOM_TO_WRITE = 20_000_000
+
 
 @dataclass(frozen=True)
 class Address:
@@ -25,6 +27,7 @@ class Address:
     password: str | None = field(repr=False)
     database: str | None
     """None for the server's default."""
+    private: PrivateServer | None = None
     cache: Path | None = None
     """Only the private server has one. It differs for each start, so a restart also gets new connections."""
 
@@ -51,7 +54,7 @@ def current_address() -> Address:
         return own
     server = PrivateServer()
     running = server.start()
-    return Address(running.uri, USERNAME, server.password(), "neo4j", server.cache / running.start)
+    return Address(running.uri, USERNAME, server.password(), "neo4j", server, server.cache / running.start)
 
 
 class Graph:
@@ -84,14 +87,31 @@ class Graph:
         self._driver.close()
 
     @contextmanager
-    def session(self) -> Iterator[neo4j.Session]:
+    def session(self, *, read_only: bool = False) -> Iterator[neo4j.Session]:
+        mode = neo4j.READ_ACCESS if read_only else neo4j.WRITE_ACCESS
         try:
             with self._driver.session(
-                database=self.address.database, bookmark_manager=self._bookmarks
+                database=self.address.database, bookmark_manager=self._bookmarks, default_access_mode=mode
             ) as session:
                 yield session
         except (exceptions.Neo4jError, exceptions.DriverError) as error:
+            if not isinstance(error, exceptions.ClientError):
+                self._give_up_on_a_full_disk()
             raise DatabaseError(self._explained(error)) from error
+
+    def check_room(self, needed: int) -> None:
+        """Refuse to go on if the private server's disk has fewer bytes free."""
+        if (server := self.address.private) and (free := server.free_bytes()) < needed:
+            raise DatabaseError(
+                f"The disk is full: {server.home} has {free / 1e6:.0f} MB free, and this needs "
+                f"{needed / 1e6:.0f} MB. Free some space, and run the command again."
+            )
+
+    def _give_up_on_a_full_disk(self) -> None:
+        """Neo4j hangs for good once a write to its log has failed. Its next start recovers from that log."""
+        if (server := self.address.private) and server.free_bytes() < ROOM_TO_WRITE // 10:
+            server.kill()
+            self.check_room(ROOM_TO_WRITE)
 
     def read(self, statement: str, /, **parameters: Any) -> list[Row]:
         with self.session() as session:
@@ -99,6 +119,8 @@ class Graph:
 
     def write(self, statement: str, /, **parameters: Any) -> list[Row]:
         """Run a statement in a transaction of its own, again if it loses a deadlock."""
+
+        self.check_room(ROOM_TO_WRITE)
 
         def run(transaction: neo4j.ManagedTransaction) -> tuple[list[Row], neo4j.SummaryCounters]:
             result = transaction.run(statement, parameters)
@@ -115,7 +137,7 @@ class Graph:
         return rows
 
     def _explained(self, error: Exception) -> str:
-        uri, private = self.address.uri, self.address.cache is not None
+        uri, private = self.address.uri, self.address.private is not None
         if isinstance(error, exceptions.AuthError):
             remedy = "its password file" if private else "NEO4J_USERNAME and NEO4J_PASSWORD"
             return f"Neo4j at {uri} refused the login of {self.address.username!r}. Check {remedy}."

@@ -22,6 +22,9 @@ _INDEXES = {
     "cellwiring_format": "CONSTRAINT {name} IF NOT EXISTS FOR (n:CellwiringFormat) REQUIRE n.key IS UNIQUE",
     "cellwiring_id": "CONSTRAINT {name} IF NOT EXISTS FOR (n:Cellwiring) REQUIRE n.id IS UNIQUE",
     "cellwiring_protein": "INDEX {name} IF NOT EXISTS FOR (n:Protein) ON n.id",
+    "cellwiring_symbol": "INDEX {name} IF NOT EXISTS FOR (n:Protein) ON n.symbol",
+    "cellwiring_run": "INDEX {name} IF NOT EXISTS FOR (n:Run) ON n.name",
+    "cellwiring_dataset": "INDEX {name} IF NOT EXISTS FOR (n:Dataset) ON n.name",
     "cellwiring_species": "INDEX {name} IF NOT EXISTS FOR (n:Species) ON n.name",
     **{
         f"cellwiring_{kind.lower()}": f"INDEX {{name}} IF NOT EXISTS FOR ()-[r:{kind}]-() ON r.{owner}"

@@ -134,6 +134,14 @@ class PrivateServer:
         with self.stopped() as was_running:
             return was_running
 
+    def kill(self) -> None:
+        if running := self.running():
+            with suppress(psutil.NoSuchProcess):
+                psutil.Process(running.pid).kill()
+
+    def free_bytes(self) -> int:
+        return shutil.disk_usage(self.folder).free
+
     @contextmanager
     def stopped(self) -> Iterator[bool]:
         """Stop the server, and keep other commands from starting it until the block ends."""

@@ -22,13 +22,16 @@ from cellwiring.queries.cache import discounting_own_commits, forget
 from cellwiring.queries.catalogue import Entry, check_name, find
 from cellwiring.queries.connection import Graph, Row
 from cellwiring.queries.kinds import Kind
-from cellwiring.queries.reporting import progress
+from cellwiring.queries.reporting import progress, publishing
 from cellwiring.queries.schema import OWNED_RELATIONSHIPS, prepare
 
 BATCH = 5_000
 """Relationships in one transaction. Larger ones are no quicker."""
 WRITERS = 3
 """Batches under way at once, so that the server works while the next one is encoded."""
+
+ROOM_TO_ADD = 250_000_000
+"""The free bytes that adding needs. What is left lets Neo4j flush its pages, and the user delete."""
 
 _LABELS = {"run": "Run", "pathway": "Dataset:Pathway", "experiment": "Dataset:Experiment"}
 
@@ -120,20 +123,23 @@ class Draft:
     """Gene symbols by id. As proteins are shared, these too wait for the last transaction."""
 
     def write(self, statement: str, /, **parameters: Any) -> list[Row]:
+        self.graph.check_room(ROOM_TO_ADD)
         return self.graph.write(statement, owner=self.id, **parameters)
 
     def write_batches(
-        self, doing: str, statement: str, count: int, batch: Callable[[slice], Row], size: int = BATCH
+        self, doing: str, statement: str, count: int, batch: Callable[[slice], Row], size: int | None = None
     ) -> None:
         """Run a statement for each slice of `count` rows, with the parameters that `batch` gives for it."""
 
+        step = size or BATCH
+
         def write(start: int) -> int:
-            rows = slice(start, min(start + size, count))
+            rows = slice(start, min(start + step, count))
             self.write(statement, **batch(rows))
             return int(rows.stop)
 
         with progress(doing, count) as show, ThreadPoolExecutor(WRITERS) as pool:
-            for done in pool.map(write, range(0, count, size)):
+            for done in pool.map(write, range(0, count, step)):
                 show(done)
 
     def write_columns(self, doing: str, statement: str, columns: Mapping[str, Any], **constants: Any) -> None:
@@ -178,6 +184,7 @@ def new_entry(
         try:
             draft.write(BEGIN)
             yield draft
+            publishing()
             (outcome,) = draft.write(
                 PUBLISH.replace("<labels>", _LABELS.get(kind, "Dataset")),
                 old=old and old.id,

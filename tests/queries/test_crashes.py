@@ -1,6 +1,7 @@
 """Whatever dies whenever, the data are the old or the new, whole, and the next command works."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,6 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import cellwiring.api as cw
+from cellwiring import queries
+from cellwiring.queries import writing
 from tests.support import cellwiring, link, snapshot, values
 
 # Runs a command, in small batches, and sends a signal to itself or to the server after its n-th transaction.
@@ -100,7 +103,7 @@ def test_two_loads_and_a_reconstruction_at_once(graph, file):
 
 @pytest.fixture
 def small_disk(tmp_path):
-    mount = ["mount", "-t", "tmpfs", "-o", "size=64m", "tmpfs", tmp_path]
+    mount = ["mount", "-t", "tmpfs", "-o", "size=400m", "tmpfs", tmp_path]
     if sys.platform != "linux" or os.geteuid() != 0 or subprocess.run(mount).returncode:
         pytest.skip("mounting a small disk takes root on Linux")
     yield tmp_path
@@ -108,6 +111,9 @@ def small_disk(tmp_path):
 
 
 def test_a_full_disk(small_disk, tmp_path_factory, monkeypatch):
+    def fill(leaving):
+        (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - leaving))
+
     def file(text):
         path = tmp_path_factory.mktemp("input") / "input.txt"
         path.write_text(text.replace(";", "\n"))
@@ -116,10 +122,18 @@ def test_a_full_disk(small_disk, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("CELLWIRING_HOME", str(small_disk))
     try:
         cw.load_interactome(fan(file, 0.5), name="net")
-        room = os.statvfs(small_disk)
-        (small_disk / "filler").write_bytes(bytes(room.f_bavail * room.f_frsize - 500_000))
+        before, large = snapshot(), fan(file, 0.9, 10_000)
+        fill(leaving=writing.ROOM_TO_ADD + 500_000)
         with pytest.raises(cw.DatabaseError, match="disk is full"):
-            cw.load_interactome(fan(file, 0.9, 10_000), name="net", replace=True)
+            cw.load_interactome(large, name="net", replace=True)
+        assert snapshot() == before
+        (small_disk / "filler").unlink()
+
+        # Another program takes the last byte between our check and Neo4j's commit.
+        graph = queries.open_graph()
+        with pytest.raises(cw.DatabaseError, match="disk is full"), graph.session() as session:
+            fill(leaving=0)
+            session.run("UNWIND range(1, 10000) AS i CREATE (:Lost {i: i})").consume()
         (small_disk / "filler").unlink()
         assert link().paths["score"][0] == 0.25
         assert_whole_and_clean(file)
