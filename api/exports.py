@@ -1,28 +1,71 @@
-"""A run's results as tables and files."""
+"""A run's results as tables, and as the files that other tools read."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
+from cellwiring.api import writers
 from cellwiring.api.catalogue import run as stored_run
+from cellwiring.api.documents import Document
 from cellwiring.api.options import Help
+from cellwiring.api.rendering import as_tsv
+from cellwiring.api.results import Run
 from cellwiring.engine.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Format = Literal["paths", "edges", "proteins", "direct", "gates", "fit"]
+FILE_FORMATS = {
+    "spras": (".tsv", ("reconstruction",)),
+    "graphml": (".graphml", ("reconstruction", "training")),
+    "cx2": (".cx2", ("reconstruction", "training")),
+    "sif": (".sif", ("reconstruction", "training")),
+    "bnet": (".bnet", ("training",)),
+    "sbml": (".sbml", ("training",)),
+    "midas": (".csv", ("training",)),
+}
+"""Each format's suffix, and the jobs whose runs have it. `writers.as_FORMAT` writes it."""
 
 
 def export(
     run: Annotated[str, Help("A stored run.")],
     *,
-    format: Annotated[Format | None, Help("Which table. By default, paths or gates.")] = None,
-) -> "pd.DataFrame":
-    """Give one of a run's tables."""
+    format: Annotated[
+        str | None,
+        Help(
+            "One of the run's tables, such as paths, edges, gates or fit; by default its first. "
+            f"Or a file format: {', '.join(FILE_FORMATS)}."
+        ),
+    ] = None,
+) -> "pd.DataFrame | Document":
+    """Give one of a run's tables, or a file for another tool."""
     result = stored_run(run)
-    formats = result.TABLES
-    if format is not None and format not in formats:
-        raise InputError(
-            f"{run!r} is a {result.summary['job']}, which has no {format}. Choose {', '.join(formats)}."
-        )
-    table: pd.DataFrame = getattr(result, format or formats[0])
+    format = _checked(result, format)
+    if format not in result.TABLES:
+        return export_document(result, format)
+    table: pd.DataFrame = getattr(result, format)
     return table
+
+
+def export_formats(run: Run) -> list[str]:
+    """The run's tables, and then its file formats."""
+    return [*run.TABLES, *(name for name, (_, jobs) in FILE_FORMATS.items() if run.summary["job"] in jobs)]
+
+
+def export_document(run: Run, format: str | None = None) -> Document:
+    """Any export as a file. A table is tab-separated."""
+    format = _checked(run, format)
+    if format in run.TABLES:
+        suffix, text = ".tsv", as_tsv(getattr(run, format))
+    else:
+        suffix, text = FILE_FORMATS[format][0], getattr(writers, f"as_{format}")(run)
+    title = run.name if suffix == f".{format}" else f"{run.name}-{format}"
+    return Document(title, suffix, text.encode())
+
+
+def _checked(run: Run, format: str | None) -> str:
+    formats = export_formats(run)
+    chosen = formats[0] if format is None else {"sbml-qual": "sbml", "tsv": formats[0]}.get(format, format)
+    if chosen not in formats:
+        raise InputError(
+            f"The {run.summary['job']} {run.name!r} has no format {chosen!r}. Choose {', '.join(formats)}."
+        )
+    return chosen

@@ -7,6 +7,7 @@ import io
 import json
 import math
 import re
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from cellwiring.api.subgraph import Subgraph
@@ -52,6 +53,12 @@ def _cell(value: Any, separators: str = "|>") -> str:
     return "" if value is None or value != value else str(value)
 
 
+def scalars(attributes: Mapping[Any, Any]) -> dict[str, str | float]:
+    """For formats that know neither lists nor missing values."""
+    known = ((str(key), as_data(value)) for key, value in attributes.items())
+    return {key: _cell(v) if isinstance(v, list | dict) else v for key, v in known if v is not None}
+
+
 def as_tsv(table: pd.DataFrame) -> str:
     """At full precision. Text that a spreadsheet would take for a formula gets a leading apostrophe."""
 
@@ -71,15 +78,14 @@ def _is_formula(text: str) -> bool:
     return not re.fullmatch(r"(?:-?\d[\d.]*+(?:e[+-]?\d++)?\|?)*+", text)
 
 
+def readable(value: Any) -> str:
+    """A cell with its number to six digits."""
+    return f"{value:.6g}" if isinstance(value, float) and value == value else _cell(value)
+
+
 def as_columns(table: pd.DataFrame) -> str:
-    """Aligned for reading, with numbers to six digits."""
-    columns = []
-    for name in table:
-        texts = [
-            str(name),
-            *(f"{v:.6g}" if isinstance(v, float) and v == v else _cell(v) for v in table[name].tolist()),
-        ]
-        columns.append(_padded(texts))
+    """Aligned for reading."""
+    columns = [_padded([str(name), *map(readable, table[name].tolist())]) for name in table]
     return "".join("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
 
 

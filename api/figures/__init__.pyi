@@ -1,0 +1,2 @@
+from .gallery import figures as figures
+from .gallery import rendered as rendered

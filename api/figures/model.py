@@ -1,0 +1,68 @@
+"""A trained model as a diagram, from the stimuli down to the readouts."""
+
+from dataclasses import replace
+from typing import Any
+
+from cellwiring.api.figures.diagram import INK, Diagram, Key, Link, Node, Tier
+from cellwiring.api.rendering import scalars
+from cellwiring.api.training_run import TrainingRun
+from cellwiring.api.writers.boolean import cues
+from cellwiring.engine.logic.network import distances
+
+ADDED = "#d55e00"
+_STIMULUS, _READOUT, _INHIBITED, _CURATED = "#a6dcc0", "#b5d3f2", "#882255", "#3d444d"
+
+
+def model_diagram(run: TrainingRun) -> Diagram:
+    """A gate of one input is a link, and one of several is a node. The links into a species are ORed."""
+    roles = {
+        "stimulus": cues(run, "stimuli"),
+        "inhibited": cues(run, "inhibitors"),
+        "readout": sorted(set(run.fit["readout"])),
+    }
+    gates = run.gates.to_dict("records")
+    named = [name for gate in gates for name in (*gate["inputs"], gate["output"])]
+    species = sorted({*named, *(name for names in roles.values() for name in names)})
+    nodes = {name: _species(name, [role for role in roles if name in roles[role]]) for name in species}
+    first = run.fit["time"].min()
+    links = []
+    for gate in gates:
+        data = scalars({key: gate[key] for key in gate if key not in ("inputs", "signs", "output")})
+        colour = ADDED if gate["origin"] == "added" else _CURATED
+        link = Link("", gate["output"], "arrow", colour, 1.1, gate.get("time", first) > first, data)
+        if len(gate["inputs"]) > 1:
+            joint = f"#{gate['rule']}"  # no species' name starts like that
+            nodes[joint] = Node(joint, "AND", "gate", ((colour, 1.0),), colour, data={"kind": "gate", **data})
+            links.append(replace(link, tail=joint, data=data | {"sign": 1}))
+            link = replace(link, head=joint, tip="none")
+        for name, sign in zip(gate["inputs"], gate["signs"], strict=True):
+            links.append(
+                replace(link, tail=name, tip="bar" if sign < 0 else link.tip, data=data | {"sign": sign})
+            )
+    targets = {name: [link.head for link in links if link.tail == name] for name in nodes}
+    fed = {link.head for link in links}
+    distance = distances([name for name in nodes if name not in fed], targets)
+    links.sort(key=lambda link: distance.get(link.tail, len(nodes)))
+    stimuli = [nodes.pop(name) for name in roles["stimulus"]]
+    return Diagram([Tier(stimuli), Tier(list(nodes.values()))], links, _legend(links))
+
+
+def _species(name: str, roles: list[str]) -> Node:
+    colours = [colour for role, colour in (("stimulus", _STIMULUS), ("readout", _READOUT)) if role in roles]
+    fill = [(colour, 1 / len(colours)) for colour in colours] or [("#ffffff", 1.0)]
+    border: tuple[Any, ...] = (_INHIBITED, 2.0) if "inhibited" in roles else (INK, 0.6)
+    shape: Any = "rectangle" if "stimulus" in roles else "ellipse"
+    data = {"kind": "species", "role": "|".join(roles) or "hidden"}
+    return Node(name, name, shape, fill, border[0], border[1], data)
+
+
+def _legend(links: list[Link]) -> Key:
+    meanings = {"stimulus": "Stimulus", "readout": "Readout", "inhibited": "Inhibited in some conditions"}
+    species: list[tuple[Node | Link, str]] = [(_species("", [role]), text) for role, text in meanings.items()]
+    plain = Link("", "", "arrow", _CURATED, 1.1)
+    logic: list[tuple[Node | Link, str]] = [(plain, "Activates"), (replace(plain, tip="bar"), "Inhibits")]
+    if any(link.colour == ADDED for link in links):
+        logic.append((replace(plain, colour=ADDED), "Added to prior knowledge"))
+    if any(link.dashed for link in links):
+        logic.append((replace(plain, dashed=True), "Acts at a later time"))
+    return [species, logic]

@@ -1,0 +1,159 @@
+"""A reconstruction as a diagram, from the receptors down to the regulators."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from statistics import fmean
+from typing import Any
+
+import pandas as pd
+
+from cellwiring.api.figures import compartments
+from cellwiring.api.figures.choices import Palette
+from cellwiring.api.figures.diagram import Diagram, Key, Link, Node, Tier
+from cellwiring.api.reconstruction_run import ReconstructionRun
+from cellwiring.api.rendering import scalars
+from cellwiring.engine.paths.flow import MEMBRANE_TO_NUCLEUS
+from cellwiring.queries.figures import LOCALIZATION
+
+_SHAPES: dict[str, Any] = {"receptor": "triangle", "regulator": "rectangle"}
+_ROLES = {"receptor": "Receptor", "intermediate": "Intermediate", "regulator": "Transcriptional regulator"}
+
+
+@dataclass(frozen=True, eq=False)
+class PathwayView:
+    """A run's first paths, with what is needed to draw any number of them."""
+
+    run: ReconstructionRun
+    paths: pd.DataFrame
+
+    @cached_property
+    def proteins(self) -> dict[str, dict[str, Any]]:
+        return {row["protein"]: scalars(row) for row in self.run.proteins.to_dict("records")}
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """Symbols, with the id where a protein has none or shares it with another."""
+        uses = Counter(row.get("symbol", name) for name, row in self.proteins.items())
+        return {
+            name: name if symbol == name else symbol if uses[symbol] == 1 else f"{symbol} ({name})"
+            for name, row in self.proteins.items()
+            for symbol in [row.get("symbol", name)]
+        }
+
+    @property
+    def compartments(self) -> list[str]:
+        return list(self.run.summary.get("flow_compartments") or MEMBRANE_TO_NUCLEUS.compartments)
+
+    @cached_property
+    def stored_scores(self) -> dict[str, dict[str, float]]:
+        """Empty if the run used no localization, or if that has been replaced or deleted since."""
+        table = self.run._table(LOCALIZATION)
+        scores: dict[str, dict[str, float]] = defaultdict(dict)
+        for protein, compartment, score in table.itertuples(index=False):
+            scores[protein][compartment] = score
+        return dict(scores)
+
+    @cached_property
+    def scores(self) -> dict[str, dict[str, float]]:
+        """The localization scores, or else 1 for each compartment where an itinerary has the protein."""
+        return self.stored_scores or {
+            name: dict.fromkeys(places, 1.0) for name, places in self._places(len(self.paths)).items()
+        }
+
+    def node(self, protein: str, palette: Palette) -> Node:
+        row = self.proteins[protein]
+        node = Node(
+            protein,
+            self.labels[protein],
+            _SHAPES.get(row["role"], "ellipse"),
+            data=row | self.stored_scores.get(protein, {}),
+        )
+        fill = compartments.fill(self.scores.get(protein, {}), self.compartments, palette)
+        return replace(node, fill=fill) if self.scores else node
+
+    def diagram(self, k: int, palette: Palette) -> Diagram:
+        """The union of the first k paths."""
+        counts = Counter(step for path in self.paths["path"][:k] for step in pairwise(path))
+        links = [Link(tail, head, width=link_width(count)) for (tail, head), count in counts.items()]
+        return self._diagram(k, links, palette)
+
+    def whole(self, palette: Palette) -> Diagram:
+        """All ranked edges, with the columns of their table."""
+        rows = self.run.edges.to_dict("records")
+        links = [
+            Link(row.pop("tail"), row.pop("head"), width=link_width(row["paths"] or 1), data=scalars(row))
+            for row in rows
+        ]
+        return self._diagram(len(self.paths), links, palette)
+
+    def legend(self, palette: Palette) -> Key:
+        shapes: list[tuple[Node | Link, str]] = [
+            (Node(role, "", _SHAPES.get(role, "ellipse")), meaning) for role, meaning in _ROLES.items()
+        ]
+        shapes += [
+            (Link("", "", width=link_width(1)), "1 path"),
+            (Link("", "", width=link_width(8)), "8 paths"),
+        ]
+        if not self.scores:
+            return [shapes]
+        drawn = {name for path in self.paths["path"] for name in path}
+        return [
+            shapes,
+            compartments.key([self.scores.get(name, {}) for name in drawn], self.compartments, palette),
+        ]
+
+    def _places(self, k: int) -> dict[str, Counter[str]]:
+        """How often the first k itineraries have each protein in each compartment."""
+        places: dict[str, Counter[str]] = defaultdict(Counter)
+        for path, itinerary in zip(self.paths["path"][:k], self.paths["compartments"][:k], strict=True):
+            for name, visited in zip(path, itinerary or (), strict=False):
+                for compartment in visited:
+                    places[name][compartment] += 1
+        return places
+
+    def _diagram(self, k: int, links: list[Link], palette: Palette) -> Diagram:
+        steps = defaultdict(list)
+        for path in self.paths["path"][:k]:
+            for position, name in enumerate(path):
+                steps[name].append(position / (len(path) - 1))
+        named = dict.fromkeys(name for link in links for name in (link.tail, link.head))
+        depth = {name: fmean(steps[name] or [0.5]) for name in named}
+        places = self._places(k)
+        order = _downstream_order(places, depth)
+        middle = (len(order) - 1) / 2
+
+        def tier(name: str) -> tuple[int, int]:
+            role, seen = self.proteins[name]["role"], places.get(name)
+            if role in _SHAPES:
+                return (0, 0) if role == "receptor" else (max(len(order) - 1, 0), 2)
+            if not seen:
+                return int(max(middle, 0)), 1
+            # Of the compartments where it has a score, the one that it is in most often, or the innermost.
+            scored = self.scores.get(name, {})
+            best = max(seen, key=lambda c: (c in scored, seen[c], -abs(order.index(c) - middle)))
+            return order.index(best), 1
+
+        members = defaultdict(list)
+        for name in sorted(depth, key=depth.__getitem__):
+            members[tier(name)].append(self.node(name, palette))
+        tiers = [
+            Tier(members[band, part], compartments.plain_name(order[band]) if order else "")
+            for band, part in sorted(members)
+        ]
+        return Diagram(tiers, links, self.legend(palette))
+
+
+def link_width(paths: int) -> float:
+    return min(0.5 + 0.4 * math.log2(paths), 2.9)
+
+
+def _downstream_order(places: dict[str, Counter[str]], depth: dict[str, float]) -> list[str]:
+    """The compartments by how far along the paths they are met, which suits any model of the flow."""
+    met = defaultdict(list)
+    for name, seen in places.items():
+        for compartment, times in seen.items():
+            met[compartment].append((depth[name], times))
+    return sorted(met, key=lambda compartment: fmean(*zip(*met[compartment], strict=True)))

@@ -1,0 +1,103 @@
+"""A run as a page. Every value reaches it through Jinja's escaping, and the page may load nothing."""
+
+import base64
+import hashlib
+from dataclasses import dataclass
+from importlib import resources
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+from cellwiring.api import figures
+from cellwiring.api.documents import Document
+from cellwiring.api.figures.choices import Palette
+from cellwiring.api.figures.pathway import PathwayView
+from cellwiring.api.reconstruction_run import ReconstructionRun
+from cellwiring.api.rendering import readable
+from cellwiring.api.reports.explorer import explorer_data
+from cellwiring.api.results import Run
+from cellwiring.api.training_run import TrainingRun
+from cellwiring.queries.figures import DATASETS
+
+_MOST_ROWS, _NOTEBOOK_ROWS = 1_000, 10
+_CAPTIONS = {
+    "network": (
+        "The model",
+        "The gates that the best model selects. A species is on if any link or AND gate into it is.",
+    ),
+    "fit": (
+        "Data against prediction",
+        "Each row is a condition, with a dot for each stimulus and inhibitor that was applied. "
+        "Purple marks activity that the model misses, and orange activity that it predicts wrongly.",
+    ),
+    "beta_path": (
+        "The beta path",
+        "As added links get dearer, the best model gives them up and fits less well. "
+        "The links that last to the right are those that the data need most.",
+    ),
+    "family": (
+        "The family",
+        "How often each gate occurs among the models that fit nearly as well. Gates at 1 are in all of them.",
+    ),
+}
+
+
+def _asset(name: str) -> str:
+    return resources.files("cellwiring.api.reports").joinpath(name).read_text(encoding="utf-8")
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FunctionLoader(_asset), autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
+)
+_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+_TEMPLATES.filters.update(readable=readable, thousands="{:,}".format)
+
+
+@dataclass(frozen=True)
+class _Table:
+    name: str
+    rows: list[dict[Any, Any]]
+    total: int
+
+
+def _table(name: str, table: pd.DataFrame, most: int = _MOST_ROWS) -> _Table:
+    return _Table(name, table[:most].dropna(axis="columns", how="all").to_dict("records"), len(table))
+
+
+def _pictures(run: Run, count: int | None = None) -> dict[str, Document]:
+    drawings = list(figures.figures(run).items())[:count]
+    return {name: figures.rendered(f"{run.name}-{name}", draw, "svg") for name, draw in drawings}
+
+
+def report_page(run: Run, k: int, palette: Palette) -> str:
+    script, tables = _asset("saving.js"), run.TABLES
+    parts: dict[str, Any] = {"explorer": None, "pictures": {}}
+    if isinstance(run, ReconstructionRun):
+        view = PathwayView(run, run.top(k))
+        script += _asset("network.js") + _asset("explorer.js")
+        parts |= {"explorer": explorer_data(view), "view": view, "palette": palette}
+        tables = tuple(name for name in tables if name != "paths")
+    else:
+        parts["pictures"] = _pictures(run)
+    return _TEMPLATES.get_template("report.html").render(
+        parts,
+        run=run,
+        stem=Document(run.name, "", b"").filename,
+        captions=_CAPTIONS if isinstance(run, TrainingRun) else {},
+        tables=[_table(name, table) for name in tables if len(table := getattr(run, name))],
+        datasets=run._table(DATASETS).to_dict("records"),
+        styles=_asset("report.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def notebook_view(run: Run) -> str:
+    """The main figure and the top of the main table. It has no script, so it shows wherever a notebook does."""
+    name = run.TABLES[0]
+    if isinstance(run, ReconstructionRun):
+        table = _Table(name, _table(name, run.top(_NOTEBOOK_ROWS)).rows, run.summary["paths"])
+    else:
+        table = _table(name, getattr(run, name), _NOTEBOOK_ROWS)
+    return _TEMPLATES.get_template("notebook.html").render(run=run, pictures=_pictures(run, 1), table=table)

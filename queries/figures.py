@@ -1,0 +1,17 @@
+"""What a picture of a run needs beside the run's own tables."""
+
+LOCALIZATION = """
+// The scores of a run's proteins in the localization that it used. A retired dataset has none left.
+MATCH (run:Cellwiring {id: $run})-[:USED]->(dataset:Dataset {kind: 'localization'})
+MATCH (run)-[:RANKS]->(protein)-[located:LOCATED_IN]->(compartment)
+WHERE located.dataset = dataset.id AND 0 <= located.score <= 1
+RETURN protein.id AS protein, compartment.name AS compartment, max(located.score) AS score
+ORDER BY protein, compartment
+"""
+
+DATASETS = """
+MATCH (:Cellwiring {id: $run})-[:USED]->(dataset:Dataset)
+RETURN dataset.kind AS kind, dataset.name AS name, dataset.file AS file, dataset.sha256 AS sha256,
+       coalesce(dataset.illustrative, false) AS illustrative
+ORDER BY kind, name
+"""
