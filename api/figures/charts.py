@@ -48,7 +48,7 @@ def fit_chart(run: TrainingRun) -> Figure:
         panel.set_xticks(np.arange(len(names)) + 0.5, names, rotation=90)
         panel.tick_params(length=0, labeltop=True, labelbottom=False)
         panel.spines[:].set(visible=True, color=_PALE)
-        for row in np.flatnonzero(np.diff(times)):
+        for row in np.flatnonzero(np.diff(times)).tolist():
             panel.axhline(row + 1, color=INK, lw=1)
         figure.text((x + size / 2) / width, 1 - 12 / height, title, ha="center", weight="bold")
         axes.append(panel)

@@ -38,7 +38,8 @@ def figures(run: Run, k: int = FIGURE_PATHS, palette: Palette = "paper") -> dict
     if isinstance(run, ReconstructionRun):
         return {"network": lambda: draw_diagram(PathwayView(run, run.top(k)).diagram(k, palette))}
     if isinstance(run, TrainingRun):
-        found = {"network": lambda: draw_diagram(model_diagram(run)), "fit": partial(charts.fit_chart, run)}
+        found: dict[str, Callable[[], Figure]] = {"network": lambda: draw_diagram(model_diagram(run))}
+        found["fit"] = partial(charts.fit_chart, run)
         for name, chart in (("beta_path", charts.beta_chart), ("family", charts.family_chart)):
             if name in run.TABLES and len(getattr(run, name)):
                 found[name] = partial(chart, run)

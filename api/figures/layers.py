@@ -134,4 +134,34 @@ def _columns(
     for _ in range(3):
         for slots in rows:
             settle(slots, 0, 0.3)
+    if sweeps == _SWEEPS:
+        _straighten(x, rows, widths, [step for step in steps if row[step[0]] != row[step[1]]], width)
     return x, width
+
+
+def _straighten(
+    x: dict[Slot, float],
+    rows: list[list[Slot]],
+    widths: dict[Slot, float],
+    steps: list[tuple[Slot, Slot]],
+    width: float,
+) -> None:
+    """Put linked slots that are nearly in line exactly so, wherever their rows have the room."""
+    pairs = [pair for slots in rows for pair in pairwise(slots)]
+    after, before = dict(pairs), {right: left for left, right in pairs}
+
+    def limit(slot: Slot, beside: dict[Slot, Slot], way: int, wall: float) -> float:
+        edge = x[beside[slot]] - way * widths[beside[slot]] / 2 if slot in beside else wall
+        return edge - way * widths[slot] / 2
+
+    column = {slot: [slot] for slot in x}
+    for tail, head in sorted(steps, key=lambda step: abs(x[step[0]] - x[step[1]])):
+        if column[tail] is column[head] or abs(x[tail] - x[head]) > 18:
+            continue
+        joined = column[tail] + column[head]
+        least = max(limit(slot, before, -1, 0) for slot in joined)
+        most = min(limit(slot, after, 1, width) for slot in joined)
+        if least <= most:
+            place = min(max(sum(x[slot] for slot in joined) / len(joined), least), most)
+            for slot in joined:
+                x[slot], column[slot] = place, joined

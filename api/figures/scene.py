@@ -61,7 +61,7 @@ def _heights(diagram: Diagram, placed: Layers) -> tuple[list[float], list[Band]]
     for tail, head in {step for route in placed.routes for step in pairwise(route)}:
         traffic[min(placed.row[tail], placed.row[head])] += 1
     ys: list[float] = []
-    bands = []
+    bands: list[Band] = []
     y = 0.0
     for label, tiers in groupby((tier for tier in diagram.tiers if tier.nodes), lambda tier: tier.band):
         nodes = [node for tier in tiers for node in tier.nodes]

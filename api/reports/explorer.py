@@ -10,7 +10,7 @@ from cellwiring.api.figures.scene import TIP, Curve, Scene, legend, scene
 from cellwiring.api.rendering import as_data
 
 _LAID_OUT = (10, 25, 50, 100, 200, 500, 1000, 2000, 5000)
-"""Each of these numbers of paths has a layout, which the numbers below it share, so that proteins stay put."""
+"""Each of these numbers of paths has a layout. The numbers below it share that, so proteins stay put."""
 
 
 def explorer_data(view: PathwayView) -> dict[str, Any]:

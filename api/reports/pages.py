@@ -94,7 +94,7 @@ def report_page(run: Run, k: int, palette: Palette) -> str:
 
 
 def notebook_view(run: Run) -> str:
-    """The main figure and the top of the main table. It has no script, so it shows wherever a notebook does."""
+    """The main figure and the top of the main table. Without a script, it shows in any viewer."""
     name = run.TABLES[0]
     if isinstance(run, ReconstructionRun):
         table = _Table(name, _table(name, run.top(_NOTEBOOK_ROWS)).rows, run.summary["paths"])

@@ -54,9 +54,9 @@ def _identifier(name: str) -> str:
 
 
 def boolean_model(run: TrainingRun) -> BooleanModel:
-    """The model of the first trained time. A later gate freezes its output, which no plain network can say."""
-    gates = []
-    later = []
+    """The model of the first trained time. A later gate freezes its output, which no plain rule can say."""
+    gates: list[Gate] = []
+    later: list[Gate] = []
     first = run.fit["time"].min()
     for row in run.gates.to_dict("records"):
         gate = Gate.of(map(Input, row["inputs"], row["signs"]), row["output"])
