@@ -8,6 +8,7 @@ from .database import db_start as db_start
 from .database import db_status as db_status
 from .database import db_stop as db_stop
 from .demonstration import demo as demo
+from .documents import Document as Document
 from .errors import CellwiringError as CellwiringError
 from .errors import DatabaseError as DatabaseError
 from .errors import InputError as InputError
@@ -24,6 +25,8 @@ from .loading import load_localization as load_localization
 from .loading import load_pathway as load_pathway
 from .loading import load_pin as load_pin
 from .loading import load_pkn as load_pkn
+from .presentation import figure as figure
+from .presentation import report as report
 from .reconstruction import reconstruct as reconstruct
 from .reconstruction_run import ReconstructionRun as ReconstructionRun
 from .results import Dataset as Dataset

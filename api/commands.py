@@ -10,6 +10,7 @@ from typing import Annotated, Any, get_args, get_type_hints
 import typer
 
 from cellwiring.api import rendering
+from cellwiring.api.documents import writable
 from cellwiring.api.options import File, Help, Names, Parameters
 from cellwiring.engine.errors import InputError
 
@@ -30,8 +31,7 @@ def command(workflow: Callable[..., Any], *, did: str = "", table: bool = False)
     def invoke(*, as_json: bool, output: Path | None = None, **options: Any) -> None:
         if options.get("parameters"):
             options["parameters"] = dict(map(_parameter, options["parameters"]))
-        if output and (output.is_dir() or not output.parent.is_dir()):
-            raise InputError(f"Cannot write {output}. Name a file in a folder that exists.")
+        output = output and writable(output)
         result = workflow(**options)
         aligned = output is None and sys.stdout.isatty()
         text = rendering.as_json(result) if as_json else did + rendering.as_text(result, aligned=aligned)
@@ -71,7 +71,7 @@ def _for_typer(parameter: inspect.Parameter) -> inspect.Parameter:
     else:
         flags = described.flags or "--" + parameter.name.replace("_", "-")
         metavar = {Names | None: "A,B", Parameters | None: "NAME=VALUE"}.get(kind)
-        info = typer.Option(flags, help=described.text, metavar=metavar)
+        info = typer.Option(*flags.split(), help=described.text, metavar=metavar)
     return parameter.replace(kind=_KEYWORD, annotation=Annotated[_TYPED_AS.get(kind, kind), info])
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from cellwiring import queries
+from cellwiring.api.documents import writable
 from cellwiring.api.options import File, Help
 from cellwiring.engine.errors import InputError
 
@@ -27,9 +28,7 @@ def db_backup(
     replace: Annotated[bool, Help("Overwrite the file if it exists.")] = False,
 ) -> dict[str, Any]:
     """Copy the private Neo4j's whole graph to a file. This stops the server."""
-    server, path = _private_server(), Path(file).expanduser().absolute()
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}. Name a file in a folder that exists.")
+    server, path = _private_server(), writable(file).absolute()
     if path.exists() and not replace:
         raise InputError(f"{path} exists. Choose another name, or pass --replace.")
     if not server.password_file.exists():

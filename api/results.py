@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from cellwiring import queries
+from cellwiring.api import reports
 from cellwiring.api.computing import marks
 from cellwiring.queries.reporting import log
 
@@ -84,6 +85,9 @@ class Dataset(Stored):
 class Run(Stored):
     TABLES: ClassVar[tuple[str, ...]]
     """The attributes that are pandas tables, the main one first."""
+
+    def _repr_html_(self) -> str:
+        return reports.notebook_view(self)
 
 
 def run_properties(job: str, method: str, notices: Iterable[str]) -> dict[str, Any]:
