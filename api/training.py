@@ -1,39 +1,195 @@
 """Training a Boolean model on an experiment."""
 
 import math
-from typing import Annotated
+from dataclasses import asdict
+from typing import Annotated, Any, TypedDict, Unpack
 
 from cellwiring import engine, queries
-from cellwiring.api.options import Help, NewName, Replace
+from cellwiring.api.options import Help, Names, NewName, Replace, names
 from cellwiring.api.results import announced, run_properties
 from cellwiring.api.training_run import TrainingRun
+from cellwiring.engine.errors import InputError, suggestion
+from cellwiring.engine.logic.settings import Mode, Normalisation, Objective, Search, Settings
+from cellwiring.queries.kinds import Kind
 from cellwiring.queries.reporting import progress
+
+PknName = Annotated[str, Help("A loaded prior-knowledge network.")]
+ExperimentName = Annotated[str, Help("A loaded experiment.")]
+
+
+class Normalising(TypedDict, total=False):
+    """The options that turn raw values into values from 0 to 1."""
+
+    normalise: Annotated[
+        Mode | None, Help("Normalise raw data: against the baseline, against controls, or as they stand.")
+    ]
+    ec50: Annotated[float | None, Help("Normalising: the relative change that gives 0.5. By default 0.5.")]
+    hill: Annotated[float | None, Help("Normalising: the steepness of the response. By default 2.")]
+    noise: Annotated[
+        float | None, Help("Normalising: the share of a readout's maximum at which a value counts half.")
+    ]
+    detection: Annotated[float | None, Help("Normalising: lower values are missing. By default 0.")]
+    saturation: Annotated[float | None, Help("Normalising: higher values are missing.")]
+    min_change: Annotated[float | None, Help("Normalising: a change of at most this much is none.")]
 
 
 def train(
     *,
-    pkn: Annotated[str, Help("A loaded prior-knowledge network.")],
-    experiment: Annotated[str, Help("A loaded experiment, with values from 0 to 1.")],
+    pkn: PknName,
+    experiment: ExperimentName,
     name: NewName,
-    alpha: Annotated[float, Help("The cost of each gate input, in units of squared error.")] = 0.001,
-    max_gate_inputs: Annotated[int, Help("The most inputs that an added AND gate may have.")] = 2,
+    infer: Annotated[
+        Names | None, Help("Infer missing links by feed, aracne, clr or bayesian, or several.")
+    ] = None,
+    network: Annotated[str | None, Help("Your own inferred network, loaded as a PKN.")] = None,
+    pin: Annotated[str | None, Help("A loaded PIN, to weigh the added links and explain them.")] = None,
+    interactome: Annotated[
+        str | None, Help("A loaded interactome to explain added links, in place of the PIN.")
+    ] = None,
+    localization: Annotated[
+        str | None, Help("Scores for mechanisms. Not needed while there is one set.")
+    ] = None,
+    alpha: Annotated[float, Help("The cost of each gate input, in units of squared error.")] = Settings.alpha,
+    beta: Annotated[
+        float | None, Help("How many times more an added gate costs. By default, cross-validated.")
+    ] = None,
+    beta_path: Annotated[bool, Help("Trace the optimum over every beta, though a beta is given.")] = False,
+    folds: Annotated[int, Help("The folds of conditions in cross-validation.")] = Settings.folds,
+    max_gate_inputs: Annotated[
+        int, Help("The most inputs that an added AND gate may have.")
+    ] = Settings.max_gate_inputs,
+    ban: Annotated[
+        Names | None, Help("Gates, like A=B, that may not be selected, even within an AND.")
+    ] = None,
     time: Annotated[float | None, Help("The time to fit. By default, the first after the baseline.")] = None,
-    time_limit: Annotated[float, Help("Seconds after which the best model so far is taken, or inf.")] = 60.0,
+    later_times: Annotated[bool, Help("Fit each later time too, in stages, to find late feedback.")] = False,
+    family: Annotated[
+        bool, Help("List all models within the tolerances, and predict untried conditions.")
+    ] = False,
+    fit_tolerance: Annotated[float, Help("The family: how much higher the MSE may be; 0.1 is 10%.")] = 0.0,
+    size_tolerance: Annotated[int, Help("The family: how many more inputs a model may have.")] = 0,
+    max_models: Annotated[int, Help("The family: the most models to list.")] = Settings.max_models,
+    mechanisms: Annotated[
+        int, Help("How many protein paths to find for each added link.")
+    ] = Settings.mechanisms,
+    hidden_endpoints: Annotated[bool, Help("Let inferred links start and end at hidden species.")] = False,
+    feed_k: Annotated[float, Help("FEED: the standard deviations that make an effect.")] = Settings.feed_k,
+    feed_error: Annotated[float, Help("FEED: the standard deviation of any value.")] = Settings.feed_error,
+    feed_relative_error: Annotated[float, Help("FEED: a further one, as a share of the value.")] = 0.0,
+    search: Annotated[Search, Help("The genetic algorithm proves nothing.")] = "exact",
+    objective: Annotated[Objective, Help("cellnoptr scores the baseline too, and scales alpha.")] = "mse",
+    seed: Annotated[int, Help("For the genetic algorithm and the folds.")] = 0,
+    time_limit: Annotated[
+        float, Help("Seconds for each step, after which its best so far is taken; or inf.")
+    ] = 60.0,
     replace: Replace = False,
+    **normalising: Unpack[Normalising],
 ) -> TrainingRun:
-    """Find the Boolean model that best fits an experiment, and store it."""
-    graph = queries.open_graph()
-    used = queries.find(graph, "pkn", pkn), queries.find(graph, "experiment", experiment)
-    queries.check_name(graph, "run", name, replace=replace)
+    """Find the Boolean model that best fits an experiment, with the links that the PKN lacks, and store it."""
+    settings = Settings(
+        normalisation=_normalisation(normalising),
+        time=time,
+        later_times=later_times,
+        infer=tuple(names(infer or ())),
+        feed_k=feed_k,
+        feed_error=feed_error,
+        feed_relative_error=feed_relative_error,
+        hidden_endpoints=hidden_endpoints,
+        max_gate_inputs=max_gate_inputs,
+        ban=tuple(names(ban or ())),
+        alpha=alpha,
+        beta=beta,
+        beta_path=beta_path,
+        folds=folds,
+        objective=objective,
+        search=search,
+        seed=seed,
+        time_limit=time_limit,
+        family=family,
+        fit_tolerance=fit_tolerance,
+        size_tolerance=size_tolerance,
+        max_models=max_models,
+        mechanisms=mechanisms,
+    )
+    for_added = {"--pin": pin, "--interactome": interactome, "--beta": beta, "--beta-path": beta_path or None}
+    if (
+        not settings.infer
+        and network is None
+        and (idle := [o for o, v in for_added.items() if v is not None])
+    ):
+        raise InputError(f"{idle[0]} concerns added links. Add --infer feed, or another source of them.")
+    if localization is not None and pin is None and interactome is None:
+        raise InputError("--localization concerns mechanisms. Add --pin or --interactome.")
 
-    prior, data = queries.extract_pkn(graph, used[0]), queries.extract_experiment(graph, used[1])
+    graph = queries.open_graph()
+    wanted: dict[str, tuple[Kind, str | None]] = {
+        "pkn": ("pkn", pkn),
+        "experiment": ("experiment", experiment),
+        "network": ("pkn", network),
+        "pin": ("pin", pin),
+        "interactome": ("interactome", interactome),
+    }
+    used = {
+        role: queries.find(graph, kind, given) for role, (kind, given) in wanted.items() if given is not None
+    }
+    queries.check_name(graph, "run", name, replace=replace)
+    physical, maps = _physical(graph, used, localization)
+
+    prior, data = (
+        queries.extract_pkn(graph, used["pkn"]),
+        queries.extract_experiment(graph, used["experiment"]),
+    )
+    own = None if network is None else queries.extract_pkn(graph, used["network"])
     with progress("Searching for the best model"):
-        result = engine.train(
-            prior, data, alpha=alpha, max_gate_inputs=max_gate_inputs, time=time, time_limit=time_limit
-        )
-    properties = run_properties("training", "exact", result.notices)
-    properties |= {"pkn": pkn, "experiment": experiment, "alpha": alpha, "max_gate_inputs": max_gate_inputs}
-    properties["time_limit"] = None if time_limit == math.inf else time_limit
-    with queries.new_entry(graph, "run", name, properties, replace=replace, used=used) as draft:
-        queries.store_training(draft, result)
+        result = engine.train(prior, data, settings, own=own, **physical)
+
+    properties = run_properties("training", search, result.notices) | _recorded(settings)
+    properties |= {role: dataset.name for role, dataset in used.items()}
+    datasets = {dataset.id: dataset for dataset in (*used.values(), *maps)}.values()
+    interactions = used.get("interactome") or used.get("pin")
+    with queries.new_entry(graph, "run", name, properties, replace=replace, used=datasets) as draft:
+        queries.store_training(draft, result, interactions.id if interactions else None)
     return announced(TrainingRun(graph, queries.Entry(draft.properties)))
+
+
+def _normalisation(options: Normalising) -> Normalisation | None:
+    if unknown := sorted(set(options) - Normalising.__optional_keys__):
+        raise TypeError(
+            f"There is no option {unknown[0]!r}.{suggestion(unknown[0], Normalising.__optional_keys__)}"
+        )
+    given: dict[str, Any] = {option: value for option, value in options.items() if value is not None}
+    if "normalise" in given:
+        return Normalisation(given.pop("normalise"), **given)
+    if given:
+        raise InputError(
+            f"--{min(given).replace('_', '-')} concerns raw data. Add --normalise time, ctrl or raw."
+        )
+    return None
+
+
+def _physical(
+    graph: "queries.Graph", used: dict[str, "queries.Entry"], localization: str | None
+) -> tuple[dict[str, "engine.logic.Physical"], list["queries.Entry"]]:
+    """The PIN and the interactome, where named, and the maps of species to proteins. Adds to `used`."""
+    roles = [role for role in ("pin", "interactome") if role in used]
+    if not roles:
+        return {}, []
+    from cellwiring.queries.species import extract_proteins
+
+    scores = None
+    if dataset := queries.find_or_only(graph, "localization", localization):
+        used["localization"], scores = dataset, queries.extract_localization(graph, dataset)
+    proteins, maps = extract_proteins(graph)
+    networks = {role: queries.extract_subgraph(graph, used[role], queries.Cut()) for role in roles}
+    return {
+        role: engine.logic.Physical(network, proteins, scores) for role, network in networks.items()
+    }, maps
+
+
+def _recorded(settings: Settings) -> dict[str, Any]:
+    """The settings as properties of the run, under the names of their options."""
+    fields = asdict(settings)
+    how = fields.pop("normalisation") or {}
+    fields |= {"normalise": how.pop("mode", None), **how, "objective_name": fields.pop("objective")}
+    del fields["search"]  # the run has it as its method
+    return {k: list(v) if isinstance(v, tuple) else v for k, v in fields.items() if v != math.inf}

@@ -28,12 +28,12 @@ CREATE (source)-[:REGULATES {dataset: $owner, sign: gate.inputs[0][1]}]->(target
 CREATE_GATES = """
 UNWIND $gates AS row
 MATCH (output) WHERE id(output) = row.output
-CREATE (holder)-[:{holds}]->(gate:Gate:Cellwiring {{rule: row.rule, origin: row.origin}})-[:OUTPUT]->(output)
+CREATE (holder)-[:HAS_GATE]->(gate:Gate:Cellwiring)-[:OUTPUT]->(output) SET gate = row.properties
 WITH gate, row UNWIND row.inputs AS input
 MATCH (species) WHERE id(species) = input[0]
-CREATE (species)-[:INPUT {{sign: input[1]}}]->(gate)
+CREATE (species)-[:INPUT {sign: input[1]}]->(gate)
 """
-"""The end of a statement that has matched the PKN or model that holds the gates as `holder`."""
+"""The end of a statement that has matched the PKN or run that holds the gates as `holder`."""
 
 STORE_CONDITIONS = (
     OWNER
@@ -78,6 +78,15 @@ RETURN [(experiment)-[:STIMULUS]->(species) | species.name] AS stimuli,
   }] AS conditions
 """
 
+PROTEINS = """
+MATCH (dataset:Dataset:Cellwiring {kind: 'identifiers', retired: false})
+WITH dataset, COLLECT {
+  MATCH (species:Species:Cellwiring)-[:MAPS_TO {dataset: dataset.id}]->(protein) RETURN [species.name, protein.id]
+} AS pairs
+WHERE size(pairs) > 0
+RETURN properties(dataset) AS dataset, pairs
+"""
+
 
 def species_nodes(draft: Draft, names: Iterable[str]) -> dict[str, int]:
     """The node of each species, created if it is new."""
@@ -85,28 +94,27 @@ def species_nodes(draft: Draft, names: Iterable[str]) -> dict[str, int]:
     return dict(zip(distinct, draft.write(STORE_SPECIES, names=distinct)[0]["nodes"], strict=True))
 
 
-def gate_rows(origins: Mapping[Gate, str], nodes: Mapping[str, int]) -> list[Row]:
+def gate_rows(described: Mapping[Gate, Row], nodes: Mapping[str, int]) -> list[Row]:
     return [
         {
-            "rule": gate.rule,
-            "origin": origin,
+            "properties": {"rule": gate.rule, **properties},
             "output": nodes[gate.output],
             "inputs": [[nodes[name], sign] for name, sign in gate.inputs],
         }
-        for gate, origin in origins.items()
+        for gate, properties in described.items()
     ]
 
 
 def store_pkn(draft: Draft, pkn: LogicNetwork) -> None:
     nodes = species_nodes(draft, pkn.species)
     draft.link("MEMBER", nodes.values())
-    rows = gate_rows(dict.fromkeys(pkn.gates, "pkn"), nodes)
+    rows = gate_rows({gate: {"origin": "pkn"} for gate in pkn.gates}, nodes)
     links, gates = (
         [row for row in rows if len(row["inputs"]) == 1],
         [row for row in rows if len(row["inputs"]) > 1],
     )
     draft.write_batches("Storing links", STORE_LINKS, len(links), lambda part: {"gates": links[part]})
-    draft.write(OWNER + "WITH owner AS holder" + CREATE_GATES.format(holds="HAS_GATE"), gates=gates)
+    draft.write(OWNER + "WITH owner AS holder" + CREATE_GATES, gates=gates)
     draft.properties.update(species=len(nodes), links=len(links), and_gates=len(gates))
 
 
@@ -162,6 +170,15 @@ def extract_pkn(graph: Graph, dataset: Entry) -> LogicNetwork:
             )
         gates.append(Gate.of((Input(name, int(sign)) for name, sign in gate["inputs"]), gate["output"]))
     return LogicNetwork.of(gates, rows[0]["species"])
+
+
+def extract_proteins(graph: Graph) -> tuple[dict[str, set[str]], list[Entry]]:
+    """The proteins that each species maps to, and the datasets of identifiers that say so."""
+    proteins: dict[str, set[str]] = {}
+    rows = graph.read(PROTEINS)
+    for name, protein in (pair for row in rows for pair in row["pairs"]):
+        proteins.setdefault(name, set()).add(protein)
+    return proteins, [Entry(row["dataset"]) for row in rows]
 
 
 def extract_experiment(graph: Graph, dataset: Entry) -> Experiment:

@@ -14,6 +14,10 @@ class Deadline:
     def passed(self) -> bool:
         return monotonic() >= self._end
 
+    def share(self, searches: float) -> float:
+        """The seconds for one of so many searches that are still to come."""
+        return max(0.0, self._end - monotonic()) / searches
+
     def check(self) -> None:
         """Raise TimeoutError once the moment has passed."""
         if self.passed:

@@ -54,7 +54,9 @@ def step_limit(species: int) -> int:
     return max(MIN_STEP_LIMIT, 1 << (4 * species).bit_length())
 
 
-def iterate(gates: Gates, count: int, cues: Cues, state: State, limit: int, hold_negations: bool) -> int:
+def iterate(
+    gates: Gates, count: int, cues: Cues, state: State, limit: int, hold_negations: bool, resume: bool
+) -> int:
     """Update all species together by the first `count` gates, from 0 with the cues applied.
 
     Stops when every condition has repeated a state, or after `limit` steps. Leaves the last state in
@@ -63,14 +65,16 @@ def iterate(gates: Gates, count: int, cues: Cues, state: State, limit: int, hold
     the period of all conditions together is the least common multiple of theirs.
 
     With `hold_negations` the negated literals keep the values that they have on entry, so the result is what
-    can be derived under them: a settled state is founded if this gives it back.
+    can be derived under them: a settled state is founded if this gives it back. With `resume` the start is
+    not 0, but the state in `state.following`.
     """
     literals, varying, checkpoint, following = state
     outputs, first, second, further, extra = gates
     stimulated, allowed = cues
     species = len(stimulated)
     for s in range(species):
-        following[s] = stimulated[s]
+        if not resume:
+            following[s] = stimulated[s]
         literals[s] = checkpoint[s] = varying[s] = 0
 
     steps = returned = 0

@@ -7,45 +7,57 @@ fixed point that the dynamics never reach; `follow_dynamics` and `exclude` remov
 Atoms are plain numbers, so the solver never sees a species' name. A negative number is an atom's negation.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import combinations
-from math import gcd
 
 import numpy as np
 from clingo import Backend, Control, Model
 
-from cellwiring.engine.arrays import Flags
+from cellwiring.engine.arrays import Flags, Offsets
 from cellwiring.engine.logic.deadline import Deadline
 from cellwiring.engine.logic.network import Gate, Input, distances
+from cellwiring.engine.logic.program import Choice, add_any, add_bound, add_objective, readout_weights
 from cellwiring.engine.logic.ranking import Costs
-
-MAX_WEIGHT = 2**31 - 1
 
 
 class Encoding:
     """The program of one problem, in a solver. Writing rules raises TimeoutError after the deadline."""
 
     def __init__(self, control: Control, costs: Costs, deadline: Deadline) -> None:
-        self._control, self._deadline = control, deadline
+        self._control, self._costs, self._deadline = control, costs, deadline
+        self._unit = self._floor = 0
         self._candidates = costs.problem.candidates
         self._experiment = experiment = costs.problem.experiment
         self._stimulated = dict(zip(experiment.stimuli, experiment.stimulated.T, strict=True))
         self._inhibited = dict(zip(experiment.inhibitors, experiment.inhibited.T, strict=True))
         with control.backend() as backend:
-            self._selected = {gate: backend.add_atom() for gate in self._candidates.gates}
-            backend.add_rule(list(self._selected.values()), choice=True)
+            self.choice = Choice(backend, len(self._candidates.gates))
+            self._selected = dict(zip(self._candidates.gates, self.choice.atoms, strict=True))
             self._into: dict[str, dict[Gate, int]] = {name: {} for name in self._candidates.species}
             for gate, atom in self._selected.items():
                 self._into[gate.output][gate] = atom
             self._active = self._add_fixed_points(backend)
             self._forbid_idle_gates(backend)
-            self._unit, self._floor = self._add_costs(backend, costs)
-            self._add_tie_rule(backend)
 
-    def selection(self, answer: Model) -> Flags:
-        """The gates that an answer selects."""
-        return np.array([answer.is_true(atom) for atom in self._selected.values()], np.bool_)
+    def minimise(self) -> None:
+        """Minimise the cost, then the size, and then go by the order of the gates."""
+        with self._control.backend() as backend:
+            self._unit, self._floor = add_objective(backend, self._costs, self.choice, self._active)
+            self.choice.prefer_first(backend)
+
+    def limit(self, most_cost: int, *limits: tuple[Offsets, int], with_gates: bool = False) -> None:
+        """Admit only answers within a cost of their readouts, and within each (weight of every gate, total).
+
+        The cost is coarsened, so a few answers just beyond it remain. It may count the gates' costs too.
+        """
+        weights = readout_weights(self._costs, self._active)
+        if with_gates:
+            weights.update(zip(self.choice.atoms, self._costs.of_gates.tolist(), strict=True))
+        with self._control.backend() as backend:
+            add_bound(backend, weights, most_cost)
+            for of_gates, most in limits:
+                add_bound(backend, dict(zip(self.choice.atoms, of_gates.tolist(), strict=True)), most)
+            backend.add_project(self.choice.atoms)
 
     def state(self, answer: Model) -> Flags:
         """An answer's active species, in shape (conditions, species)."""
@@ -130,8 +142,8 @@ class Encoding:
         for gate, atom in self._selected.items():
             for name, _ in gate.inputs:
                 readers[name].append(atom)
-        is_read = {name: _add_any(backend, atoms) for name, atoms in readers.items()}
-        is_driven = {name: _add_any(backend, gates.values()) for name, gates in self._into.items()}
+        is_read = {name: add_any(backend, atoms) for name, atoms in readers.items()}
+        is_driven = {name: add_any(backend, gates.values()) for name, gates in self._into.items()}
 
         for gate, atom in self._selected.items():
             if gate.output not in self._experiment.readouts:
@@ -143,55 +155,10 @@ class Encoding:
                 if absorbing := self._selected.get(Gate(gate.output, part)):
                     backend.add_rule([], [atom, absorbing])
 
-    def _add_costs(self, backend: Backend, costs: Costs) -> tuple[int, int]:
-        """Minimise the cost. Returns (unit, floor): an answer costs floor + unit x the solver's sum."""
-        weights: Counter[int] = Counter()
-        for name, column in zip(self._experiment.readouts, costs.of_readouts.T.tolist(), strict=True):
-            for atom, weight in zip(self._active[name], column, strict=True):
-                weights[atom] += weight
-        floor = sum(weight for weight in weights.values() if weight < 0)
-        for atom, weight in zip(self._selected.values(), costs.of_gates.tolist(), strict=True):
-            if weight > -floor:
-                backend.add_rule([], [atom])
-            else:
-                weights[atom] = weight
-
-        # The solver sums in 64 bits, but a literal's weight has 32, even after it has merged literals that
-        # it finds equivalent. So each weight is cut into parts, on atoms that it cannot merge.
-        unit = gcd(*weights.values())
-        terms = []
-        for atom, weight in weights.items():
-            literal = atom if weight > 0 else -atom
-            for remaining in range(abs(weight) // (unit or 1), 0, -MAX_WEIGHT):
-                terms.append((_add_copy(backend, literal), min(remaining, MAX_WEIGHT)))
-        backend.add_minimize(2, terms)
-        return unit, floor
-
-    def _add_tie_rule(self, backend: Backend) -> None:
-        """Below the cost, minimise the size, and below that prefer each gate to all that sort after it."""
-        backend.add_minimize(1, [(atom, len(gate.inputs)) for gate, atom in self._selected.items()])
-        for place, atom in enumerate(self._selected.values()):
-            backend.add_minimize(-place, [(-atom, 1)])
-
 
 def _parts(inputs: Sequence[Input]) -> Iterable[tuple[Input, ...]]:
     """The proper subsets of one or two inputs."""
     return (part for width in (1, 2) if width < len(inputs) for part in combinations(inputs, width))
-
-
-def _add_any(backend: Backend, atoms: Iterable[int]) -> int:
-    head = backend.add_atom()
-    for atom in atoms:
-        backend.add_rule([head], [atom])
-    return head
-
-
-def _add_copy(backend: Backend, literal: int) -> int:
-    copy = backend.add_atom()
-    backend.add_rule([copy], choice=True)
-    backend.add_rule([], [literal, -copy])
-    backend.add_rule([], [-literal, copy])
-    return copy
 
 
 def _add_difference(backend: Backend, one: Mapping[str, int], other: Mapping[str, int]) -> int:

@@ -30,6 +30,11 @@ class Experiment:
         """The species that are stimulated or inhibited."""
         return frozenset((*self.stimuli, *self.inhibitors))
 
+    def at(self, time: float) -> Floats:
+        """The values of one time, in shape (conditions, readouts)."""
+        values: Floats = self.values[self.times.index(time)]
+        return values
+
     def describe(self, condition: int) -> str:
         """A condition in words, like `EGF + TNFa + PI3K inhibited`."""
         stimuli = compress(self.stimuli, self.stimulated[condition])

@@ -25,6 +25,15 @@ class Gate:
         return cls(output, tuple(sorted(set(inputs))))
 
     @property
+    def species(self) -> tuple[str, ...]:
+        """The species that it reads, and its output."""
+        return (*(name for name, _ in self.inputs), self.output)
+
+    def includes(self, other: "Gate") -> bool:
+        """Whether it has the other gate's output and all of its inputs."""
+        return self.output == other.output and set(self.inputs).issuperset(other.inputs)
+
+    @property
     def rule(self) -> str:
         """The gate spelled like `A+!B=C`."""
         return "+".join(("!" if sign < 0 else "") + name for name, sign in self.inputs) + "=" + self.output
@@ -41,7 +50,7 @@ class LogicNetwork:
     def of(cls, gates: Iterable[Gate], species: Iterable[str] = ()) -> Self:
         """The network in canonical form; `species` adds those that no gate names."""
         distinct = sorted(set(gates))
-        named = {gate.output for gate in distinct} | {name for gate in distinct for name, _ in gate.inputs}
+        named = {name for gate in distinct for name in gate.species}
         return cls(tuple(sorted(named.union(species))), tuple(distinct))
 
     @property

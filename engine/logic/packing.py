@@ -28,8 +28,8 @@ def number_gates(gates: Sequence[Gate], species: Sequence[str]) -> Gates:
 def pack_cues(experiment: Experiment, species: Sequence[str]) -> Cues:
     """The cues as lists of integers, with condition c in bit c."""
     everywhere = (1 << len(experiment.stimulated)) - 1
-    stimulated = dict(zip(experiment.stimuli, map(_pack, experiment.stimulated.T), strict=True))
-    inhibited = dict(zip(experiment.inhibitors, map(_pack, experiment.inhibited.T), strict=True))
+    stimulated = dict(zip(experiment.stimuli, map(pack, experiment.stimulated.T), strict=True))
+    inhibited = dict(zip(experiment.inhibitors, map(pack, experiment.inhibited.T), strict=True))
     return Cues(
         [stimulated.get(name, 0) for name in species],
         [everywhere & ~inhibited.get(name, 0) for name in species],
@@ -44,5 +44,6 @@ def unpack(words: Sequence[int], conditions: int) -> Flags:
     return bits.T.astype(np.bool_)
 
 
-def _pack(flags: Flags) -> int:
+def pack(flags: Flags) -> int:
+    """The flags as the bits of one integer."""
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")

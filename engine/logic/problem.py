@@ -1,6 +1,6 @@
 """What a search is asked: which candidate gates fit the data best for their cost."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from typing import Self
@@ -25,7 +25,7 @@ class Problem:
     values: Floats
     """Shape (conditions, readouts): the data to fit, from 0 to 1, NaN where nothing was measured."""
     penalties: Floats
-    """What each candidate costs, in units of squared error. None is negative."""
+    """What each candidate costs, in units of squared error. None is negative; infinity bans a gate."""
 
     @classmethod
     def of(cls, candidates: LogicNetwork, experiment: Experiment, *, time: float, alpha: float) -> Self:
@@ -33,7 +33,7 @@ class Problem:
         return cls(
             LogicNetwork.of(candidates.gates, {*candidates.species, *experiment.cues, *experiment.readouts}),
             experiment,
-            experiment.values[experiment.times.index(time)],
+            experiment.at(time),
             np.array([alpha * len(gate.inputs) for gate in candidates.gates], np.float64),
         )
 
@@ -52,9 +52,18 @@ class Problem:
         """What a readout adds to that error by being on in a condition: (1 - x)^2 - x^2, or 0 if missing."""
         return np.nan_to_num(1 - 2 * self.values)
 
+    @cached_property
+    def residual_error(self) -> float:
+        """The least squared error that any prediction of 0 and 1 can have."""
+        return float(np.nansum((self.values - self.values.round()) ** 2))
+
     def model(self, selection: Flags) -> LogicNetwork:
         """The selected gates, over all species of the candidates."""
         return LogicNetwork(self.candidates.species, tuple(compress(self.candidates.gates, selection)))
+
+    def keeping(self, gates: Flags) -> Self:
+        """The same problem with only the flagged candidates."""
+        return replace(self, candidates=self.model(gates), penalties=self.penalties[gates])
 
     def mse(self, predicted: Flags) -> float:
         """The mean squared error of predictions of shape (conditions, readouts)."""

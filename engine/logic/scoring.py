@@ -1,11 +1,12 @@
 """Scoring many models of one problem at a time, in compiled code."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats
+from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.logic.dynamics import Cues, Gates, State, step_limit
 from cellwiring.engine.logic.network import LogicNetwork
@@ -38,27 +39,46 @@ class Scorer:
 
     def score(self, selections: Flags) -> Scores:
         """Simulate and score the models given as rows of flags, in shape (models, candidate gates)."""
-        from cellwiring.engine.logic.scoring_kernel import Batch, Fit, score_batch
+        from cellwiring.engine.logic.scoring_kernel import Batch, score_batch
 
-        problem, gates = self._problem, self._gates
-        if selections.ndim != 2 or selections.shape[1] != len(gates.outputs):
+        problem = self._problem
+        batch = Batch(self._checked(selections), *np.empty((2, len(selections))))
+        self._run(score_batch, batch)
+        mse = np.maximum(problem.error_when_off + batch.errors, 0) / problem.measured
+        return Scores(mse, mse + batch.penalties / problem.measured, np.isfinite(mse))
+
+    def predict(self, selections: Flags) -> Offsets:
+        """Words of 64 conditions, in shape (models, readouts + 1, words).
+
+        The last row has the conditions in which a model is not valid; the others, where else a readout is on.
+        """
+        from cellwiring.engine.logic.scoring_kernel import Outcomes, predict_batch
+
+        words = np.empty((len(selections), len(self._readouts) + 1, len(self._errors)), np.int64)
+        self._run(predict_batch, Outcomes(self._checked(selections), words))
+        return words
+
+    def _checked(self, selections: Flags) -> Flags:
+        if selections.ndim != 2 or selections.shape[1] != len(self._gates.outputs):
             raise InputError(
                 f"The selections have shape {selections.shape}. Give a row for each model, "
-                f"with a flag for each of the {len(gates.outputs):,} candidate gates."
+                f"with a flag for each of the {len(self._gates.outputs):,} candidate gates."
             )
-        species = len(problem.candidates.species)
-        batch = Batch(np.ascontiguousarray(selections, np.bool_), *np.empty((2, len(selections))))
-        score_batch(
+        return np.ascontiguousarray(selections, np.bool_)
+
+    def _run(self, kernel: Callable[..., None], batch: object) -> None:
+        from cellwiring.engine.logic.scoring_kernel import Fit
+
+        gates, species = self._gates, len(self._problem.candidates.species)
+        kernel(
             gates,
             self._cues,
-            Fit(self._readouts, self._errors, problem.penalties, self._may_latch),
+            Fit(self._readouts, self._errors, self._problem.penalties, self._may_latch),
             batch,
             Gates._make([*map(np.empty_like, gates[:-1]), gates.extra]),
             State(np.zeros(2 * species, np.int64), *np.zeros((3, species), np.int64)),
             step_limit(species),
         )
-        mse = np.maximum(problem.error_when_off + batch.errors, 0) / problem.measured
-        return Scores(mse, mse + batch.penalties / problem.measured, np.isfinite(mse))
 
 
 def _has_loop_of_activations(network: LogicNetwork) -> bool:

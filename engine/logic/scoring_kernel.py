@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats
+from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.jit import kernel, step
 from cellwiring.engine.logic import dynamics
 from cellwiring.engine.logic.dynamics import Cues, Gates, Row, State
@@ -35,6 +35,14 @@ class Batch(NamedTuple):
     penalties: Floats
 
 
+class Outcomes(NamedTuple):
+    """The models, and a place for their predictions."""
+
+    selections: Flags
+    words: Offsets
+    """Shape (models, readouts + 1, words): where each readout is on, and last where the model is not valid."""
+
+
 @step
 def _gather(candidates: Gates, selection: Flags, model: Gates) -> int:
     """Copy the selected gates to the front of `model` and count them, without a branch to mispredict."""
@@ -50,20 +58,26 @@ def _gather(candidates: Gates, selection: Flags, model: Gates) -> int:
 
 
 @step
+def _faults(model: Gates, count: int, cues: Cues, fit: Fit, state: State, limit: int) -> int:
+    """Simulate one word of conditions, and return those that do not settle in a founded state."""
+    literals, species = state.literals, len(state.following)
+    faults = _iterate(model, count, cues, state, limit, False, False)
+    if fit.may_latch:
+        _iterate(model, count, cues, state, limit, True, False)
+        # The negated literals still hold the settled state, and the plain ones what was derived.
+        for s in range(species):
+            faults |= literals[s] ^ ~literals[species + s]
+    return faults
+
+
+@step
 def _error(model: Gates, count: int, cues: Cues, fit: Fit, state: State, limit: int) -> float:
     """What the model's active readouts add to the error, one word of conditions after another."""
     error = 0.0
-    literals, species = state.literals, len(state.following)
+    literals = state.literals
     for word in range(len(cues.stimulated)):
-        applied = Cues(cues.stimulated[word], cues.allowed[word])
-        if _iterate(model, count, applied, state, limit, False):
+        if _faults(model, count, Cues(cues.stimulated[word], cues.allowed[word]), fit, state, limit):
             return np.inf
-        if fit.may_latch:
-            _iterate(model, count, applied, state, limit, True)
-            # The negated literals still hold the settled state, and the plain ones what was derived.
-            for s in range(species):
-                if literals[s] != ~literals[species + s]:
-                    return np.inf
         for r in range(len(fit.readouts)):
             active = literals[fit.readouts[r]]
             part = 0.0
@@ -86,3 +100,17 @@ def score_batch(
         for g in range(len(selection)):
             penalty += fit.penalties[g] if selection[g] else 0.0
         batch.penalties[m] = penalty
+
+
+@kernel
+def predict_batch(
+    candidates: Gates, cues: Cues, fit: Fit, batch: Outcomes, model: Gates, state: State, limit: int
+) -> None:
+    """As `score_batch`, but fill in what each model predicts."""
+    for m in range(len(batch.selections)):
+        count = _gather(candidates, batch.selections[m], model)
+        for word in range(len(cues.stimulated)):
+            faults = _faults(model, count, Cues(cues.stimulated[word], cues.allowed[word]), fit, state, limit)
+            for r in range(len(fit.readouts)):
+                batch.words[m, r, word] = state.literals[fit.readouts[r]] & ~faults
+            batch.words[m, len(fit.readouts), word] = faults

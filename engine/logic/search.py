@@ -10,16 +10,20 @@ from clingo import Control
 from cellwiring.engine.arrays import Flags
 from cellwiring.engine.logic.deadline import Deadline
 from cellwiring.engine.logic.encoding import Encoding
+from cellwiring.engine.logic.genetic import evolve
 from cellwiring.engine.logic.network import distances
 from cellwiring.engine.logic.problem import Problem
+from cellwiring.engine.logic.program import POLL_SECONDS
 from cellwiring.engine.logic.ranking import Costs
+from cellwiring.engine.logic.settings import Search
 from cellwiring.engine.logic.simulation import Simulation, simulate
 
 # Core-guided search raises the lower bound, and taking the heaviest weights first yields models on the way.
 # Without shrinking its cores, it stalls on dense networks with noisy data.
 SOLVER_OPTIONS = ("--opt-strategy=usc,oll,stratify", "--opt-usc-shrink=min,4", "--models=0")
 
-POLL_SECONDS = 0.05
+HEAD_START_SECONDS = 2.0
+"""How long the solver works alone. Most problems are proved by then, and never load the compiled scorer."""
 FIRST_HORIZON = 16
 LAST_HORIZON = 128
 
@@ -37,24 +41,52 @@ class Solution:
     proved_optimal: bool
 
 
-def search(problem: Problem, time_limit: float | None = None) -> Solution:
+def search(
+    problem: Problem,
+    time_limit: float | None = None,
+    *,
+    start: Flags | None = None,
+    method: Search = "exact",
+    seed: int = 0,
+) -> Solution:
     """Find the valid model that comes first in the order of `Rank`, within `time_limit` seconds of wall time.
+
+    The result is no worse than `start` without its banned gates. The genetic method proves nothing.
+    """
+    deadline, allowed = Deadline(time_limit), np.isfinite(problem.penalties)
+    costs = Costs.of(problem.keeping(allowed))
+    best = _Best(costs, seed, Deadline(min(HEAD_START_SECONDS, deadline.share(4))))
+    if start is not None:
+        best.offer(start[allowed])
+    least_cost, proved = int(np.minimum(costs.of_readouts, 0).sum()), False
+    if method == "exact":
+        least_cost, proved = _prove(costs, best, least_cost, deadline)
+    else:
+        while not deadline.passed and best.evolve():
+            pass
+
+    selection = np.zeros_like(allowed)
+    selection[allowed] = best.selection
+    objective = problem.objective(selection, best.predicted)
+    lower_bound = objective if proved else costs.least_objective(min(least_cost, best.rank.cost))
+    return Solution(selection, best.predicted, objective, lower_bound, proved)
+
+
+def _prove(costs: Costs, best: "_Best", least_cost: int, deadline: Deadline) -> tuple[int, bool]:
+    """Improve `best`. Returns a lower bound on the cost, and whether `best` is optimal.
 
     The solver finds the best model that has a fitting founded fixed point. If simulation reaches that state,
     the model is optimal. If not, the solver is taught the dynamics of a condition that went wrong, which
     rules out every model that fails there in the same number of steps, and is asked again.
     """
-    deadline = Deadline(time_limit)
-    costs = Costs.of(problem)
-    best = _Best(costs)
-    least_cost = int(np.minimum(costs.of_readouts, 0).sum())
+    problem = costs.problem
     readouts = [problem.candidates.species.index(name) for name in problem.experiment.readouts]
     horizons: dict[int, int] = {}
-    proved = False
 
     with suppress(TimeoutError):
         control = Control(SOLVER_OPTIONS, message_limit=0)
         encoding = Encoding(control, costs, deadline)
+        encoding.minimise()
         while True:
             finished, answer = _solve(control, encoding, best, deadline)
             if not finished:
@@ -64,14 +96,10 @@ def search(problem: Problem, time_limit: float | None = None) -> Solution:
                 answer is None
                 or (claim := costs.rank(answer.selection, answer.state[:, readouts])) >= best.rank
             ):
-                proved = True
-                break
+                return least_cost, True
             least_cost = max(least_cost, claim.cost)
             _refute(answer, problem, encoding, horizons)
-
-    objective = problem.objective(best.selection, best.predicted)
-    lower_bound = objective if proved else costs.least_objective(min(least_cost, best.rank.cost))
-    return Solution(best.selection, best.predicted, objective, lower_bound, proved)
+    return least_cost, False
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,34 +112,28 @@ class _Answer:
 class _Best:
     """The best valid model so far. At first it is the one without gates, which is always valid."""
 
-    def __init__(self, costs: Costs) -> None:
-        self._costs = costs
+    def __init__(self, costs: Costs, seed: int, head_start: Deadline) -> None:
+        self._costs, self._seed, self.head_start = costs, seed, head_start
         self.selection = np.zeros(len(costs.of_gates), np.bool_)
         self.predicted = self._simulate(self.selection).predicted
         self.rank = costs.rank(self.selection, self.predicted)
-        self._untried = self._flips()
+        self._evolution: Iterator[Flags | None] | None = None
 
     def offer(self, selection: Flags) -> Simulation:
         """Simulate a model, and keep it if it is valid and better."""
         simulation = self._simulate(selection)
         if simulation.valid and (rank := self._costs.rank(selection, simulation.predicted)) < self.rank:
             self.selection, self.predicted, self.rank = selection, simulation.predicted, rank
-            self._untried = self._flips()
         return simulation
 
-    def try_neighbour(self) -> bool:
-        """Offer the best model with one gate added or removed. False once all of those have failed."""
-        gate = next(self._untried, None)
-        if gate is None:
-            return False
-        selection = self.selection.copy()
-        selection[gate] ^= True
-        self.offer(selection)
-        return True
-
-    def _flips(self) -> Iterator[int]:
-        """Every gate, the selected ones first."""
-        return map(int, np.argsort(~self.selection, kind="stable"))
+    def evolve(self) -> bool:
+        """Take one short step of the genetic algorithm. False once it has ended."""
+        self._evolution = self._evolution or evolve(self._costs.problem, self._seed, self.selection)
+        for found in self._evolution:
+            if found is not None:
+                self.offer(found)
+            return True
+        return False
 
     def _simulate(self, selection: Flags) -> Simulation:
         problem = self._costs.problem
@@ -124,7 +146,8 @@ def _solve(
     """Run the solver, offering its answers to `best`. Returns whether it finished, and its last answer.
 
     The solver has its own thread, so that this one can notice Ctrl-C and the deadline. When answers are slow
-    to come, this one improves the best model meanwhile, in case time runs out.
+    to come, this one runs the genetic algorithm meanwhile. Its model is the bound that an answer must beat, and
+    the result if time runs out.
     """
     answer = None
     with control.solve(yield_=True, async_=True) as handle:
@@ -134,11 +157,11 @@ def _solve(
             while not handle.wait(patience):
                 if deadline.passed:
                     return False, answer
-                patience = 0 if best.try_neighbour() else POLL_SECONDS
+                patience = 0 if best.head_start.passed and best.evolve() else POLL_SECONDS
             model = handle.model()
             if model is None:
                 return True, answer
-            selection = encoding.selection(model)
+            selection = encoding.choice.selection(model)
             answer = _Answer(selection, encoding.state(model), best.offer(selection))
             if deadline.passed:
                 return False, answer

@@ -10,7 +10,7 @@ from cellwiring.engine.arrays import Flags
 from cellwiring.engine.logic.dynamics import State, iterate, step_limit
 from cellwiring.engine.logic.experiment import Experiment
 from cellwiring.engine.logic.network import LogicNetwork
-from cellwiring.engine.logic.packing import number_gates, pack_cues, unpack
+from cellwiring.engine.logic.packing import number_gates, pack, pack_cues, unpack
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,23 +46,26 @@ class Simulation:
         }
 
 
-def simulate(model: LogicNetwork, experiment: Experiment) -> Simulation:
+def simulate(model: LogicNetwork, experiment: Experiment, start: Flags | None = None) -> Simulation:
     """Start from 0 with the cues applied, and update all species together until a state repeats.
 
     A species is the OR of its gates and of its stimulus, and 0 wherever it is inhibited. A cue or readout
     that the model lacks is a species without gates. A condition that has not repeated a state within
     `step_limit` steps counts as oscillating, in the species that changed during the later half of them.
+    `start`, in shape (conditions, species), takes the place of 0.
     """
     species = tuple(sorted({*model.species, *experiment.cues, *experiment.readouts}))
     gates = number_gates(model.gates, species)
     cues = pack_cues(experiment, species)
     state = State(*([0] * (words * len(species)) for words in (2, 1, 1, 1)))
     limit = step_limit(len(species))
+    if start is not None:
+        state.following[:] = map(pack, start.T)
 
-    unsettled = iterate(gates, len(model.gates), cues, state, limit, False)
+    unsettled = iterate(gates, len(model.gates), cues, state, limit, False, start is not None)
     last = state.literals[: len(species)]
     varying = [word & unsettled for word in state.varying]
-    iterate(gates, len(model.gates), cues, state, limit, True)
+    iterate(gates, len(model.gates), cues, state, limit, True, False)
     derived = state.literals[: len(species)]
 
     def flags(words: Iterable[int]) -> Flags:

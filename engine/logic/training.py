@@ -1,175 +1,218 @@
 """From a prior-knowledge network (PKN) and an experiment to the best Boolean model."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
-from numbers import Integral
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
-import numpy as np
-
-from cellwiring.engine.arrays import Flags
 from cellwiring.engine.errors import InputError, listing
-from cellwiring.engine.logic.compression import compress
-from cellwiring.engine.logic.expansion import expand
+from cellwiring.engine.logic.admission import admit
+from cellwiring.engine.logic.baseline import with_baseline
+from cellwiring.engine.logic.beta_path import Segment, ban_losses, best_segment, beta_path, cross_validate
+from cellwiring.engine.logic.candidates import Candidates, prepare
+from cellwiring.engine.logic.deadline import Deadline
 from cellwiring.engine.logic.experiment import Experiment
-from cellwiring.engine.logic.matching import match
-from cellwiring.engine.logic.network import Gate, LogicNetwork
+from cellwiring.engine.logic.family import list_family
+from cellwiring.engine.logic.network import LogicNetwork
 from cellwiring.engine.logic.problem import Problem
-from cellwiring.engine.logic.pruning import Pruning, prune
-from cellwiring.engine.logic.search import search
+from cellwiring.engine.logic.results import Stage, Training
+from cellwiring.engine.logic.search import Solution, search
+from cellwiring.engine.logic.settings import Settings
+from cellwiring.engine.logic.stages import train_stages
+from cellwiring.engine.logic.support import Physical, mechanisms
+from cellwiring.engine.logic.untried import predict_untried
 
-
-@dataclass(frozen=True, eq=False)
-class Training:
-    """A trained model, with its fit and what was done to the PKN on the way."""
-
-    model: LogicNetwork
-    """The selected gates, over all species of the candidates."""
-    candidates: LogicNetwork
-    origins: Mapping[Gate, str]
-    """For each candidate: 'pkn' if curated, 'compressed' if it stands for a longer route or lost a
-    non-controllable input, 'expanded' if it is another combination of its output's inputs."""
-    non_observable: tuple[str, ...]
-    non_controllable: tuple[str, ...]
-    compressed: tuple[str, ...]
-    experiment: Experiment
-    """With its names spelled as in the PKN."""
-    time: float
-    predicted: Flags
-    """Shape (conditions, readouts) of `experiment`."""
-    mse: float
-    objective: float
-    """mse + alpha x size / the number of measured values."""
-    lower_bound: float
-    """No valid model has a smaller objective."""
-    proved_optimal: bool
-    notices: tuple[str, ...]
-
-    @property
-    def size(self) -> int:
-        """The number of inputs of the selected gates."""
-        return self.model.size
-
-    @property
-    def gap(self) -> float:
-        """By how much the objective may exceed the optimum; 0 when that is proved."""
-        return self.objective - self.lower_bound
+__all__ = ["Training", "train"]
 
 
 def train(
     pkn: LogicNetwork,
     experiment: Experiment,
+    settings: Settings | None = None,
     *,
-    alpha: float = 0.001,
-    max_gate_inputs: int = 2,
-    time: float | None = None,
-    time_limit: float | None = 60.0,
+    own: LogicNetwork | None = None,
+    pin: Physical | None = None,
+    interactome: Physical | None = None,
 ) -> Training:
-    """Prune, compress and expand the PKN, then select the gates that best fit the data of one time.
+    """Offer the PKN's gates and those inferred from the data, and select the ones that fit best.
 
-    The model minimises (squared error + alpha x size) / measured values among those that settle in a founded
-    state in every condition. Of equal optima the smallest wins, then the one whose sorted gates come first.
+    The model minimises (squared error + alpha x weighted size) / measured values among those that settle in a
+    founded state in every condition. An added gate weighs beta, times its factor from the `pin`. Of equal
+    optima the smallest wins, then the one whose sorted gates come first.
 
-    `time` defaults to the first after the baseline. If the search takes more than `time_limit` seconds, the
-    best valid model so far is returned with its gap.
+    `own` is a network that stands in for an inferred one. Mechanisms run through the `interactome`, or else
+    the `pin`. The time limit holds for each step: the beta path, its validation, the search, and so on.
     """
-    _check_options(alpha, max_gate_inputs, time_limit)
-    _check_normalised(experiment)
-    time, time_notices = _choose_time(experiment, time)
-    experiment, name_notices = match(experiment, pkn)
-    _check_stimuli(pkn, experiment)
+    settings = settings or Settings()
+    experiment, times, notices = admit(pkn, experiment, settings)
+    offer = prepare(pkn, experiment, times[0], settings, own, pin)
+    steps = _Steps(offer, experiment, times, settings)
 
-    readouts = set(experiment.readouts)
-    pruning = prune(pkn, experiment.cues, readouts)
-    compressed = compress(pruning.network, experiment.cues, readouts)
-    candidates = expand(compressed, max_gate_inputs)
-    problem = Problem.of(candidates, experiment, time=time, alpha=alpha)
-    solution = search(problem, time_limit)
-
-    notices = [*name_notices, *time_notices, *_pruning_notices(pruning)]
-    if not solution.proved_optimal:
-        notices.append(
-            f"The search reached its time limit of {time_limit:g} s. The model is valid, but the optimum's "
-            f"objective may be up to {solution.objective - solution.lower_bound:.3g} lower. "
-            "Allow more time for a proof."
-        )
-    origin = dict.fromkeys(compressed.gates, "compressed") | dict.fromkeys(pkn.gates, "pkn")
-    return Training(
-        model=problem.model(solution.selection),
-        candidates=candidates,
-        origins={gate: origin.get(gate, "expanded") for gate in candidates.gates},
-        non_observable=pruning.non_observable,
-        non_controllable=pruning.non_controllable,
-        compressed=tuple(sorted(set(pruning.network.species) - set(compressed.species))),
-        experiment=experiment,
-        time=time,
-        predicted=solution.predicted,
-        mse=problem.mse(solution.predicted),
-        objective=solution.objective,
-        lower_bound=solution.lower_bound,
-        proved_optimal=solution.proved_optimal,
-        notices=tuple(notices),
+    path = steps.path()
+    chosen = best_segment(path) if path and settings.beta is None else None
+    beta = 1.0 if settings.beta is None else settings.beta
+    if chosen is not None and len(path) > 1:
+        beta = chosen.typical_beta
+    best = steps.best(beta, path)
+    stages, proved = steps.stages(beta, best)
+    result = Training(
+        pkn,
+        offer,
+        stages,
+        best.objective,
+        best.lower_bound,
+        proved,
+        notices=(),
+        beta=beta if offer.added.any() else None,
+        path=path,
+        held_out_mse=next((s.held_out_mse for s in reversed(path) if s.beta_from <= beta), None)
+        if chosen is None
+        else chosen.held_out_mse,
     )
+    result = steps.with_family(steps.with_ban_losses(result, best), best)
+    result = steps.with_mechanisms(result, interactome or pin)
+    return replace(result, notices=(*notices, *offer.notices, *steps.notices))
 
 
-def _check_options(alpha: float, max_gate_inputs: int, time_limit: float | None) -> None:
-    if not 0 <= alpha < math.inf:
-        raise InputError(
-            f"alpha is {alpha}. It is the cost of a gate's input: give a finite number, 0 or more."
+class _Steps:
+    """The steps of one training, and the notices that they leave."""
+
+    def __init__(
+        self, offer: Candidates, experiment: Experiment, times: list[float], settings: Settings
+    ) -> None:
+        self._offer, self._times, self._settings = offer, times, settings
+        self._weighted = [
+            offer.weighted(Problem.of(offer.network, experiment, time=time, alpha=settings.alpha))
+            for time in times
+        ]
+        self._solve = partial(search, method=settings.search, seed=settings.seed)
+        self._deadline: Callable[[], Deadline] = partial(Deadline, settings.time_limit)
+        self.notices: list[str] = []
+
+    def _cut_short(self, what: str) -> None:
+        if self._settings.search == "exact":
+            self.notices.append(f"The time limit cut short {what}. Raise --time-limit for a proof.")
+
+    def path(self) -> list[Segment]:
+        """The validated beta path, if it is asked for or beta must be chosen."""
+        settings, weighted = self._settings, self._weighted[0]
+        if not weighted.added.any() or (settings.beta is not None and not settings.beta_path):
+            return []
+        if settings.alpha == 0 or settings.objective != "mse":
+            raise InputError(
+                "There is no beta path with alpha 0 or --objective cellnoptr. Give a --beta, and no --beta-path."
+            )
+        if settings.later_times and settings.beta is None:
+            raise InputError(
+                "Cross-validation sees only the first time, and would price out a link that acts late. "
+                "With --later-times, give a --beta; 100 asks an added input to mend a squared error of 0.1."
+            )
+        path = beta_path(
+            weighted, min(1.0, 1.0 if settings.beta is None else settings.beta), self._solve, self._deadline()
         )
-    if not isinstance(max_gate_inputs, Integral) or max_gate_inputs < 1:
-        raise InputError(f"The most inputs per gate is {max_gate_inputs}. Give a whole number, 1 or more.")
-    if time_limit is not None and not time_limit > 0:
-        raise InputError(
-            f"The time limit is {time_limit}. Give a number of seconds above 0, or inf for none."
+        path, proved = cross_validate(
+            weighted, path, settings.folds, settings.seed, self._solve, self._deadline()
         )
+        if path[0].held_out_mse is None and settings.beta is None:
+            raise InputError("One measured condition is too few to choose beta by. Give a --beta.")
+        if not all(segment.proved for segment in path):
+            self._cut_short("the beta path, which may lack segments")
+        if not proved:
+            self._cut_short("cross-validation, so the held-out errors are those of unproved models")
+        return path
 
-
-def _check_normalised(experiment: Experiment) -> None:
-    outside = np.argwhere((experiment.values < 0) | (experiment.values > 1))
-    if len(outside):
-        time, condition, readout = outside[0]
-        raise InputError(
-            f"{experiment.readouts[readout]} is {experiment.values[time, condition, readout]} at time "
-            f"{experiment.times[time]:g} ({experiment.describe(condition)}); values outside 0 to 1: "
-            f"{len(outside):,}. A Boolean model cannot be trained on raw data. Normalise them first."
+    def best(self, beta: float, path: list[Segment]) -> Solution:
+        """The first stage's model. The search starts from the path's, or else from the best of the PKN alone."""
+        settings, weighted, deadline = self._settings, self._weighted[0], self._deadline()
+        problem, scale = weighted.at(beta), 1.0
+        if settings.objective == "cellnoptr":
+            problem, scale = with_baseline(problem)
+        start = next((segment.solution.selection for segment in path if beta <= segment.beta_to), None)
+        if start is None and weighted.added.any():
+            start = self._solve(weighted.at(math.inf), deadline.share(4)).selection
+        found = self._solve(problem, deadline.share(1), start=start)
+        predicted = found.predicted[: len(weighted.problem.values)]
+        found = replace(
+            found,
+            predicted=predicted,
+            objective=found.objective * scale,
+            lower_bound=found.lower_bound * scale,
         )
+        if not found.proved_optimal and settings.search == "exact":
+            self.notices.append(
+                f"The search reached its time limit of {settings.time_limit:g} s. The model is valid, but the "
+                f"optimum's objective may be up to {found.objective - found.lower_bound:.3g} lower. "
+                "Allow more time for a proof."
+            )
+        return found
 
+    def stages(self, beta: float, best: Solution) -> tuple[list[Stage], bool]:
+        problems = [weighted.at(beta) for weighted in self._weighted]
+        if len(problems) == 1:
+            return [Stage(self._times[0], problems[0], best.selection, best.predicted)], best.proved_optimal
+        history, proved = train_stages(problems, best, self._deadline())
+        parts = zip(self._times, problems, history.selections, history.simulations, strict=False)
+        stages = [
+            Stage(time, problem, selection, state.predicted) for time, problem, selection, state in parts
+        ]
+        if unfitted := [f"{time:g}" for time in self._times[len(stages) :]]:
+            self.notices.append(
+                f"No choice of further gates was found that settles at time {unfitted[0]}, "
+                f"so these times were not fitted: {listing(unfitted)}."
+            )
+        if best.proved_optimal and not proved:
+            self.notices.append(
+                "The later stages are not proved: time ran out, or a stage had too many optima."
+            )
+        return stages, proved
 
-def _choose_time(experiment: Experiment, time: float | None) -> tuple[float, list[str]]:
-    """The time to train on, and a notice of those left unused. The earliest time is the baseline."""
-    times = experiment.times
-    if np.isnan(experiment.values).all():
-        raise InputError("The experiment has no measured value. Fill in the DV: columns of its MIDAS file.")
-    if time is None and times == (0,):
-        raise InputError("The experiment has only the baseline, time 0. Add measurements at a later time.")
-    choices = listing(
-        f"{t:g}" for t, values in zip(times, experiment.values, strict=True) if not np.isnan(values).all()
-    )
-    if time is not None and time not in times:
-        raise InputError(f"The experiment has no time {time:g}. Choose one of {choices}.")
-    chosen = min(1, len(times) - 1) if time is None else times.index(time)
-    if np.isnan(experiment.values[chosen]).all():
-        raise InputError(
-            f"The experiment has no measured value at time {times[chosen]:g}. Choose one of {choices}."
+    def with_ban_losses(self, result: Training, best: Solution) -> Training:
+        """A loss compares two proved optima of one time."""
+        if not best.proved_optimal or len(result.stages) > 1 or self._settings.objective != "mse":
+            return result
+        links = sorted({*result.offer.inferred, *result.added_links, *result.max_betas})
+        losses = ban_losses(result.stages[0].problem, best, links, self._solve, self._deadline())
+        if len(losses) < len(links):
+            self._cut_short(f"the ban losses of {listing(link.rule for link in links if link not in losses)}")
+        return replace(result, ban_losses=losses)
+
+    def with_family(self, result: Training, best: Solution) -> Training:
+        settings, problem = self._settings, result.stages[0].problem
+        if not settings.family:
+            return result
+        family = list_family(
+            problem,
+            best,
+            self._offer.added,
+            fit_tolerance=settings.fit_tolerance,
+            size_tolerance=settings.size_tolerance,
+            cap=settings.max_models,
+            deadline=self._deadline(),
         )
-    unused = [f"{t:g}" for t in times[1:] if t != times[chosen]]
-    notice = f"Trained on time {times[chosen]:g}. Other times were not used: {listing(unused)}."
-    return times[chosen], [notice] if unused else []
+        if family.partial:
+            self.notices.append(
+                f"The family stopped at {len(family.mse):,} models, so its frequencies and predictions are "
+                "partial. Narrow the tolerances, or raise --max-models and --time-limit."
+            )
+        return replace(result, family=family, predictions=predict_untried(problem, family.selections))
 
-
-def _check_stimuli(pkn: LogicNetwork, experiment: Experiment) -> None:
-    if rules := [gate.rule for gate in pkn.gates if gate.output in experiment.stimuli]:
-        raise InputError(
-            f"The PKN has links into stimuli: {listing(rules)}. The experiment alone sets a stimulus. "
-            "Remove these links, or let the stimulus act through a species of its own."
-        )
-
-
-def _pruning_notices(pruning: Pruning) -> list[str]:
-    if not pruning.altered:
-        return []
-    return [
-        f"Species that no cue reaches were removed: {listing(pruning.non_controllable)}. These gates lost "
-        f"such an input, which can change their output: {listing(gate.rule for gate in pruning.altered)}."
-    ]
+    def with_mechanisms(self, result: Training, physical: Physical | None) -> Training:
+        """Explain each input that the PKN does not offer, for the added gates of the model and of the path."""
+        if physical is None or not self._settings.mechanisms:
+            return result
+        origins = self._offer.origins.items()
+        curated = {
+            (read, gate.output) for gate, origin in origins if origin != "added" for read in gate.inputs
+        }
+        needed = {
+            gate: [(read.species, gate.output) for read in gate.inputs if (read, gate.output) not in curated]
+            for gate in sorted({*result.added_links, *result.max_betas})
+        }
+        links = {link for inputs in needed.values() for link in inputs}
+        found = mechanisms(links, physical, result.pkn, self._offer.bypassed, self._settings.mechanisms)
+        if lacking := [f"{source} to {target}" for (source, target), paths in found.items() if not paths]:
+            self.notices.append(f"No path of proteins leads from {listing(lacking)}.")
+        explained = {
+            gate: [path for link in inputs for path in found[link]] for gate, inputs in needed.items()
+        }
+        return replace(result, mechanisms=explained)

@@ -4,8 +4,10 @@ from itertools import product
 
 import numpy as np
 
+from cellwiring import engine
 from cellwiring.engine.logic.experiment import Experiment
 from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
+from cellwiring.engine.logic.settings import Settings
 
 
 def gate(rule):
@@ -17,6 +19,14 @@ def gate(rule):
 def network(rules, species=()):
     """The network of a list of rules, or of rules separated by spaces."""
     return LogicNetwork.of(map(gate, rules.split() if isinstance(rules, str) else rules), species)
+
+
+def train(pkn, experiment, *, own=None, pin=None, **settings):
+    return engine.train(pkn, experiment, Settings(**settings), own=own, pin=pin)
+
+
+def rules(gates):
+    return {gate.rule for gate in gates}
 
 
 def factorial(stimuli, inhibitors=(), times=(0.0, 10.0), **readouts):

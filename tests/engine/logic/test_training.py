@@ -8,8 +8,7 @@ import pytest
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
 from cellwiring.engine.logic.simulation import simulate
-from cellwiring.engine.logic.training import train
-from tests.engine.logic.notation import factorial, network
+from tests.engine.logic.notation import factorial, network, train
 from tests.engine.logic.reference import (
     NORMALISED,
     OUT_OF_RANGE,
@@ -101,7 +100,9 @@ def test_the_time_defaults_to_the_first_after_the_baseline():
     experiment.values[2] = 0
     default, late = train(network("A=Y"), experiment), train(network("A=Y"), experiment, time=30)
     assert (default.time, rules(default), late.time, rules(late)) == (10, ["A=Y"], 30, [])
-    assert default.notices == ("Trained on time 10. Other times were not used: 30.",)
+    assert default.notices == (
+        "Trained on time 10. Other times were not fitted: 30. --later-times fits those that follow.",
+    )
 
 
 def test_a_time_limit_is_reported():
@@ -153,7 +154,6 @@ def test_bad_options_are_refused(option, values, message):
 def test_training_does_not_import_numba(pytestconfig):
     script = (
         "import sys; from tests.engine.logic.notation import *;"
-        "from cellwiring.engine.logic.training import train;"
         "train(network('A=Y'), factorial('A', Y=[0, 1])); sys.exit('numba' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True, cwd=pytestconfig.rootpath)
@@ -162,7 +162,7 @@ def test_training_does_not_import_numba(pytestconfig):
 def test_liver_dream(shared):
     training = train_case(shared, "LiverDREAM")
     assert len(training.candidates.gates) == 62
-    assert sum(origin != "expanded" for origin in training.origins.values()) == 32
+    assert sum(origin != "expanded" for origin in training.offer.origins.values()) == 32
     assert (round(training.mse, 4), training.size) == (0.0395, 15)
 
 

@@ -1,0 +1,78 @@
+"""Checking that an experiment can be trained on, and bringing it into the form that training needs."""
+
+import numpy as np
+
+from cellwiring.engine.errors import InputError, listing
+from cellwiring.engine.logic.experiment import Experiment
+from cellwiring.engine.logic.matching import match
+from cellwiring.engine.logic.network import LogicNetwork
+from cellwiring.engine.logic.normalisation import normalise
+from cellwiring.engine.logic.settings import Settings
+
+
+def admit(
+    pkn: LogicNetwork, experiment: Experiment, settings: Settings
+) -> tuple[Experiment, list[float], list[str]]:
+    """The experiment from 0 to 1 and spelled as the PKN, the times to fit, and notices."""
+    notices: list[str] = []
+    if settings.normalisation is None:
+        _check_normalised(experiment)
+    else:
+        experiment, notices = normalise(experiment, settings.normalisation)
+        if notices and np.isnan(experiment.values[1:]).all():
+            raise InputError(
+                f"{' '.join(notices)} None remains. Widen the limits; with baselines of 0, use --normalise raw."
+            )
+    time = _choose_time(experiment, settings.time)
+    later = [t for t in experiment.times if t > time and not np.isnan(experiment.at(t)).all()]
+    if settings.later_times and not later:
+        raise InputError(f"The experiment has no value after time {time:g}. Leave out --later-times.")
+    times = [time, *later] if settings.later_times else [time]
+    experiment, name_notices = match(experiment, pkn)
+    _check_stimuli(pkn, experiment)
+    notices += name_notices
+    if unused := [f"{t:g}" for t in experiment.times[1:] if t not in times]:
+        remedy = " --later-times fits those that follow." if later and not settings.later_times else ""
+        fitted = listing(f"{t:g}" for t in times)
+        notices.append(f"Trained on time {fitted}. Other times were not fitted: {listing(unused)}.{remedy}")
+    return experiment, times, notices
+
+
+def _check_normalised(experiment: Experiment) -> None:
+    outside = np.argwhere((experiment.values < 0) | (experiment.values > 1))
+    if len(outside):
+        time, condition, readout = outside[0]
+        raise InputError(
+            f"{experiment.readouts[readout]} is {experiment.values[time, condition, readout]} at time "
+            f"{experiment.times[time]:g} ({experiment.describe(condition)}); values outside 0 to 1: "
+            f"{len(outside):,}. A Boolean model cannot be trained on raw data. "
+            "Choose a reference with --normalise time (the baseline), ctrl (unstimulated controls) or raw (none)."
+        )
+
+
+def _choose_time(experiment: Experiment, time: float | None) -> float:
+    """The time to train on. The earliest time is the baseline."""
+    times = experiment.times
+    if np.isnan(experiment.values).all():
+        raise InputError("The experiment has no measured value. Fill in the DV: columns of its MIDAS file.")
+    if time is None and times == (0,):
+        raise InputError("The experiment has only the baseline, time 0. Add measurements at a later time.")
+    choices = listing(
+        f"{t:g}" for t, values in zip(times, experiment.values, strict=True) if not np.isnan(values).all()
+    )
+    if time is not None and time not in times:
+        raise InputError(f"The experiment has no time {time:g}. Choose one of {choices}.")
+    chosen = min(1, len(times) - 1) if time is None else times.index(time)
+    if np.isnan(experiment.values[chosen]).all():
+        raise InputError(
+            f"The experiment has no measured value at time {times[chosen]:g}. Choose one of {choices}."
+        )
+    return times[chosen]
+
+
+def _check_stimuli(pkn: LogicNetwork, experiment: Experiment) -> None:
+    if rules := [gate.rule for gate in pkn.gates if gate.output in experiment.stimuli]:
+        raise InputError(
+            f"The PKN has links into stimuli: {listing(rules)}. The experiment alone sets a stimulus. "
+            "Remove these links, or let the stimulus act through a species of its own."
+        )

@@ -1,0 +1,160 @@
+"""Every beta at which the optimum changes, and what the data lose without an added link."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from cellwiring.engine.arrays import Flags
+from cellwiring.engine.logic.candidates import WeightedProblem
+from cellwiring.engine.logic.deadline import Deadline
+from cellwiring.engine.logic.network import Gate
+from cellwiring.engine.logic.problem import Problem
+from cellwiring.engine.logic.search import Solution
+
+TIE = 1e-7
+"""In units of squared error. The search resolves each term to 1e-9."""
+
+
+class Solver(Protocol):
+    def __call__(self, problem: Problem, time_limit: float | None, *, start: Flags | None) -> Solution: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    """A model, and the betas for which it is the best."""
+
+    beta_from: float
+    beta_to: float
+    solution: Solution
+    proved: bool
+    held_out_mse: float | None = None
+
+    @property
+    def typical_beta(self) -> float:
+        """The geometric middle, rounded if that stays inside; twice the start of the endless last segment."""
+        middle = 2 * self.beta_from if self.beta_to == math.inf else math.sqrt(self.beta_from * self.beta_to)
+        rounded = float(f"{middle:.2g}")
+        return rounded if self.beta_from < rounded < self.beta_to else middle
+
+
+class _Line(NamedTuple):
+    """A model's cost as a function of beta."""
+
+    intercept: float
+    slope: float
+    solution: Solution
+
+    def at(self, beta: float) -> float:
+        return self.intercept + beta * self.slope
+
+
+def beta_path(weighted: WeightedProblem, first: float, solve: Solver, deadline: Deadline) -> list[Segment]:
+    """The optimum for every beta from `first` on (Eisner and Severance 1976).
+
+    A model's cost is linear in beta, so the least cost is concave. Where two neighbouring lines of the lower
+    envelope cross, a search finds either a lower line or the proof that there is none between them.
+    """
+    problem, added = weighted.problem, weighted.added
+
+    def line(beta: float, start: Flags | None, searches: int) -> _Line:
+        found = solve(weighted.at(beta), deadline.share(searches), start=start)
+        intercept = problem.objective(found.selection & ~added, found.predicted) * problem.measured
+        return _Line(intercept, math.fsum(problem.penalties[found.selection & added]), found)
+
+    last = line(math.inf, None, 4)
+    lines = [line(first, last.solution.selection, 4), last]
+    proofs = {first: lines[0].solution.proved_optimal, math.inf: last.solution.proved_optimal}
+    while True:
+        envelope = _envelope(lines, first)
+        unchecked = [(beta, best) for beta, best in envelope if beta not in proofs]
+        if not unchecked or deadline.passed:
+            break
+        beta, best = unchecked[-1]  # high betas are the quickest to prove, and rank the strongest links
+        found = line(beta, best.solution.selection, 3 + len(unchecked))
+        proofs[beta] = found.solution.proved_optimal
+        if found.at(beta) < best.at(beta) - TIE:
+            lines.append(found)
+
+    ends = [*(beta for beta, _ in envelope[1:]), math.inf]
+    return [
+        Segment(beta, end, best.solution, proofs.get(beta, False) and proofs.get(end, False))
+        for (beta, best), end in zip(envelope, ends, strict=True)
+    ]
+
+
+def _envelope(lines: Sequence[_Line], first: float) -> list[tuple[float, _Line]]:
+    """The lowest lines in order, each with the beta at which it takes over."""
+    least = min(line.at(first) for line in lines)
+    envelope = [(first, next(line for line in lines if line.at(first) <= least + TIE))]
+    while True:
+        beta, current = envelope[-1]
+        flatter = [line for line in lines if line.slope < current.slope * (1 - 1e-12)]
+        if not flatter:
+            return envelope
+        if all(line.at(beta) > current.at(beta) + TIE for line in flatter):
+            beta = min(
+                (line.intercept - current.intercept) / (current.slope - line.slope) for line in flatter
+            )
+        meeting = [line for line in flatter if line.at(beta) <= current.at(beta) + TIE]
+        envelope.append((beta, min(meeting, key=lambda line: line.slope)))
+
+
+def cross_validate(
+    weighted: WeightedProblem,
+    path: Sequence[Segment],
+    folds: int,
+    seed: int,
+    solve: Solver,
+    deadline: Deadline,
+) -> tuple[list[Segment], bool]:
+    """Give each segment the error of its typical beta on held-out conditions. Also, whether all was proved.
+
+    Penalties shrink with the share of values that is kept, so that a beta means the same in each fold.
+    """
+    whole = weighted.problem
+    conditions = np.flatnonzero(~np.isnan(whole.values).all(axis=1))
+    if len(conditions) < 2:
+        return list(path), True
+    parts = np.array_split(np.random.default_rng(seed).permutation(conditions), min(folds, len(conditions)))
+    errors, proved, searches = np.zeros(len(path)), True, len(parts) * len(path)
+    for held in parts:
+        values = whole.values.copy()
+        values[held] = np.nan
+        share = np.count_nonzero(~np.isnan(values)) / whole.measured
+        fold = replace(weighted, problem=replace(whole, values=values, penalties=whole.penalties * share))
+        start = None  # a model of the whole data would give the held-out values away
+        for place, segment in reversed(list(enumerate(path))):
+            found = solve(
+                fold.at(segment.typical_beta), deadline.share(min(searches, 1 + searches / 4)), start=start
+            )
+            errors[place] += np.nansum((found.predicted[held] - whole.values[held]) ** 2)
+            start, proved, searches = found.selection, proved and found.proved_optimal, searches - 1
+    scored = zip(path, (errors / whole.measured).tolist(), strict=True)
+    return [replace(segment, held_out_mse=error) for segment, error in scored], proved
+
+
+def best_segment(path: Sequence[Segment]) -> Segment:
+    """The one of least held-out error; of equals, the one that adds least."""
+    return min(reversed(path), key=lambda segment: round(segment.held_out_mse or 0, 12))
+
+
+def ban_losses(
+    problem: Problem, best: Solution, links: Iterable[Gate], solve: Solver, deadline: Deadline
+) -> dict[Gate, float]:
+    """By how much the optimum's MSE rises when a link is banned, with every AND gate that includes it.
+
+    A link whose search is not proved in time is left out.
+    """
+    losses = {}
+    for link in links:
+        banned = np.array([gate.includes(link) for gate in problem.candidates.gates], np.bool_)
+        without = best
+        if (banned & best.selection).any():
+            penalties = np.where(banned, math.inf, problem.penalties)
+            without = solve(replace(problem, penalties=penalties), deadline.share(3), start=best.selection)
+        if without.proved_optimal:
+            losses[link] = problem.mse(without.predicted) - problem.mse(best.predicted)
+    return losses

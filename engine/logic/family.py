@@ -1,0 +1,101 @@
+"""All irredundant models that are nearly as good as the best."""
+
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from clingo import Control
+
+from cellwiring.engine.arrays import Flags, Floats
+from cellwiring.engine.logic.deadline import Deadline
+from cellwiring.engine.logic.encoding import Encoding
+from cellwiring.engine.logic.problem import Problem
+from cellwiring.engine.logic.program import answers
+from cellwiring.engine.logic.ranking import UNITS, Costs
+from cellwiring.engine.logic.scoring import Scorer
+from cellwiring.engine.logic.search import Solution
+
+LISTING_OPTIONS = ("--models=0", "--project")
+BATCH_FLAGS = 20_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    """The best model first, and then the others by objective, size and sorted gates."""
+
+    selections: Flags
+    """Shape (models, candidate gates)."""
+    mse: Floats
+    objective: Floats
+    partial: bool
+    """Whether a cap or the time limit left members out."""
+
+    @property
+    def frequencies(self) -> Floats:
+        """For each candidate, the share of the models that select it."""
+        shares: Floats = self.selections.mean(axis=0)
+        return shares
+
+
+def list_family(
+    problem: Problem,
+    best: Solution,
+    added: Flags,
+    *,
+    fit_tolerance: float,
+    size_tolerance: int,
+    cap: int,
+    deadline: Deadline,
+) -> Family:
+    """The valid models with at most (1 + `fit_tolerance`) times the best one's MSE, and no gate to spare.
+
+    Both their size and the size of their `added` gates exceed the best one's by at most `size_tolerance`.
+    """
+    costs, scorer = Costs.of(problem), Scorer(problem)
+    most_mse = problem.mse(best.predicted) * (1 + fit_tolerance) + 1e-12
+    most_error = min(most_mse, 1) * problem.measured - problem.error_when_off
+    limits = [
+        (sizes, int(sizes[best.selection].sum()) + size_tolerance)
+        for sizes in (costs.sizes, costs.sizes * added)
+    ]
+    batch = int(np.clip(BATCH_FLAGS // max(1, len(added) * min(limits[0][1], len(added))), 1, 512))
+    members, complete = {best.selection.tobytes(): best.selection}, False
+
+    def listed() -> Iterator[Flags]:
+        nonlocal complete
+        with suppress(TimeoutError):
+            control = Control(LISTING_OPTIONS, message_limit=0)
+            encoding = Encoding(control, costs, deadline)
+            encoding.limit(int(most_error * UNITS) + problem.measured, *limits)
+            yield from map(encoding.choice.selection, answers(control, deadline))
+            complete = True
+
+    with closing(selection for selection in listed()) as found:
+        while len(members) <= cap and len(models := np.array(list(islice(found, batch)))):
+            models = models[scorer.score(models).mse <= most_mse]
+            members.update((model.tobytes(), model) for model in models[irredundant(models, scorer)])
+
+    selections = np.array(list(members.values())[:cap])
+    scores = scorer.score(selections)
+    keys = (
+        *~selections.T[::-1],
+        selections @ costs.sizes,
+        scores.objective.round(12),
+        np.arange(len(selections)) > 0,
+    )
+    order = np.lexsort(keys)
+    return Family(
+        selections[order], scores.mse[order], scores.objective[order], len(members) > cap or not complete
+    )
+
+
+def irredundant(models: Flags, scorer: Scorer) -> Flags:
+    """For each valid model, whether the loss of any one gate changes a readout or makes it invalid."""
+    model, gate = np.nonzero(models)
+    reduced = models[model]
+    reduced[np.arange(len(gate)), gate] = False
+    spare = (scorer.predict(reduced) == scorer.predict(models)[model]).all(axis=(1, 2))
+    keep: Flags = np.bincount(model[spare], minlength=len(models)) == 0
+    return keep

@@ -1,0 +1,107 @@
+"""The parts that our answer-set programs share: the choice of gates, the objective, bounds, and listing."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import gcd
+
+import numpy as np
+from clingo import Backend, Control, Function, Model, Number
+
+from cellwiring.engine.arrays import Flags
+from cellwiring.engine.logic.deadline import Deadline
+from cellwiring.engine.logic.ranking import Costs
+
+MAX_WEIGHT = 2**31 - 1
+POLL_SECONDS = 0.05
+
+Active = Mapping[str, Sequence[int]]
+"""For each species, the atom that says in each condition that it is on."""
+
+
+class Choice:
+    """A free atom for each gate. Only these have symbols, so an answer's selection is quick to read."""
+
+    def __init__(self, backend: Backend, gates: int) -> None:
+        self._places = {Function("gate", [Number(place)]): place for place in range(gates)}
+        self.atoms = [backend.add_atom(symbol) for symbol in self._places]
+        backend.add_rule(self.atoms, choice=True)
+
+    def prefer_first(self, backend: Backend) -> None:
+        """Below cost and size, prefer each gate to all that sort after it."""
+        for place, atom in enumerate(self.atoms):
+            backend.add_minimize(-place, [(-atom, 1)])
+
+    def selection(self, answer: Model) -> Flags:
+        selection = np.zeros(len(self.atoms), np.bool_)
+        selection[[self._places[symbol] for symbol in answer.symbols(atoms=True)]] = True
+        return selection
+
+
+def readout_weights(costs: Costs, active: Active) -> dict[int, int]:
+    """What each atom of a readout costs when it holds."""
+    weights: Counter[int] = Counter()
+    for name, column in zip(costs.problem.experiment.readouts, costs.of_readouts.T.tolist(), strict=True):
+        for atom, weight in zip(active[name], column, strict=True):
+            weights[atom] += weight
+    return dict(weights)
+
+
+def add_objective(backend: Backend, costs: Costs, choice: Choice, active: Active) -> tuple[int, int]:
+    """Minimise the cost, then the size. Returns (unit, floor): an answer costs floor + unit x the first sum."""
+    weights = readout_weights(costs, active)
+    floor, span = sum(min(weight, 0) for weight in weights.values()), sum(map(abs, weights.values()))
+    for atom, weight in zip(choice.atoms, costs.of_gates.tolist(), strict=True):
+        if weight > span:
+            backend.add_rule([], [atom])
+        else:
+            weights[atom] = weight
+
+    # The solver sums in 64 bits, but a literal's weight has 32, even after it has merged literals that
+    # it finds equivalent. So each weight is cut into parts, on atoms that it cannot merge.
+    unit = gcd(*weights.values())
+    terms = []
+    for atom, weight in weights.items():
+        literal = atom if weight > 0 else -atom
+        for remaining in range(abs(weight) // (unit or 1), 0, -MAX_WEIGHT):
+            terms.append((_add_copy(backend, literal), min(remaining, MAX_WEIGHT)))
+    backend.add_minimize(2, terms)
+    backend.add_minimize(1, list(zip(choice.atoms, costs.sizes.tolist(), strict=True)))
+    return unit, floor
+
+
+def add_bound(backend: Backend, weights: Mapping[int, int], most: int) -> None:
+    """Forbid a sum above `most`. Weights are rounded down until their sum fits 32 bits, which forbids less."""
+    slack = most - sum(min(weight, 0) for weight in weights.values())
+    total = sum(map(abs, weights.values()))
+    if slack < total:
+        unit = 1 + 2 * total // MAX_WEIGHT
+        terms = [(atom if weight > 0 else -atom, abs(weight) // unit) for atom, weight in weights.items()]
+        backend.add_weight_rule([], slack // unit + 1, [term for term in terms if term[1]])
+
+
+def add_any(backend: Backend, atoms: Iterable[int]) -> int:
+    head = backend.add_atom()
+    for atom in atoms:
+        backend.add_rule([head], [atom])
+    return head
+
+
+def answers(control: Control, deadline: Deadline) -> Iterator[Model]:
+    """The solver's answers, each valid until the next. Raises TimeoutError after the deadline."""
+    with control.solve(yield_=True, async_=True) as handle:
+        while True:
+            deadline.check()
+            handle.resume()
+            while not handle.wait(POLL_SECONDS):
+                deadline.check()
+            if (answer := handle.model()) is None:
+                return
+            yield answer
+
+
+def _add_copy(backend: Backend, literal: int) -> int:
+    copy = backend.add_atom()
+    backend.add_rule([copy], choice=True)
+    backend.add_rule([], [literal, -copy])
+    backend.add_rule([], [-literal, copy])
+    return copy

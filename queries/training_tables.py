@@ -1,0 +1,95 @@
+"""The tables of a stored training. Each statement takes the run's id as `$run`. This module is quick to import."""
+
+_RUN = "MATCH (run:Cellwiring {id: $run})"
+
+GATES = f"""
+{_RUN}-[:FOUND]->(:Model {{rank: 1}})-[selects:SELECTS]->(gate)-[:OUTPUT]->(output)
+CALL (gate) {{
+  MATCH (species)-[input:INPUT]->(gate)
+  WITH species, input ORDER BY species.name, input.sign
+  RETURN collect(species.name) AS inputs, collect(input.sign) AS signs
+}}
+RETURN gate.rule AS rule, output.name AS output, inputs, signs, gate.origin AS origin,
+       selects.time AS time, gate.pkn_links AS pkn_links
+ORDER BY time, output, rule
+"""
+
+FIT = f"""
+{_RUN}-[:FOUND]->(:Model {{rank: 1}})-[fit:PREDICTS]->(readout)
+RETURN fit.condition AS condition, fit.stimuli AS stimuli, fit.inhibitors AS inhibitors, fit.time AS time,
+       readout.name AS readout, fit.predicted AS predicted, fit.measured AS measured
+ORDER BY time, condition, readout
+"""
+
+LINKS = f"""
+{_RUN}-[:HAS_GATE]->(gate {{origin: 'added'}})
+WHERE gate.rule IN run.inferred_links + run.added_links OR gate.max_beta IS NOT NULL
+RETURN gate.rule AS rule, gate.rule IN run.added_links AS selected, gate.max_beta AS max_beta,
+       gate.ban_loss AS ban_loss, gate.pin_factor AS pin_factor, gate.methods AS methods
+ORDER BY coalesce(max_beta, -1) DESC, selected DESC, coalesce(ban_loss, -1) DESC, rule
+"""
+
+BETA_PATH = f"""
+{_RUN}-[:FOUND]->(range:BetaRange)
+RETURN range.beta_from AS beta_from, range.beta_to AS beta_to, range.mse AS mse, range.size AS size,
+       COLLECT {{ MATCH (range)-[:ADDS]->(gate) RETURN gate.rule ORDER BY gate.rule }} AS added_links,
+       range.held_out_mse AS held_out_mse, range.proved AS proved
+ORDER BY beta_from, beta_to
+"""
+
+MECHANISMS = f"""
+{_RUN}-[:HAS_GATE]->(gate)-[:EXPLAINED_BY]->(mechanism)
+CALL (mechanism) {{
+  MATCH (mechanism)-[step:STEP]->(protein)
+  WITH step, protein ORDER BY step.position
+  RETURN collect(protein.id) AS path, collect(coalesce(protein.symbol, protein.id)) AS symbols,
+         collect(step.compartments) AS compartments
+}}
+RETURN gate.rule AS rule, mechanism.source AS source, mechanism.target AS target, mechanism.rank AS rank,
+       mechanism.score AS score, path, symbols, mechanism.signaling_score AS signaling_score,
+       [places IN compartments | reduce(text = head(places), place IN tail(places) | text + '>' + place)]
+         AS compartments
+ORDER BY rule, source, rank
+"""
+
+INFERRED = f"""
+{_RUN}-[:FOUND]->(inference:Inference)-[infers:INFERS]->(gate)
+RETURN inference.method AS method, gate.rule AS rule, infers.score AS score
+ORDER BY method, score DESC, rule
+"""
+
+EFFECTS = f"""
+{_RUN}-[:FOUND]->(effect:Effect)
+RETURN effect.rank AS rank, effect.stimulus AS stimulus, effect.inhibitor AS inhibitor,
+       effect.readout AS readout, effect.score AS score, effect.sign AS sign, effect.significant AS significant
+ORDER BY rank
+"""
+
+FAMILY = f"""
+{_RUN}-[:HAS_GATE]->(gate) WHERE gate.frequency IS NOT NULL
+RETURN gate.rule AS rule, gate.frequency AS frequency, run.family_partial AS partial, gate.origin AS origin
+ORDER BY frequency DESC, rule
+"""
+
+MODELS = f"""
+{_RUN}-[:FOUND]->(model:Model)
+RETURN model.rank AS rank, model.mse AS mse, model.size AS size, model.objective AS objective,
+       COLLECT {{ MATCH (model)-[:SELECTS]->(gate) RETURN gate.rule ORDER BY gate.rule }} AS gates
+ORDER BY rank
+"""
+
+UNTRIED = f"""
+{_RUN}-[:FOUND]->(untried:Untried)
+RETURN untried.rank AS rank, untried.stimuli AS stimuli, untried.inhibitors AS inhibitors,
+       untried.gain AS gain, untried.information AS information, untried.unsettled AS unsettled
+ORDER BY rank
+"""
+
+PREDICTIONS = f"""
+{_RUN}-[:FOUND]->(untried:Untried)-[expects:EXPECTS]->(readout)
+WITH untried, readout, expects.share_on AS on, 1 - expects.share_on - untried.unsettled AS off
+RETURN untried.rank AS rank, untried.stimuli AS stimuli, untried.inhibitors AS inhibitors,
+       readout.name AS readout, CASE WHEN abs(on - off) > 1e-9 THEN toInteger(on > off) END AS predicted,
+       round(CASE WHEN on > off THEN on ELSE off END, 9) AS agreement
+ORDER BY rank, readout
+"""
