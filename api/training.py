@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Annotated, Any, TypedDict, Unpack
 
 from cellwiring import engine, queries
+from cellwiring.api.computing import computed
 from cellwiring.api.options import Help, Names, NewName, Replace, names
 from cellwiring.api.results import announced, run_properties
 from cellwiring.api.training_run import TrainingRun
@@ -85,7 +86,7 @@ def train(
     replace: Replace = False,
     **normalising: Unpack[Normalising],
 ) -> TrainingRun:
-    """Find the Boolean model that best fits an experiment, with the links that the PKN lacks, and store it."""
+    """Find and store the Boolean model that best fits an experiment, and the links that the PKN lacks."""
     settings = Settings(
         normalisation=_normalisation(normalising),
         time=time,
@@ -141,7 +142,7 @@ def train(
     )
     own = None if network is None else queries.extract_pkn(graph, used["network"])
     with progress("Searching for the best model"):
-        result = engine.train(prior, data, settings, own=own, **physical)
+        result = computed(engine.train, prior, data, settings, own=own, **physical)
 
     properties = run_properties("training", search, result.notices) | _recorded(settings)
     properties |= {role: dataset.name for role, dataset in used.items()}
@@ -179,7 +180,7 @@ def _physical(
     scores = None
     if dataset := queries.find_or_only(graph, "localization", localization):
         used["localization"], scores = dataset, queries.extract_localization(graph, dataset)
-    proteins, maps = extract_proteins(graph)
+    proteins, maps = extract_proteins(graph, used["pkn"])
     networks = {role: queries.extract_subgraph(graph, used[role], queries.Cut()) for role in roles}
     return {
         role: engine.logic.Physical(network, proteins, scores) for role, network in networks.items()

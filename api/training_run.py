@@ -81,7 +81,7 @@ class TrainingRun(Run):
 
     @cached_property
     def effects(self) -> pd.DataFrame:
-        """FEED's ranking of what each stimulus does to each readout, and what each inhibitor takes from that."""
+        """FEED's ranking of what each stimulus does to each readout, with and without inhibitors."""
         return self._read(statements.EFFECTS)
 
     @cached_property

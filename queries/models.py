@@ -1,4 +1,4 @@
-"""Writing a training back to the graph. A run has one `Gate` node for each rule that it has anything to say of."""
+"""Writing a training back to the graph. A run has one `Gate` node for each rule that it speaks of."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence

@@ -79,9 +79,10 @@ RETURN [(experiment)-[:STIMULUS]->(species) | species.name] AS stimuli,
 """
 
 PROTEINS = """
-MATCH (dataset:Dataset:Cellwiring {kind: 'identifiers', retired: false})
+MATCH (dataset:Dataset:Cellwiring {retired: false}) WHERE dataset.kind = 'identifiers' OR dataset.id = $pkn
 WITH dataset, COLLECT {
-  MATCH (species:Species:Cellwiring)-[:MAPS_TO {dataset: dataset.id}]->(protein) RETURN [species.name, protein.id]
+  MATCH (species:Species:Cellwiring)-[:MAPS_TO {dataset: dataset.id}]->(protein)
+  RETURN [species.name, protein.id]
 } AS pairs
 WHERE size(pairs) > 0
 RETURN properties(dataset) AS dataset, pairs
@@ -172,10 +173,10 @@ def extract_pkn(graph: Graph, dataset: Entry) -> LogicNetwork:
     return LogicNetwork.of(gates, rows[0]["species"])
 
 
-def extract_proteins(graph: Graph) -> tuple[dict[str, set[str]], list[Entry]]:
-    """The proteins that each species maps to, and the datasets of identifiers that say so."""
+def extract_proteins(graph: Graph, pkn: Entry) -> tuple[dict[str, set[str]], list[Entry]]:
+    """The proteins that each species maps to, by the PKN or by identifiers, and the datasets that say so."""
     proteins: dict[str, set[str]] = {}
-    rows = graph.read(PROTEINS)
+    rows = graph.read(PROTEINS, pkn=pkn.id)
     for name, protein in (pair for row in rows for pair in row["pairs"]):
         proteins.setdefault(name, set()).add(protein)
     return proteins, [Entry(row["dataset"]) for row in rows]

@@ -1,4 +1,4 @@
-"""The tables of a stored training. Each statement takes the run's id as `$run`. This module is quick to import."""
+"""The tables of a stored training. Each statement takes the run's id as `$run`."""
 
 _RUN = "MATCH (run:Cellwiring {id: $run})"
 
@@ -61,7 +61,8 @@ ORDER BY method, score DESC, rule
 EFFECTS = f"""
 {_RUN}-[:FOUND]->(effect:Effect)
 RETURN effect.rank AS rank, effect.stimulus AS stimulus, effect.inhibitor AS inhibitor,
-       effect.readout AS readout, effect.score AS score, effect.sign AS sign, effect.significant AS significant
+       effect.readout AS readout, effect.score AS score, effect.sign AS sign,
+       effect.significant AS significant
 ORDER BY rank
 """
 

@@ -21,7 +21,8 @@ def admit(
         experiment, notices = normalise(experiment, settings.normalisation)
         if notices and np.isnan(experiment.values[1:]).all():
             raise InputError(
-                f"{' '.join(notices)} None remains. Widen the limits; with baselines of 0, use --normalise raw."
+                f"{' '.join(notices)} None remains. "
+                "Widen the limits, or with baselines of 0 use --normalise raw."
             )
     time = _choose_time(experiment, settings.time)
     later = [t for t in experiment.times if t > time and not np.isnan(experiment.at(t)).all()]
@@ -46,7 +47,7 @@ def _check_normalised(experiment: Experiment) -> None:
             f"{experiment.readouts[readout]} is {experiment.values[time, condition, readout]} at time "
             f"{experiment.times[time]:g} ({experiment.describe(condition)}); values outside 0 to 1: "
             f"{len(outside):,}. A Boolean model cannot be trained on raw data. "
-            "Choose a reference with --normalise time (the baseline), ctrl (unstimulated controls) or raw (none)."
+            "Add --normalise with a reference: time (the baseline), ctrl (controls) or raw (none)."
         )
 
 

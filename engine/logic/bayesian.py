@@ -22,11 +22,11 @@ Scores = dict[Parents, float]
 
 
 def bayesian(observed: Observations) -> Iterator[Claim]:
-    """The edges of the best network, each scored by the log-likelihood that it gains beyond its parameters."""
+    """The edges of the best network, each scored by the log-likelihood that it gains, less parameters."""
     variables, readouts = len(observed.names), range(observed.designed, len(observed.names))
     if len(readouts) * comb(variables, MAX_PARENTS) > MAX_PARENT_SETS:
         raise InputError(
-            f"Bayesian inference on {variables:,} variables would score more than {MAX_PARENT_SETS:,} sets of "
+            f"Bayesian inference on {variables:,} variables needs more than {MAX_PARENT_SETS:,} sets of "
             "parents. Use --infer feed, aracne or clr."
         )
     levels = categories(observed)

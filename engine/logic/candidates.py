@@ -79,7 +79,7 @@ def prepare(
     own: LogicNetwork | None = None,
     pin: Physical | None = None,
 ) -> Candidates:
-    """Prune and compress the PKN, integrate what is inferred, expand to AND gates, and weigh the added ones."""
+    """Prune and compress the PKN, integrate inferred links, expand to AND gates, and weigh the added ones."""
     readouts = set(experiment.readouts)
     pruning = prune(pkn, experiment.cues, readouts)
     compressed = compress(pruning.network, experiment.cues, readouts)

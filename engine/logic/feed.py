@@ -1,4 +1,4 @@
-"""FEED (Eduati et al. 2010, 2012): which stimulus moves which readout, and through which inhibited species."""
+"""FEED (Eduati et al. 2012): which stimulus moves which readout, and through which inhibited species."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -34,11 +34,11 @@ class FeedTables:
     of_stimuli: Floats
     """Shape (readouts, stimuli): the stimulus alone, less the untreated condition."""
     of_inhibitors: Floats
-    """Shape (readouts, inhibitors, stimuli): the stimulus alone, less the stimulus with that one inhibitor."""
+    """Shape (readouts, inhibitors, stimuli): the stimulus alone, less the stimulus with that inhibitor."""
 
     @property
     def entries(self) -> np.ndarray:
-        """The Boolean tables, shaped as `of_inhibitors`: 1 if the stimulus acts, 2 if through that species."""
+        """The Boolean tables, shaped as `of_inhibitors`: 1 if the stimulus acts, 2 if by that species."""
         responds = (np.abs(self.of_stimuli) > self.k)[:, None]
         itself = np.equal.outer(*(np.array(names, str) for names in self._names[:2]))[:, :, None]
         entries: np.ndarray = responds * (1 + ((np.abs(self.of_inhibitors) > self.k) & ~itself))
@@ -52,7 +52,7 @@ class FeedTables:
         """Every difference that is not 0, the largest first."""
         readouts, inhibitors, stimuli = self._names
         entries = self.entries
-        found: list[tuple[str, str | None, str, float, bool]] = [
+        found: list[tuple[str, str | None, str, np.float64, np.bool_]] = [
             (stimuli[s], None, readouts[p], z, abs(z) > self.k)
             for (p, s), z in np.ndenumerate(self.of_stimuli)
         ]
@@ -65,7 +65,7 @@ class FeedTables:
         return sorted(effects, key=lambda effect: -round(effect.score, 9))
 
     def claims(self) -> Iterator[Claim]:
-        """The links that the tables stand for. None may run through an inhibited species that had no effect."""
+        """The links that the tables stand for. None runs through a species inhibited to no effect."""
         readouts, inhibitors, stimuli = self._names
         entries, responds = self.entries, np.abs(self.of_stimuli) > self.k
         for p, s in np.argwhere(responds):

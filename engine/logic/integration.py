@@ -58,7 +58,7 @@ def signed_targets(network: LogicNetwork) -> dict[str, set[Input]]:
 
 
 def signed_reach(start: Input, neighbours: Mapping[str, Set[Input]], barred: Set[str]) -> set[Input]:
-    """`start` and each species that it reaches without entering a barred one or itself, by product of signs."""
+    """`start` and each species that it reaches without entering a barred one or itself, with its sign."""
     reached, queue = {start}, [start]
     for name, sign in queue:
         for near, step in neighbours[name]:

@@ -7,7 +7,7 @@ from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
 
 
 def map_back(gates: Iterable[Gate], pkn: LogicNetwork, bypassed: Set[str]) -> dict[Gate, tuple[Gate, ...]]:
-    """For each gate, the PKN's gates on all routes of the right sign from its inputs through bypassed species."""
+    """For each gate, the PKN's gates on its routes: all of the right sign, through bypassed species."""
     kept = set(pkn.species) - bypassed
     targets = signed_targets(pkn)
     sources: dict[str, set[Input]] = {name: set() for name in pkn.species}

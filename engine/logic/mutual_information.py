@@ -15,7 +15,7 @@ TIE = 1e-9
 
 
 def correlations(observed: Observations) -> Floats:
-    """Spearman's rho over the conditions where both variables are known; 0 for a constant and the diagonal."""
+    """Spearman's rho over the conditions where both are known; 0 for a constant and the diagonal."""
     rho: Floats = np.nan_to_num(pd.DataFrame(observed.values).corr("spearman", min_periods=3).to_numpy())
     np.fill_diagonal(rho, 0)
     return rho

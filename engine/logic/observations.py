@@ -11,7 +11,7 @@ from cellwiring.engine.logic.experiment import Experiment
 
 @dataclass(frozen=True, eq=False)
 class Observations:
-    """The stimuli, then the inhibited species that are not measured (1 unless inhibited), then the readouts."""
+    """The stimuli, then the unmeasured species with an inhibitor (1 unless inhibited), then the readouts."""
 
     names: tuple[str, ...]
     values: Floats

@@ -47,7 +47,7 @@ def readout_weights(costs: Costs, active: Active) -> dict[int, int]:
 
 
 def add_objective(backend: Backend, costs: Costs, choice: Choice, active: Active) -> tuple[int, int]:
-    """Minimise the cost, then the size. Returns (unit, floor): an answer costs floor + unit x the first sum."""
+    """Minimise the cost, then the size. Returns (unit, floor): the cost is floor + unit x the first sum."""
     weights = readout_weights(costs, active)
     floor, span = sum(min(weight, 0) for weight in weights.values()), sum(map(abs, weights.values()))
     for atom, weight in zip(choice.atoms, costs.of_gates.tolist(), strict=True):
@@ -70,7 +70,7 @@ def add_objective(backend: Backend, costs: Costs, choice: Choice, active: Active
 
 
 def add_bound(backend: Backend, weights: Mapping[int, int], most: int) -> None:
-    """Forbid a sum above `most`. Weights are rounded down until their sum fits 32 bits, which forbids less."""
+    """Forbid a sum above `most`. Weights are rounded down to fit 32 bits, which forbids less."""
     slack = most - sum(min(weight, 0) for weight in weights.values())
     total = sum(map(abs, weights.values()))
     if slack < total:

@@ -40,7 +40,7 @@ class Outcomes(NamedTuple):
 
     selections: Flags
     words: Offsets
-    """Shape (models, readouts + 1, words): where each readout is on, and last where the model is not valid."""
+    """Shape (models, readouts + 1, words): where each readout is on, and last where the model fails."""
 
 
 @step

@@ -146,7 +146,7 @@ def _solve(
     """Run the solver, offering its answers to `best`. Returns whether it finished, and its last answer.
 
     The solver has its own thread, so that this one can notice Ctrl-C and the deadline. When answers are slow
-    to come, this one runs the genetic algorithm meanwhile. Its model is the bound that an answer must beat, and
+    to come, this one runs the genetic algorithm meanwhile. Its model is the bound to beat, and
     the result if time runs out.
     """
     answer = None

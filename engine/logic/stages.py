@@ -47,7 +47,7 @@ class History:
 
 
 def advance(old: Sequence[Gate], new: Sequence[Gate], before: Simulation) -> Simulation:
-    """Take one step from the state `before`, then go on with the outputs of the new gates held, as cues are."""
+    """Take one step from the state `before`, then go on with the new gates' outputs held, as cues are."""
     experiment, species = before.experiment, before.species
     held = {gate.output for gate in new}
     running = [gate for gate in old if gate.output not in held]

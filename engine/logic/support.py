@@ -26,7 +26,7 @@ class Physical:
     localization: "engine.Localization | None" = None
 
     def of_species(self, pkn: LogicNetwork) -> dict[str, set[str]]:
-        """The network's proteins for each species: by exact name, else in any letter case, else its own name."""
+        """The network's proteins for each species, mapped in any letter case, or else named as it is."""
         known = set(self.network.proteins)
         folded: dict[str, set[str]] = {}
         for name, proteins in self.proteins.items():
@@ -56,7 +56,7 @@ class Mechanism(NamedTuple):
 
 
 class PinWeights:
-    """Equation 3 of Eduati et al. 2012: 1 + 1 / sum of 1 / d, over the PKN links that a gate could stand for."""
+    """Equation 3 of Eduati et al. 2012: 1 + 1 / sum of 1 / d, over the links that a gate stands for."""
 
     def __init__(self, pin: Physical, pkn: LogicNetwork, kept: Set[str], experiment: Experiment) -> None:
         """`kept` are the species that survive compression."""
@@ -118,7 +118,9 @@ def mechanisms(
     if localization is not None:
         present = localization.scores_of(network.proteins) > 0
         tail, head = present[network.tail], present[network.head]
-        network = network.keeping((tail & head).any(axis=1) | ~tail.any(axis=1) | ~head.any(axis=1))
+        network = network.keeping(
+            np.asarray((tail & head).any(axis=1) | ~tail.any(axis=1) | ~head.any(axis=1))
+        )
         localization = localization if present.any() else None
     kept, mapped = set(pkn.species) - bypassed, set().union(*proteins.values())
 

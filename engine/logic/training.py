@@ -100,7 +100,7 @@ class _Steps:
             return []
         if settings.alpha == 0 or settings.objective != "mse":
             raise InputError(
-                "There is no beta path with alpha 0 or --objective cellnoptr. Give a --beta, and no --beta-path."
+                "Alpha 0 and --objective cellnoptr have no beta path. Give a --beta, and no --beta-path."
             )
         if settings.later_times and settings.beta is None:
             raise InputError(
@@ -122,7 +122,7 @@ class _Steps:
         return path
 
     def best(self, beta: float, path: list[Segment]) -> Solution:
-        """The first stage's model. The search starts from the path's, or else from the best of the PKN alone."""
+        """The first stage's model. The search starts from the path's, or else from the PKN's best."""
         settings, weighted, deadline = self._settings, self._weighted[0], self._deadline()
         problem, scale = weighted.at(beta), 1.0
         if settings.objective == "cellnoptr":
@@ -140,8 +140,8 @@ class _Steps:
         )
         if not found.proved_optimal and settings.search == "exact":
             self.notices.append(
-                f"The search reached its time limit of {settings.time_limit:g} s. The model is valid, but the "
-                f"optimum's objective may be up to {found.objective - found.lower_bound:.3g} lower. "
+                f"The search reached its time limit of {settings.time_limit:g} s. The model is valid, but "
+                f"the optimum's objective may be up to {found.objective - found.lower_bound:.3g} lower. "
                 "Allow more time for a proof."
             )
         return found
@@ -197,7 +197,7 @@ class _Steps:
         return replace(result, family=family, predictions=predict_untried(problem, family.selections))
 
     def with_mechanisms(self, result: Training, physical: Physical | None) -> Training:
-        """Explain each input that the PKN does not offer, for the added gates of the model and of the path."""
+        """Explain each input that the PKN does not offer, for the added gates of the model and the path."""
         if physical is None or not self._settings.mechanisms:
             return result
         origins = self._offer.origins.items()

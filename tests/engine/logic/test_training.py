@@ -49,13 +49,13 @@ def test_gates_that_cost_more_than_they_explain_are_left_out(alpha):
 
 def test_what_preprocessing_did_is_reported():
     training = train(network("A=H H=Y B=Y !W=Y B=D"), factorial("AB", Y=[0, 1, 1, 1]))
-    origins = {gate.rule: origin for gate, origin in training.origins.items()}
+    origins = {gate.rule: origin for gate, origin in training.offer.origins.items()}
     assert origins == {"A=Y": "compressed", "B=Y": "pkn", "A+B=Y": "expanded"}
-    assert (training.non_observable, training.non_controllable, training.compressed) == (
+    assert (training.offer.pruning.non_observable, training.offer.pruning.non_controllable) == (
         ("D",),
         ("W",),
-        ("H",),
     )
+    assert training.offer.bypassed == {"H"}
     (notice,) = training.notices
     assert "!W=Y" in notice
 
