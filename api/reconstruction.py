@@ -1,14 +1,18 @@
 """Ranking the paths from receptors to transcriptional regulators."""
 
+from pathlib import Path
 from typing import Annotated, Unpack
 
 from cellwiring import engine, queries
-from cellwiring.api.options import Help, InteractomeName, NewName, Replace, Scope
+from cellwiring.api import path_options as option
+from cellwiring.api.computing import computed
+from cellwiring.api.gene_lists import choose_from_genes
+from cellwiring.api.options import File, Help, InteractomeName, Names, NewName, Replace, Scope
 from cellwiring.api.reconstruction_run import ReconstructionRun
 from cellwiring.api.results import announced, run_properties
 from cellwiring.api.selection import Selection, select
 from cellwiring.engine.errors import InputError, NoRouteError, listing
-from cellwiring.engine.paths.choices import Method, check_search
+from cellwiring.engine.paths.choices import FlowName, Method, Rules, check_search
 from cellwiring.queries.reporting import progress
 
 
@@ -17,7 +21,10 @@ def reconstruct(
     interactome: InteractomeName,
     name: NewName,
     k: Annotated[int, Help("How many paths to find.", "-k")] = 100,
-    method: Annotated[Method, Help("locpl filters edges and orders ties by localization.")] = "locpl",
+    method: Annotated[
+        Method | None,
+        Help("How to rank. By default locpl, or pathlinker to connect a plain list of genes."),
+    ] = None,
     comppi: Annotated[
         str | None, Help("Loaded ComPPI interactions for locpl's filter. Not needed while there is one set.")
     ] = None,
@@ -25,29 +32,78 @@ def reconstruct(
         bool,
         Help("Compute locpl's filter from the localization scores, though ComPPI interactions are loaded."),
     ] = False,
+    flow: Annotated[
+        FlowName | None, Help("The signal's way through the cell. By default, the first.")
+    ] = None,
+    flow_file: Annotated[File | None, Help("A flow of your own, in TOML.")] = None,
+    genes: Annotated[Names | None, Help("Connect these genes to each other, in place of a pathway.")] = None,
+    genes_file: Annotated[File | None, Help("Likewise, the genes in this file.")] = None,
+    receptor_list: Annotated[File | None, Help("Known receptors: start at the genes among them.")] = None,
+    regulator_list: Annotated[File | None, Help("Known regulators: end at the genes among them.")] = None,
+    max_hops: option.MaxHops = None,
+    edge_penalty: Annotated[float, Help(option.EDGE_PENALTY)] = Rules.edge_penalty,
+    additive: Annotated[bool, Help(option.ADDITIVE)] = False,
+    inner_receptors: Annotated[bool, Help(option.INNER_RECEPTORS)] = False,
+    inner_regulators: Annotated[bool, Help(option.INNER_REGULATORS)] = False,
+    include_ties: Annotated[bool, Help(option.INCLUDE_TIES)] = False,
+    largest_component: Annotated[bool, Help(option.LARGEST_COMPONENT)] = False,
+    pagerank: Annotated[bool, Help(option.PAGERANK)] = False,
+    restart: Annotated[float, Help(option.RESTART)] = Rules.restart,
+    epsilon: Annotated[float, Help(option.EPSILON)] = Rules.epsilon,
+    max_iterations: Annotated[int, Help(option.MAX_ITERATIONS)] = Rules.max_iterations,
+    success_probability: Annotated[
+        float, Help("color-coding: the least chance that a spur search finds its best path.")
+    ] = Rules.success_probability,
+    seed: Annotated[int, Help("color-coding: the seed of the colourings.")] = Rules.seed,
+    top_edges: Annotated[
+        int, Help("guided: how many edges to rank, besides those of the paths.")
+    ] = Rules.top_edges,
     replace: Replace = False,
     **scope: Unpack[Scope],
 ) -> ReconstructionRun:
     """Rank the k best paths from receptors to regulators, and store them."""
-    check_search(k, method)
+    connecting = (genes is not None or genes_file is not None) and receptor_list is regulator_list is None
+    method = method or ("pathlinker" if connecting else "locpl")
+    rules = Rules(
+        edge_penalty=edge_penalty,
+        additive=additive,
+        inner_receptors=inner_receptors or connecting,
+        inner_regulators=inner_regulators or connecting,
+        include_ties=include_ties,
+        largest_component=largest_component,
+        max_hops=max_hops,
+        pagerank=pagerank,
+        restart=restart,
+        epsilon=epsilon,
+        max_iterations=max_iterations,
+        success_probability=success_probability,
+        seed=seed,
+        top_edges=top_edges,
+    )
+    check_search(k, method, rules)
     if comppi is not None and (computed_filter or method != "locpl"):
         raise InputError("--comppi is for the locpl method, and cannot go with --computed-filter.")
+    if scope.get("within_hops") is not None and (rules.inner_receptors or rules.inner_regulators):
+        raise InputError(
+            "--within-hops cuts the routes through inner receptors and regulators. Use --max-hops."
+        )
+    model = _flow(flow, flow_file)
     chosen = select(interactome, scope)
     graph = chosen.graph
     queries.check_name(graph, "run", name, replace=replace)
+    choose_from_genes(chosen, genes, genes_file, receptor_list, regulator_list)
     receptors, regulators, absent = _present_ends(chosen)
 
     with progress("Extracting"):
-        localization = filtering = None
-        if method == "locpl" or scope.get("localization") is not None:
-            scores = chosen.localization(scope.get("localization"), "pass --method pathlinker")
-            localization = queries.extract_localization(graph, scores)
+        wanted = flow is not None or flow_file is not None
+        localization, filtering = _localization(chosen, method, scope.get("localization"), wanted), None
         if method == "locpl":
             filtering = None if computed_filter else _comppi_interactions(chosen, comppi)
             chosen.parameters["comppi_filter"] = "computed" if filtering is None else "loaded"
         network = chosen.extract()
     with progress("Ranking paths (the first run compiles the search)", k) as show:
-        result = engine.reconstruct(
+        result = computed(
+            engine.reconstruct,
             network,
             receptors,
             regulators,
@@ -55,19 +111,49 @@ def reconstruct(
             method=method,
             localization=localization,
             comppi=filtering,
+            flow=model,
+            rules=rules,
             on_progress=show,
         )
     properties = run_properties("reconstruction", method, [*chosen.notices, *result.notices])
     properties |= {"k": k, "skipped": sorted([*absent, *result.skipped]), **chosen.parameters}
+    properties |= rules.bearing_on(method)
     with queries.new_entry(graph, "run", name, properties, replace=replace, used=chosen.used) as draft:
         queries.store_reconstruction(draft, result)
     return announced(ReconstructionRun(graph, queries.Entry(draft.properties)))
 
 
+def _flow(name: FlowName | None, file: File | None) -> "engine.Flow":
+    from cellwiring.engine.paths.flow import FLOWS, MEMBRANE_TO_NUCLEUS
+    from cellwiring.loader.flow import read_flow
+
+    if name is not None and file is not None:
+        raise InputError("Give either --flow or --flow-file; not both.")
+    if file is not None:
+        return read_flow(Path(file).expanduser())
+    if name is not None and name not in FLOWS:
+        raise InputError(f"There is no flow {name!r}. Choose from {listing(FLOWS)}, or give --flow-file.")
+    return MEMBRANE_TO_NUCLEUS if name is None else FLOWS[name]
+
+
+def _localization(
+    chosen: Selection, method: Method, name: str | None, wanted: bool
+) -> "engine.Localization | None":
+    """pathlinker takes scores only when asked to, and guided whenever there are some."""
+    if name is None and not wanted:
+        if method == "pathlinker":
+            return None
+        if method == "guided" and not queries.find_or_only(chosen.graph, "localization", None):
+            chosen.notices.append("No localization is loaded, so edges are ranked without it, less well.")
+            return None
+    remedy = "leave out the flow" if method in ("pathlinker", "guided") else "pass --method pathlinker"
+    return queries.extract_localization(chosen.graph, chosen.localization(name, remedy))
+
+
 def _present_ends(chosen: Selection) -> tuple[list[str], list[str], list[str]]:
     """The receptors and the regulators that the interactome has, and those of either that it lacks."""
     if chosen.ends is None:
-        raise InputError("Name a --pathway, or give --receptors and --regulators.")
+        raise InputError("Name a --pathway, or give --receptors and --regulators, or --genes.")
     receptors, regulators = chosen.ends
     known = queries.members(chosen.graph, chosen.interactome, receptors + regulators)
     for role, ids in (("receptors", receptors), ("regulators", regulators)):

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
 
+_SHOWN_DIRECT = 20
+
 
 class ReconstructionRun(Run):
     TABLES = ("paths", "edges", "proteins", "direct")
@@ -28,12 +30,15 @@ class ReconstructionRun(Run):
 
     @cached_property
     def paths(self) -> pd.DataFrame:
-        """rank, score, signaling_score, path, compartments, floored and tie_rank, in rank order."""
+        """rank, score, signaling_score, path, compartments, floored, tie_rank and symbols, in rank order."""
         return self.top(None)
 
     @cached_property
     def edges(self) -> pd.DataFrame:
-        """tail, head, the rank of the first path that has the edge, its number of paths, and its weight."""
+        """tail, head, rank, number of paths, weight, guided's score, and symbols.
+
+        The rank is that of the first path with the edge; for guided, it is the edge's own.
+        """
         return self._table(queries.reconstructions.EDGES)
 
     @cached_property
@@ -43,12 +48,12 @@ class ReconstructionRun(Run):
 
     @cached_property
     def direct(self) -> pd.DataFrame:
-        """The receptor-to-regulator edges that locpl sets aside: tail, head and weight."""
+        """The receptor-to-regulator edges that locpl and guided set aside: tail, head, weight, symbols."""
         return self._table(queries.reconstructions.DIRECT)
 
     def to_networkx(self) -> nx.DiGraph[str]:
         """The ranked proteins and edges, with the columns of their tables as attributes."""
-        network = digraph(self.edges)
+        network = digraph(self.edges.drop(columns=["tail_symbol", "head_symbol"]).dropna(axis="columns"))
         for row in self.proteins.to_dict("records"):
             network.add_node(
                 row.pop("protein"), **{str(k): v for k, v in row.items() if v is not None and v == v}
@@ -56,9 +61,13 @@ class ReconstructionRun(Run):
         return network
 
     def describe(self) -> str:
-        top = self.top(10).dropna(axis="columns").filter(["rank", "score", "signaling_score", "path"])
+        top = self.top(10).dropna(axis="columns")
+        named = ["symbols"] if top["symbols"].tolist() != top["path"].tolist() else []
+        top = top.filter(["rank", "score", "signaling_score", "path", *named])
         text = f"{self}\n\n{as_columns(top)}"
         if self.summary["direct_edges"]:
-            text += "\nDirect receptor-to-regulator edges, which locpl does not rank:\n"
-            text += as_columns(self.direct)
+            text += "\nDirect receptor-to-regulator edges, which are not ranked as paths:\n"
+            text += as_columns(self.direct.head(_SHOWN_DIRECT).dropna(axis="columns", how="all"))
+            if (more := self.summary["direct_edges"] - _SHOWN_DIRECT) > 0:
+                text += f"and {more:,} more: export them with --format direct.\n"
         return text

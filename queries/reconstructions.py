@@ -25,7 +25,9 @@ STORE_EDGES = """
 UNWIND range(0, size($tail) - 1) AS i
 MATCH (tail) WHERE id(tail) = $tail[i]
 MATCH (head) WHERE id(head) = $head[i]
-CREATE (tail)-[:RANKED {run: $owner, rank: $rank[i], paths: $paths[i], weight: $weight[i]}]->(head)
+CREATE (tail)-[:RANKED {
+  run: $owner, rank: $rank[i], paths: $paths[i], weight: $weight[i], score: $score[i]
+}]->(head)
 """
 
 STORE_DIRECT = """
@@ -49,22 +51,25 @@ MATCH (:Cellwiring {id: $run})-[:FOUND]->(path:Path) WHERE $most IS NULL OR path
 CALL (path) {
   MATCH (path)-[step:STEP]->(protein)
   WITH step, protein ORDER BY step.position
-  RETURN collect(protein.id) AS proteins, collect(step.compartments) AS compartments
+  RETURN collect(protein.id) AS proteins, collect(step.compartments) AS compartments,
+         collect(coalesce(protein.symbol, protein.id)) AS symbols
 }
 RETURN path.rank AS rank, path.score AS score, path.signaling_score AS signaling_score, proteins AS path,
-       compartments, path.floored AS floored, path.tie_rank AS tie_rank
+       compartments, path.floored AS floored, path.tie_rank AS tie_rank, symbols
 ORDER BY rank
 """
 
 EDGES = """
 MATCH (tail)-[edge:RANKED {run: $run}]->(head)
-RETURN tail.id AS tail, head.id AS head, edge.rank AS rank, edge.paths AS paths, edge.weight AS weight
+RETURN tail.id AS tail, head.id AS head, edge.rank AS rank, edge.paths AS paths, edge.weight AS weight,
+       edge.score AS score, tail.symbol AS tail_symbol, head.symbol AS head_symbol
 ORDER BY rank, tail, head
 """
 
 DIRECT = """
 MATCH (tail)-[edge:DIRECT {run: $run}]->(head)
-RETURN tail.id AS tail, head.id AS head, edge.weight AS weight
+RETURN tail.id AS tail, head.id AS head, edge.weight AS weight,
+       tail.symbol AS tail_symbol, head.symbol AS head_symbol
 ORDER BY weight DESC, tail, head
 """
 
@@ -105,6 +110,7 @@ def store_reconstruction(draft: Draft, result: Reconstruction) -> None:
     size = max(1, BATCH * count // len(paths.nodes))
     draft.write_batches(f"Storing {count:,} paths", STORE_PATHS, count, batch, size)
     ranked = {**ends(edges.items), "rank": edges.rank, "paths": edges.paths}
+    ranked["score"] = np.full(len(edges.items), None) if edges.score is None else edges.score
     draft.write_columns("Storing ranked edges", STORE_EDGES, ranked)
     ranked = {"protein": nodes[proteins.items], "rank": proteins.rank, "paths": proteins.paths}
     draft.write_columns("Storing ranked proteins", STORE_PROTEINS, ranked)
@@ -116,4 +122,8 @@ def store_reconstruction(draft: Draft, result: Reconstruction) -> None:
         edges=len(edges.items),
         proteins=len(proteins.items),
         direct_edges=len(result.direct),
+        flow_compartments=list(result.flow.compartments),
+        flow_moves=[">".join(move) for move in result.flow.moves],
+        flow_start=result.flow.start,
+        flow_end=result.flow.end,
     )

@@ -9,6 +9,7 @@ import numpy as np
 from cellwiring.engine.arrays import Flags, Floats, positions
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.interactome import Interactome
+from cellwiring.engine.paths.choices import FlowName
 
 MAX_COMPARTMENTS = 16
 SCORE_FLOOR = 0.01
@@ -30,6 +31,11 @@ class Flow:
         named = {self.start, self.end, *(name for move in self.moves for name in move)}
         if unknown := sorted(named - set(self.compartments)):
             raise InputError(f"The flow uses {listing(unknown)}. Add each to its compartments.")
+        reached = {self.start}
+        for _ in self.compartments:
+            reached |= {there for here, there in self.moves if here in reached}
+        if self.end not in reached:
+            raise InputError(f"No moves of the flow lead from {self.start} to {self.end}. Add some that do.")
 
     @cached_property
     def itineraries(self) -> list[list[str]]:
@@ -52,6 +58,19 @@ MEMBRANE_TO_NUCLEUS = Flow(
     end="Nucleus",
 )
 """The flow of the LocPL paper (Youssef, Law and Ritz 2019)."""
+
+FLOWS: dict[FlowName, Flow] = {
+    "membrane-to-nucleus": MEMBRANE_TO_NUCLEUS,
+    "mitochondria": Flow(
+        compartments=("ExtMem", "Cytosol", "Mitochondria", "Nucleus"),
+        moves=(*MEMBRANE_TO_NUCLEUS.moves, ("Cytosol", "Mitochondria"), ("Mitochondria", "Cytosol")),
+        start="ExtMem",
+        end="Nucleus",
+    ),
+    "nuclear-receptor": Flow(
+        compartments=("Cytosol", "Nucleus"), moves=(("Cytosol", "Nucleus"),), start="Cytosol", end="Nucleus"
+    ),
+}
 
 
 def colocalized(network: Interactome, scores: Floats) -> Flags:

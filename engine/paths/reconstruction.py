@@ -1,22 +1,19 @@
-"""PathLinker (Ritz et al. 2016) and LocPL (Youssef, Law and Ritz 2019)."""
+"""PathLinker (Ritz et al. 2016), LocPL and Yen_CC (Youssef, Law and Ritz 2019), and `guided`."""
 
 from collections.abc import Callable, Collection
 
 import numpy as np
 
-from cellwiring.engine.arrays import Floats
+from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.errors import InputError, NoRouteError, listing
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.localization import Localization
-from cellwiring.engine.paths.choices import Method, check_search
+from cellwiring.engine.paths.choices import DEFAULT_RULES, Method, Rules, check_search
 from cellwiring.engine.paths.flow import MEMBRANE_TO_NUCLEUS, Flow, colocalized, supported
-from cellwiring.engine.paths.results import (
-    WEIGHT_FLOOR,
-    Reconstruction,
-    tie_ranks,
-    without_noise,
-)
-from cellwiring.engine.paths.search import PathSearch, cell_of, signaling_along
+from cellwiring.engine.paths.methods import METHODS, Question
+from cellwiring.engine.paths.results import Reconstruction
+from cellwiring.engine.paths.search import signaling_along
+from cellwiring.engine.paths.weighing import weigh
 
 _BOTH_ROLES = "proteins that are both receptor and regulator, which no path may enter or leave"
 
@@ -31,52 +28,73 @@ def reconstruct(
     localization: Localization | None = None,
     comppi: Interactome | None = None,
     flow: Flow = MEMBRANE_TO_NUCLEUS,
+    rules: Rules = DEFAULT_RULES,
     on_progress: Callable[[int], None] | None = None,
 ) -> Reconstruction:
-    """The first k of all simple paths that leave a receptor and meet no other before their first regulator.
+    """The first k simple paths from receptors to regulators. By default none holds another of either.
 
     Paths are ordered by the product of their weights, then by fewest weights of 1, then (`locpl` only) by
     signaling score, then by ids. `locpl` keeps only edges with a ComPPI interaction score above 0, taken from
-    `comppi` or else computed from `localization`, and sets one-edge paths aside. Given a localization,
-    `pathlinker` reports signaling scores without using them.
+    `comppi` or else computed from `localization`, and sets one-edge paths aside. Given a localization, the
+    other methods report signaling scores too. `methods` describes `color-coding` and `guided`.
     """
-    check_search(k, method)
-    network = interactome.both_directions()
+    check_search(k, method, rules)
+    network, notices = interactome.both_directions(), []
+    if rules.largest_component:
+        from cellwiring.engine.paths.walks import largest_component
+
+        whole, network = network, largest_component(network)
+        if outside := len(whole.proteins) - len(network.proteins):
+            notices.append(f"Proteins left out with the smaller components: {outside:,}.")
     sources, targets = network.flags(receptors), network.flags(regulators)
-    from_source = np.repeat(sources, network.out_degrees)
-    usable = ~(sources.take(network.head) | np.repeat(targets, network.out_degrees))
-    everywhere, scores = (None, None) if localization is None else _scores(localization, network, flow)
-    direct = np.empty(0, np.int64)
-    if method == "locpl":
-        if everywhere is None:
-            raise InputError("The locpl method needs localization scores. Load some, or use pathlinker.")
-        usable &= colocalized(network, everywhere) if comppi is None else supported(network, comppi)
-        direct = np.flatnonzero(usable & from_source)
-        direct = direct[targets[network.head[direct]]]
-        usable[direct] = False
-
-    cell = cell_of(scores, flow) if scores is not None and method == "locpl" else None
-    both = sources & targets
-    search = PathSearch(network, usable, sources & ~both, targets & ~both, cell)
-    linked = search.on_a_route()
-    if not linked.any():
-        raise NoRouteError(_why_no_route(set(receptors), set(regulators), method, len(direct)))
-    linked[network.tail[direct]] = linked[network.head[direct]] = True
-
-    paths = search.first(k, on_progress)
-    weights = network.weight.take(paths.edges).clip(WEIGHT_FLOOR)
-    weights[paths.offsets[:-1]] = 1.0  # no edge leads into a path's first protein
-    score = without_noise(np.multiply.reduceat(weights, paths.offsets[:-1]))
-    signaling = None if scores is None else signaling_along(paths, scores, flow)
-    used = tuple(network.proteins[sources & linked]), tuple(network.proteins[targets & linked])
-    skipped = tuple(sorted({*receptors, *regulators}.difference(*used)))
-    notices = _skipping(skipped, set(receptors), set(regulators))
-    if len(score) < k:
-        notices.append(f"Only {len(score):,} of the {k:,} paths asked for exist.")
-    ties = tie_ranks(weights, paths)
-    return Reconstruction(
-        network, *used, skipped, paths, score, ties, signaling, flow, direct, tuple(notices)
+    weighing = weigh(network, sources, rules)
+    if weighing.pagerank is not None and not weighing.pagerank.converged:
+        notices.append(f"PageRank had not converged after {rules.max_iterations:,} iterations.")
+    usable = ~(
+        (sources & (not rules.inner_receptors)).take(network.head)
+        | np.repeat(targets & (not rules.inner_regulators), network.out_degrees)
     )
+    starts, stops = (
+        sources & (~targets | rules.inner_regulators),
+        targets & (~sources | rules.inner_receptors),
+    )
+
+    everywhere, scores = (None, None) if localization is None else _scores(localization, network, flow)
+    if method in ("locpl", "color-coding"):
+        if everywhere is None:
+            raise InputError(f"The {method} method needs localization scores. Load some, or use pathlinker.")
+        usable &= colocalized(network, everywhere) if comppi is None else supported(network, comppi)
+    direct = np.empty(0, np.int64)
+    if method in ("locpl", "guided"):
+        direct = _direct_edges(network, usable, starts, stops)
+        usable[direct] = rules.inner_receptors or rules.inner_regulators  # then longer paths may hold them
+
+    question = Question(network, usable, (starts, stops), weighing, everywhere, scores, flow, rules, direct)
+    answer = METHODS[method](question, k, on_progress)
+    if answer is None:
+        raise NoRouteError(_why_no_route(set(receptors), set(regulators), method, rules, len(direct)))
+    linked, paths = answer.linked, answer.paths
+    linked[network.tail[direct]] = linked[network.head[direct]] = True
+    used = tuple(network.proteins[starts & linked]), tuple(network.proteins[stops & linked])
+    skipped = tuple(sorted({*receptors, *regulators}.difference(*used)))
+    notices += _skipping(skipped, set(receptors), set(regulators), rules)
+    if (count := len(answer.score)) < k:
+        notices.append(
+            f"The edges have only {count:,} best routes between them, of the {k:,} paths asked for."
+            if method == "guided"
+            else f"Only {count:,} of the {k:,} paths asked for exist."
+        )
+    signaling = None if scores is None else signaling_along(paths, scores, flow)
+    return Reconstruction(
+        network, *used, skipped, paths, answer.score, answer.tie_rank, signaling, flow, direct, tuple(notices),
+        weighing.pagerank, answer.scored_edges,
+    )  # fmt: skip
+
+
+def _direct_edges(network: Interactome, usable: Flags, starts: Flags, stops: Flags) -> Offsets:
+    leaving = np.flatnonzero(usable & np.repeat(starts, network.out_degrees))
+    direct: Offsets = leaving[stops[network.head[leaving]]]
+    return direct
 
 
 def _scores(localization: Localization, network: Interactome, flow: Flow) -> tuple[Floats, Floats]:
@@ -95,27 +113,32 @@ def _scores(localization: Localization, network: Interactome, flow: Flow) -> tup
     return scores, scores.take([localization.compartments.index(c) for c in flow.compartments], axis=1)
 
 
-def _skipping(skipped: Collection[str], receptors: set[str], regulators: set[str]) -> list[str]:
+def _skipping(skipped: Collection[str], receptors: set[str], regulators: set[str], rules: Rules) -> list[str]:
+    inner = rules.inner_receptors or rules.inner_regulators
     reasons = {
         "receptors that reach no regulator": receptors - regulators,
         "regulators that no receptor reaches": regulators - receptors,
-        _BOTH_ROLES: receptors & regulators,
+        "proteins that lie on no route" if inner else _BOTH_ROLES: receptors & regulators,
     }
     named = {why: sorted(ids.intersection(skipped)) for why, ids in reasons.items()}
     return [f"Skipped {why}: {listing(ids, 50)}." for why, ids in named.items() if ids]
 
 
-def _why_no_route(receptors: set[str], regulators: set[str], method: Method, direct: int) -> str:
+def _why_no_route(
+    receptors: set[str], regulators: set[str], method: Method, rules: Rules, direct: int
+) -> str:
     ends = f"from {listing(sorted(receptors), 5)} to {listing(sorted(regulators), 5)}"
+    if rules.max_hops is not None:
+        ends += f" within --max-hops {rules.max_hops}"
+    if rules.largest_component:
+        ends += " in the largest component"
     if direct:
-        return (
-            f"There is no route {ends} but direct edges, which locpl does not rank. Use --method pathlinker."
-        )
-    if both := sorted(receptors & regulators):
+        remedy = "Use --method pathlinker."
+        return f"There is no route {ends} but direct edges, which {method} does not rank as paths. {remedy}"
+    if (both := sorted(receptors & regulators)) and not (rules.inner_receptors or rules.inner_regulators):
         return f"There is no route {ends} without {_BOTH_ROLES}: {listing(both)}. Give each one role."
     remedy = "Check the direction of the edges, and any cut"
-    if method == "locpl":
-        return (
-            f"There is no route {ends} that passes the ComPPI filter. {remedy}; or try --method pathlinker."
-        )
+    hurdles = {"locpl": "passes the ComPPI filter", "color-coding": "follows the flow and is short enough"}
+    if method in hurdles:
+        return f"There is no route {ends} that {hurdles[method]}. {remedy}; or try --method pathlinker."
     return f"There is no route {ends}. {remedy}."

@@ -38,14 +38,24 @@ class PathSearch:
     """The simple paths from `sources` to `targets` over the `usable` edges of a directed network.
 
     They come in order of score, number of edges of weight 1, signaling score in `cell`, and node numbers.
+    An edge costs -ln of its weight, unless `costs` are given. `copies` is for a network unrolled into layers.
     """
 
     def __init__(
-        self, network: Interactome, usable: Flags, sources: Flags, targets: Flags, cell: signaling.Cell | None
+        self,
+        network: Interactome,
+        usable: Flags,
+        sources: Flags,
+        targets: Flags,
+        cell: signaling.Cell | None,
+        costs: Floats | None = None,
+        copies: int = 1,
     ) -> None:
-        size = len(network.proteins)
+        size, self._copies = len(network.proteins), copies
         self._cell = cell or signaling.Cell(np.zeros((size + 2, 1)), (0,), 0, 0)
         self._edges, self._edge_numbers = _with_terminals(network, usable, sources, targets)
+        if costs is not None:
+            self._edges.cost[:] = np.append(costs, 0.0)[self._edge_numbers[: len(self._edges.cost)]]
         self._root = np.array([(-1, size, -1, 0)], trie.ENTRY)
         self._remaining = self._measure(self._edges, self._cell)
 
@@ -60,7 +70,7 @@ class PathSearch:
         """The first k paths, or all if there are fewer."""
         nodes, compartments = self._cell.costs.shape
         states = nodes * compartments
-        scratch = _spur(nodes, compartments)
+        scratch = _spur(nodes, compartments, self._copies)
         pool = np.empty(
             len(self._edges.other) * sum(1 + bits.bit_count() for bits in self._cell.moves) + states + 1,
             labels.LABEL,
@@ -116,7 +126,7 @@ def _with_terminals(
     return arcs.Edges(offsets, edges.other[:count], cost), numbers
 
 
-def _spur(nodes: int, compartments: int) -> spur.Spur:
+def _spur(nodes: int, compartments: int, copies: int) -> spur.Spur:
     visits = (nodes + 1) * compartments
     return spur.Spur(
         prefix=np.zeros(1, spur.PREFIX),
@@ -126,6 +136,7 @@ def _spur(nodes: int, compartments: int) -> spur.Spur:
         closed=np.zeros(nodes * compartments, np.int64),
         visits=np.empty(visits, spur.VISIT),
         frontier=np.empty(visits, labels.LABEL),
+        copies=copies,
     )
 
 

@@ -48,6 +48,8 @@ class Spur(NamedTuple):
     visits: Records
     frontier: Records
     """For each visit, a label for its best untried arc, whose `slot` is the visit."""
+    copies: int
+    """So many consecutive nodes stand for one protein, and a prefix that holds one bars them all."""
 
 
 @step
@@ -70,7 +72,9 @@ def extend(spur: Spur, arcs: Arcs, cell: Cell, entries: Records, child: int) -> 
             cell, spur.rows[1 - row], entries[entry.parent].node, entry.node, d
         )
     prefix.cost, prefix.ones, prefix.entry = prefix.cost + cost, prefix.ones + is_one(cost), child
-    spur.arrivals[entry.node].cost, spur.arrivals[entry.node].search = -np.inf, prefix.search
+    first = entry.node if spur.copies == 1 else entry.node - entry.node % spur.copies
+    for node in range(first, first + spur.copies):
+        spur.arrivals[node].cost, spur.arrivals[node].search = -np.inf, prefix.search
 
 
 @step

@@ -52,7 +52,7 @@ def test_locpl_is_written_back_as_the_graph_model_says(loaded):
         ["B", 1, 2, "intermediate"],
         ["A", 2, 2, "intermediate"],
     ]
-    assert run.direct.values.tolist() == [["Y", "U", 0.9], ["R", "T", 0.5]]
+    assert run.direct[["tail", "head", "weight"]].values.tolist() == [["Y", "U", 0.9], ["R", "T", 0.5]]
     assert sorted(values("MATCH (:Run)-[:USED]->(d:Dataset) RETURN d.kind")) == [
         "interactome",
         "localization",

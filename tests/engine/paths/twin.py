@@ -9,6 +9,7 @@ import numpy as np
 
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.localization import COMPARTMENTS, Localization
+from cellwiring.engine.paths.choices import DEFAULT_RULES
 from cellwiring.engine.paths.flow import MEMBRANE_TO_NUCLEUS
 
 
@@ -51,18 +52,29 @@ def signaling_score(path, scores, flow=MEMBRANE_TO_NUCLEUS):
     return best
 
 
-def all_paths(weights, receptors, regulators, scores=None, flow=MEMBRANE_TO_NUCLEUS):
+def all_paths(weights, receptors, regulators, scores=None, flow=MEMBRANE_TO_NUCLEUS, rules=DEFAULT_RULES):
     """(path, score, signaling score) for every path, in order; as LocPL if `scores` are given."""
-    graph = nx.DiGraph(edge for edge in weights if edge[1] not in receptors and edge[0] not in regulators)
+    graph = nx.DiGraph(
+        (u, v)
+        for u, v in weights
+        if (rules.inner_receptors or v not in receptors) and (rules.inner_regulators or u not in regulators)
+    )
     graph.add_nodes_from([*receptors, *regulators])
     if scores is not None:
         places = {p: {c for c, score in scores.get(p, {}).items() if score} for p in graph}
         graph.remove_edges_from([(u, v) for u, v in graph.edges if not places[u] & places[v]])
     rows = []
     for receptor in receptors:
-        for path in nx.all_simple_paths(graph, receptor, set(regulators)):
-            factors = [exact(weights[edge]) for edge in pairwise(path)]
+        for path in nx.all_simple_paths(graph, receptor, set(regulators) - {receptor}, rules.max_hops):
+            factors = [exact(weights[edge]) / exact(rules.edge_penalty) for edge in pairwise(path)]
             if scores is None or len(path) > 2:
                 signal = 0 if scores is None else signaling_score(path, scores, flow)
-                rows.append((-prod(factors), factors.count(1), -signal, tuple(path)))
-    return [(path, float(-score), float(-signal)) for score, _, signal, path in sorted(rows)]
+                score, free = (sum(factors), 0) if rules.additive else (-prod(factors), 1)
+                rows.append((score, factors.count(free), -signal, tuple(path)))
+    return [(path, float(abs(score)), float(-signal)) for score, _, signal, path in sorted(rows)]
+
+
+def follows(path, scores, flow=MEMBRANE_TO_NUCLEUS):
+    """Whether the path has an itinerary that keeps each protein where it has a score above 0."""
+    present = {p: {c: 1 for c, score in scores[p].items() if score} for p in path}
+    return signaling_score(path, present, flow) == 1

@@ -1,0 +1,139 @@
+"""Judging reconstructions by the known edges of their pathways."""
+
+from pathlib import Path
+from typing import Annotated, Literal, get_args
+
+from cellwiring import queries
+from cellwiring.api.evaluation_run import EvaluationRun
+from cellwiring.api.options import File, Help, InteractomeName, Names, NewName, Replace, names
+from cellwiring.api.reconstruction import reconstruct
+from cellwiring.api.results import announced, run_properties
+from cellwiring.engine.errors import InputError, listing
+from cellwiring.engine.paths.choices import MAX_PATHS, Method, check_count, check_search
+from cellwiring.queries.reporting import log, progress
+
+PlotFormat = Literal["png", "svg", "pdf"]
+Plots = Annotated[File | None, Help("Draw the plots into this folder.")]
+Format = Annotated[PlotFormat, Help("The format of the plots.")]
+Seed = Annotated[int, Help("The seed for sampling negatives and shuffling ties.")]
+
+
+def evaluate(
+    runs: Annotated[list[str], Help("One or more stored reconstructions.")],
+    *,
+    pathway: Annotated[str | None, Help("Judge by this pathway, in place of each run's own.")] = None,
+    seed: Seed = 0,
+    window: Annotated[int, Help("How many paths PosFrac is averaged over.")] = 100,
+    plots: Plots = None,
+    plot_format: Format = "png",
+    name: Annotated[
+        str | None, Help("The name to store it under. Without one, it replaces the last for these runs.")
+    ] = None,
+    replace: Replace = False,
+) -> EvaluationRun:
+    """Judge reconstructions by their pathways' known edges, compare them, and store the figures."""
+    from cellwiring.api import assessment
+    from cellwiring.queries.evaluations import store_evaluation
+
+    runs = list(dict.fromkeys([runs] if isinstance(runs, str) else runs))
+    if not runs:
+        raise InputError("Name at least one run to evaluate.")
+    check_count("--window", window, 1, MAX_PATHS)
+    folder = _checked(seed, plots, plot_format)
+    graph = queries.open_graph()
+    entries = [queries.find(graph, "run", run) for run in runs]
+    if name is None:
+        name = _default_name(runs)
+        old = queries.check_name(graph, "run", name, replace=True)
+        replace |= old is not None and old.properties["job"] == "evaluation"
+    elif name in runs:
+        raise InputError(f"The evaluation cannot take the name of {name!r}, which it judges. Choose another.")
+    queries.check_name(graph, "run", name, replace=replace)
+
+    assessor = assessment.Assessor(graph, seed, window)
+    notices: list[str] = []
+    with progress("Evaluating"):
+        found = [assessor.assess(entry, pathway) for entry in entries]
+        found += assessment.aggregates(found, notices)
+        tests = assessment.comparisons(found)
+    if folder is not None:
+        from cellwiring.api.evaluation_plots import draw
+
+        with progress("Drawing"):
+            draw(found, folder, plot_format)
+    properties = run_properties("evaluation", "evaluate", notices)
+    properties |= {"runs": runs, "pathway": pathway, "seed": seed, "window": window}
+    with queries.new_entry(
+        graph, "run", name, properties, replace=replace, used=assessor.used.values()
+    ) as draft:
+        store_evaluation(draft, [part.row() for part in found], tests)
+    return announced(EvaluationRun(graph, queries.Entry(draft.properties)))
+
+
+def compare(
+    *,
+    interactome: InteractomeName,
+    pathways: Annotated[Names | None, Help("Loaded pathways. By default, all that have known edges.")] = None,
+    name: NewName,
+    methods: Annotated[Names | None, Help("The methods to compare. By default, all four.")] = None,
+    k: Annotated[int, Help("How many paths each finds.", "-k")] = 20_000,
+    localization: Annotated[
+        str | None, Help("Loaded localization scores, if there are several sets.")
+    ] = None,
+    seed: Seed = 0,
+    plots: Plots = None,
+    plot_format: Format = "png",
+    replace: Replace = False,
+) -> EvaluationRun:
+    """Run each method on each pathway, as the LocPL paper does, and evaluate them together.
+
+    The reconstructions are stored too, each as NAME-PATHWAY-METHOD.
+    """
+    graph = queries.open_graph()
+    judged = [
+        entry.name for entry in queries.entries(graph, "pathway") if entry.properties.get("interactions")
+    ]
+    chosen = judged if pathways is None else [queries.find(graph, "pathway", p).name for p in names(pathways)]
+    if not chosen or set(chosen).difference(judged):
+        lacking = listing(sorted(set(chosen).difference(judged))) or "a pathway"
+        raise InputError(f"There are no known edges to judge by. Load {lacking} with --edges.")
+    compared: list[Method] = list(get_args(Method)) if methods is None else names(methods)  # type: ignore[assignment]
+    for method in compared:
+        check_search(k, method)
+    _checked(seed, plots, plot_format)
+    plan = {f"{name}-{pathway}-{method}": (pathway, method) for pathway in chosen for method in compared}
+    for planned in (name, *plan):
+        queries.check_name(graph, "run", planned, replace=replace)
+    for number, (run, (pathway, method)) in enumerate(plan.items(), 1):
+        log.info("Reconstructing %s (%d of %d)", run, number, len(plan))
+        reconstruct(
+            interactome=interactome,
+            pathway=pathway,
+            localization=localization,
+            method=method,
+            k=k,
+            name=run,
+            replace=replace,
+        )
+    return evaluate(list(plan), seed=seed, plots=plots, plot_format=plot_format, name=name, replace=replace)
+
+
+def _checked(seed: int, plots: File | None, plot_format: str) -> Path | None:
+    """Check the options that both workflows take, and return the folder for the plots."""
+    check_count("--seed", seed, 0, 2**63 - 1)
+    if plot_format not in get_args(PlotFormat):
+        raise InputError(
+            f"There is no plot format {plot_format!r}. Choose from {listing(get_args(PlotFormat))}."
+        )
+    folder = None if plots is None else Path(plots).expanduser()
+    if folder is not None and folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Give --plots a folder.")
+    return folder
+
+
+def _default_name(runs: list[str]) -> str:
+    """One that other runs do not share, even where theirs is too long to spell out."""
+    from hashlib import sha256
+
+    name = f"evaluation of {', '.join(runs)}"
+    return name if len(name) <= 100 else f"{name[:87]}... {sha256(name.encode()).hexdigest()[:8]}"

@@ -1,0 +1,62 @@
+"""A stored evaluation."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from cellwiring.api.rendering import as_columns
+from cellwiring.api.results import Run
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SHOWN = ["run", "pathway", "accuracy", "path_accuracy", "precision", "recall", "best_f1", "posfrac"]
+
+
+class EvaluationRun(Run):
+    TABLES = ("figures", "comparisons", "curves", "windows")
+
+    @property
+    def content(self) -> str:
+        return f"evaluation, runs {len(self._entry.properties['runs']):,}"
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """The properties of its node, and the rows of `figures` and `comparisons`."""
+        tables = {"figures": self.figures, "comparisons": self.comparisons}
+        return super().summary | {name: table.to_dict("records") for name, table in tables.items()}
+
+    @cached_property
+    def figures(self) -> pd.DataFrame:
+        """A row for each run, and one for each method that was run on several pathways."""
+        return self._read("FIGURES")
+
+    @cached_property
+    def comparisons(self) -> pd.DataFrame:
+        """The p-values of the one-sided Mann-Whitney U tests that `run` beats `versus` in F1 and PosFrac."""
+        return self._read("COMPARISONS")
+
+    @cached_property
+    def curves(self) -> pd.DataFrame:
+        """Precision, recall and F1 at each rank that adds a positive or a sampled negative."""
+        return self._read("CURVES")
+
+    @cached_property
+    def windows(self) -> pd.DataFrame:
+        """The mean PosFrac of each window of paths."""
+        return self._read("WINDOWS")
+
+    def _read(self, statement: str) -> pd.DataFrame:
+        from cellwiring.queries import evaluations
+
+        return self._table(getattr(evaluations, statement))
+
+    def describe(self) -> str:
+        counts = self.figures.filter(regex="^(run$|partial|complete)|tie").dropna()
+        text = f"{self}\n\n{as_columns(self.figures[_SHOWN].round(3))}\n{as_columns(counts.round(3))}"
+        if len(self.comparisons):
+            text += (
+                f"\nOne-sided Mann-Whitney U tests that the first is better:\n{as_columns(self.comparisons)}"
+            )
+        return text

@@ -1,0 +1,31 @@
+"""A network exactly as PathLinker takes it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow.compute as pc
+
+from cellwiring.engine.interactome import Interactome
+from cellwiring.loader.interactome import interactome_of, is_edge_header
+from cellwiring.loader.reading import Reading
+from cellwiring.loader.table import read_table
+from cellwiring.loader.wording import counted, on_lines
+
+
+def read_pathlinker_network(path: Path, *, costs: bool, max_weight: float | None) -> Reading[Interactome]:
+    """Tail, head and weight come first whatever a header says, rows are directed, and the last repeat wins."""
+    table = read_table(path, is_edge_header)
+    table = replace(table, header=(), cells=pc.list_slice(table.cells, 0, 3))
+    tail, head = (
+        table.names(column, end).dictionary_encode().indices.to_numpy().astype(np.int64)
+        for column, end in enumerate(("tail", "head"))
+    )
+    last = np.zeros(len(table), np.bool_)
+    last[len(table) - 1 - np.unique((tail * len(table) + head)[::-1], return_index=True)[1]] = True
+    reading = interactome_of(table.keeping(last), directed=True, max_weight=max_weight, costs=costs)
+    if last.all():
+        return reading
+    passed = f"{counted(np.count_nonzero(~last), 'row')}, on {on_lines(table.lines[~last])}"
+    notice = f"A repeated edge has the weight of its last row: passed over {passed}."
+    return Reading(reading.content, len(table), (*reading.notices, notice))

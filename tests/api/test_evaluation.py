@@ -1,0 +1,103 @@
+"""`evaluate` and `compare`, on a network small enough to judge by hand."""
+
+import pytest
+
+import cellwiring.api as cw
+from cellwiring.api.evaluation import compare, evaluate
+from tests.support import snapshot, values
+
+NETWORK = "#tail head weight; R A .9; A T .9; R B .8; B T .8; R C .7; C T .7; A B .1; S A .6; B U .6"
+SCORES = "#Node ExtMem Cytosol Nucleus;" + ";".join(f"{p} .9 .8 .7" for p in "RSABCTU")
+
+
+@pytest.fixture
+def loaded(graph, file):
+    cw.load_interactome(file(NETWORK), name="net")
+    cw.load_localization(file(SCORES))
+    cw.load_pathway(file("R receptor; T tf"), edges=file("#tail head; A R; A T; C T; R Z"), name="one")
+    cw.load_pathway(file("S receptor; U tf"), edges=file("#tail head; S A; B U"), name="two")
+
+
+def link(name="run", **options):
+    return cw.reconstruct(
+        **{"interactome": "net", "pathway": "one", "method": "pathlinker"} | options, name=name
+    )
+
+
+def test_figures_worked_out_by_hand(loaded):
+    link()
+    result = evaluate(["run"], window=3)
+    # The paths are RAT, RBT, RCT and RABT. Of 9 pairs, RA, AT and CT are positives; RZ is not in the network.
+    (figures,) = result.summary["figures"]
+    assert figures["accuracy"] == pytest.approx((1 + 1 + 3 / (3 + 3 * 50 * 3 / 6)) / 3)
+    assert [figures[key] for key in ("positives", "recall", "partial_10", "complete_10")] == [3, 1, 3, 1]
+    assert result.curves["precision"].tolist() == pytest.approx([1, 2 / 4, 3 / 6, 3 / 7])
+    assert result.curves["f1"].tolist() == pytest.approx([0.8, 4 / 7, 6 / 9, 0.6])
+    assert result.windows["posfrac"].tolist() == pytest.approx([0.5, 1 / 3])
+    stored = "MATCH (:Run {job: 'evaluation'})-[:FOUND]->(a:Assessment) RETURN a.run, a.best_f1"
+    assert values(stored) == [("run", 0.8)]
+    assert "0.679" in result.describe()
+
+
+def test_repeating_replaces_and_deleting_leaves_nothing(loaded):
+    link()
+    before = snapshot()
+    evaluate(["run"])
+    name = evaluate(["run"], seed=1).name
+    assert values("MATCH (a:Assessment) RETURN count(a)") == [1]
+    assert name in set(cw.list_stored()["name"])
+    cw.delete(name)
+    assert snapshot() == before
+
+
+def test_compare_runs_every_method_and_draws(loaded, tmp_path):
+    result = compare(interactome="net", name="all", k=10, plots=tmp_path / "plots", plot_format="svg")
+    figures = result.figures.set_index("run")
+    assert len(figures) == 2 * 4 + 4
+    parts = figures.loc[["all-one-guided", "all-two-guided"]]
+    assert figures.loc["guided on net", "accuracy"] == pytest.approx(parts["accuracy"].mean())
+    assert figures.loc["guided on net", "positives"] == 5
+    assert len(result.comparisons) == 3 * 4 * 3
+    assert result.comparisons["f1_p"].between(0, 1).all()
+    drawn = {file.stem: file.read_text() for file in (tmp_path / "plots").iterdir()}
+    assert set(drawn) == {"precision-recall", "f1", "posfrac"}
+    assert "one + two" in drawn["f1"]
+    assert "guided on net" in result.describe()
+
+
+def test_the_seed_shuffles_the_ties_of_pathlinker_alone(graph, file):
+    inner = [f"X{number}" for number in range(30)]
+    cw.load_interactome(
+        file("#tail head weight;" + ";".join(f"R {x} .5; {x} T .5" for x in inner)), name="net"
+    )
+    cw.load_localization(
+        file("#Node ExtMem Cytosol Nucleus;" + ";".join(f"{p} 1 1 1" for p in [*inner, *"RT"]))
+    )
+    cw.load_pathway(file("R receptor; T tf"), edges=file("#tail head; R X0; X0 T"), name="one")
+    link("plain")
+    link("local", method="locpl")
+    seen = [evaluate(["plain", "local"], seed=seed).figures for seed in (0, 1, 2, 0)]
+    assert seen[0].equals(seen[3])
+    assert len({figures["accuracy"][0] for figures in seen}) > 1
+    assert {figures["accuracy"][1] for figures in seen} == {1}
+    assert seen[0].loc[0, ["tie_groups", "tied_share", "largest_tie", "first_tie"]].tolist() == [1, 1, 30, 30]
+
+
+def test_mistakes_leave_the_graph_as_it_was(loaded, file):
+    cw.load_pathway(file("R receptor; T tf"), name="bare")
+    cw.load_pathway(file("R receptor; T tf"), edges=file("#tail head; P Q"), name="foreign")
+    link(pathway=None, receptors="R", regulators="T")
+    before = snapshot()
+    for options, message in [
+        ({}, "Name one with --pathway"),
+        ({"pathway": "bare"}, "no known edges"),
+        ({"pathway": "foreign"}, "none of the pathway's edges"),
+        ({"window": 0}, "--window"),
+        ({"plots": file("a")}, "Give --plots a folder"),
+        ({"name": "run", "replace": True}, "which it judges"),
+    ]:
+        with pytest.raises(cw.InputError, match=message):
+            evaluate(["run"], **options)
+    with pytest.raises(cw.InputError, match="Load bare with --edges"):
+        compare(interactome="net", pathways="one,bare", name="all")
+    assert snapshot() == before
