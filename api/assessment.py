@@ -79,7 +79,8 @@ class Assessor:
         )
         if not datasets[1].properties.get("interactions"):
             raise InputError(
-                f"The pathway {pathway!r} has no known edges to judge by. Load it again with --edges and --replace."
+                f"The pathway {pathway!r} has no known edges to judge by. "
+                "Load it again with --edges and --replace."
             )
         self.used |= {dataset.id: dataset for dataset in datasets}
         network, known = (

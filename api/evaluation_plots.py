@@ -16,7 +16,6 @@ _COLORS = {"pathlinker": "#D55E00", "locpl": "#0072B2", "color-coding": "#009E73
 """From Okabe and Ito's palette, which colour-blind readers can tell apart."""
 _DASHES = ("-", "--", ":", "-.")
 _COLUMNS = 3
-_SETTINGS: dict[str, object] = {"text.parse_math": False, "svg.hashsalt": "cellwiring"}
 
 Line = tuple[np.ndarray, np.ndarray]
 
@@ -51,7 +50,7 @@ _PLOTS: dict[str, tuple[Callable[[Assessment], Line], str, str]] = {
 def draw(assessments: list[Assessment], folder: Path, suffix: str) -> None:
     """Write each plot that has something to show."""
     folder.mkdir(parents=True, exist_ok=True)
-    with mpl.rc_context(_SETTINGS):
+    with mpl.rc_context({"text.parse_math": False}):
         for name, (line_of, across, up) in _PLOTS.items():
             panels = defaultdict(list)
             for assessment in assessments:

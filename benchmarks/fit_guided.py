@@ -76,7 +76,7 @@ def cases(folder: Path) -> Iterator[Case]:
 
 
 def fit(samples: Sequence[tuple[Floats, Flags]]) -> Floats:
-    """Logistic regression by Newton's method. Each case has its own intercept, and both classes weigh alike."""
+    """Logistic regression by Newton's method. Each case has its own intercept; its classes weigh alike."""
     clues, known = (np.concatenate(column) for column in zip(*samples, strict=True))
     weight = np.concatenate([np.where(y, 1 / y.sum(), 1 / (~y).sum()) for _, y in samples])
     design = np.hstack([clues, np.repeat(np.eye(len(samples)), [len(y) for _, y in samples], axis=0)])

@@ -14,7 +14,7 @@ from cellwiring.loader.wording import counted, on_lines
 
 
 def read_pathlinker_network(path: Path, *, costs: bool, max_weight: float | None) -> Reading[Interactome]:
-    """Tail, head and weight come first whatever a header says, rows are directed, and the last repeat wins."""
+    """Tail, head and weight lead whatever a header says, rows are directed, and a last repeat wins."""
     table = read_table(path, is_edge_header)
     table = replace(table, header=(), cells=pc.list_slice(table.cells, 0, 3))
     tail, head = (

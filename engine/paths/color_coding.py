@@ -167,7 +167,7 @@ def _cheapest(
 def _spur_search(
     network: FlowNetwork, prefix: Route, taken: frozenset[int], success_probability: float, random: Random
 ) -> Search:
-    for bound, route in _cheapest(network, prefix, taken, None):  # noqa: B007
+    for bound, route in _cheapest(network, prefix, taken, None):
         if route is None:
             yield bound, None
         elif len({arc[1] for arc in route}) == len(route):

@@ -61,7 +61,7 @@ class Truth:
     """How many other pairs the interactome has."""
 
     def accuracy(self, ranked: Offsets) -> float:
-        """Average precision over the first pairs, with each negative weighted as sampling would on average."""
+        """Average precision over the first pairs, with negatives weighted as sampling would on average."""
         hit = np.isin(ranked[:PAIRS_JUDGED], self.positives)
         each = NEGATIVES_PER_POSITIVE * len(self.positives) / max(1, self.negatives)
         true, false = np.cumsum(hit)[hit], np.cumsum(~hit)[hit] * each
@@ -120,7 +120,7 @@ def judge(
     edges: Ranked | None = None,
     window: int = WINDOW,
 ) -> Judgement:
-    """Judge paths, taken in `order` if given. Edges are ranked by their first path, unless `edges` are given."""
+    """Judge paths, taken in `order` if given. Edges rank by their first path, or else as in `edges`."""
     count, hops = len(tie_rank), paths.hops
     inner = np.ones(len(paths.nodes), np.bool_)
     inner[paths.offsets[:-1]] = False
@@ -172,9 +172,9 @@ def aggregated(curves: Sequence[Curve]) -> Curve:
 
 def _accumulated(rank: Offsets, true: Flags | Offsets, false: Flags | Offsets, positives: int) -> Curve:
     counted = (true > 0) | (false > 0)
-    rank, true, false = rank[counted], np.cumsum(true[counted]), np.cumsum(false[counted])
-    last = np.diff(rank, append=-1) != 0
-    return Curve(rank[last], true[last], false[last], positives)
+    last = np.diff(rank[counted], append=-1) != 0
+    hits, misses = (np.cumsum(counts[counted], dtype=np.int64)[last] for counts in (true, false))
+    return Curve(rank[counted][last], hits, misses, positives)
 
 
 def chance_of_excess(values: Floats, others: Floats) -> float | None:

@@ -99,7 +99,8 @@ def gather_clues(
 
 def _walk(moves: Any, totals: Floats, starts: Flags) -> Floats:
     """Where a walk is that restarts at `starts`, and goes from j to i with chance moves[i, j] / totals[j]."""
-    visits = restarts = starts / max(1, np.count_nonzero(starts))
+    restarts: Floats = starts / max(1, int(starts.sum()))
+    visits = restarts
     per_total = (1 - RESTART) * reciprocals(totals)
     for _ in range(STEPS):
         visits = RESTART * restarts + moves @ (visits * per_total)

@@ -65,7 +65,7 @@ class Answer(NamedTuple):
 
 
 def _shortest(question: Question, k: int, on_progress: Progress, *, by_signal: bool) -> Answer | None:
-    """The k shortest paths. With a limit on hops, the plain search is tried first, as it often keeps to it."""
+    """The k shortest paths. The plain search goes first, as it often keeps to a limit on hops anyway."""
     scores, hops = question.scores, question.rules.max_hops
     cell = cell_of(scores, question.flow) if by_signal and scores is not None else None
     search = question.search(cell)
@@ -115,7 +115,7 @@ def _by_weights(question: Question, k: int, first: Callable[[int], Paths], linke
 def _guided(question: Question, k: int, _on_progress: Progress) -> Answer | None:
     """Edges in order of their odds of being in the pathway, and the paths that explain them.
 
-    An edge's score is its odds over those of the best edge. A path has the score of the edge that it explains.
+    An edge's score is its odds over those of the best edge. A path has that of the edge that it explains.
     """
     from cellwiring.engine.paths.explanation import best_first, explain
     from cellwiring.engine.paths.guidance import gather_clues

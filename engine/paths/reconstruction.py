@@ -86,8 +86,8 @@ def reconstruct(
         )
     signaling = None if scores is None else signaling_along(paths, scores, flow)
     return Reconstruction(
-        network, *used, skipped, paths, answer.score, answer.tie_rank, signaling, flow, direct, tuple(notices),
-        weighing.pagerank, answer.scored_edges,
+        network, *used, skipped, paths, answer.score, answer.tie_rank, signaling, flow, direct,
+        tuple(notices), weighing.pagerank, answer.scored_edges,
     )  # fmt: skip
 
 

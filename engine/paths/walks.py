@@ -40,7 +40,7 @@ def pagerank(network: Interactome, sources: Flags, rules: Rules) -> PageRank:
     """
     weights = adjacency(network, network.weight)
     per_weight = reciprocals(weights @ np.ones(len(sources)))
-    restarts = sources + STRAY_RESTARTS / max(1, np.count_nonzero(sources))
+    restarts = sources + STRAY_RESTARTS / max(1, int(sources.sum()))
     visits = restarts = restarts / restarts.sum()
     converged = False
     for _ in range(rules.max_iterations):

@@ -27,7 +27,7 @@ class Weighing:
     def costs(self) -> Floats:
         """What the searches add up. Additive costs are in units of their median, for the tolerance's sake."""
         if not self.additive:
-            return -np.log(self.values.clip(WEIGHT_FLOOR))
+            return -np.log(np.maximum(self.values, WEIGHT_FLOOR))
         positive = self.values[self.values > 0]
         return self.values / (np.median(positive) if len(positive) else 1.0)
 

@@ -140,7 +140,7 @@ def test_mistakes_get_one_message_and_leave_the_graph_as_it_was(loaded, file, ca
         ({"k": 0}, cw.InputError, "1 to 5,000,000"),
         ({"k": 10**12}, cw.InputError, "1 to 5,000,000"),
         ({"k": 2.5}, cw.InputError, "1 to 5,000,000"),
-        ({"method": "yen"}, cw.InputError, "locpl or pathlinker"),
+        ({"method": "yen"}, cw.InputError, "locpl, pathlinker"),
         ({"min_weigth": 1}, TypeError, "Did you mean min_weight"),
         ({"min_weight": 0.95}, cw.NoRouteError, "any cut"),
         (typed | {"receptors": "R,t"}, cw.NotFoundError, "no protein 't'. Did you mean T"),
