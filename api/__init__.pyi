@@ -9,12 +9,17 @@ from .database import db_status as db_status
 from .database import db_stop as db_stop
 from .demonstration import demo as demo
 from .documents import Document as Document
+from .drop_ins import locpl as locpl
+from .drop_ins import pathlinker as pathlinker
 from .errors import CellwiringError as CellwiringError
 from .errors import DatabaseError as DatabaseError
 from .errors import InputError as InputError
 from .errors import NameInUseError as NameInUseError
 from .errors import NoRouteError as NoRouteError
 from .errors import NotFoundError as NotFoundError
+from .evaluation import compare as compare
+from .evaluation import evaluate as evaluate
+from .evaluation_run import EvaluationRun as EvaluationRun
 from .exports import export as export
 from .extraction import extract as extract
 from .loading import load_comppi as load_comppi

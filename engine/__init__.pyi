@@ -8,6 +8,7 @@ from .logic.network import Gate as Gate
 from .logic.network import LogicNetwork as LogicNetwork
 from .logic.training import Training as Training
 from .logic.training import train as train
+from .paths.choices import Rules as Rules
 from .paths.flow import MEMBRANE_TO_NUCLEUS as MEMBRANE_TO_NUCLEUS
 from .paths.flow import Flow as Flow
 from .paths.reconstruction import reconstruct as reconstruct

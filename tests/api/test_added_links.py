@@ -35,7 +35,18 @@ def small(graph, file):
 
 
 def test_the_papers_case_from_the_command_line(dream, shared):
-    options = "train", "--pkn", "prior", "--experiment", "data", "--infer", "feed", "--replace", "--name", "run"
+    options = (
+        "train",
+        "--pkn",
+        "prior",
+        "--experiment",
+        "data",
+        "--infer",
+        "feed",
+        "--replace",
+        "--name",
+        "run",
+    )
     low, high = cellwiring_json(*options, "--beta", 1), cellwiring_json(*options, "--beta", 500)
     papers = recorded(shared, "LiverDREAM/simulation_integrated")["integrated"]
     assert set(low["inferred_links"]) == {gate(rule).rule for rule in papers}
@@ -68,13 +79,21 @@ def test_dream_with_its_pin_leads_from_a_model_to_physical_interactions(dream, s
 
 
 def test_every_result_is_stored_and_goes_with_its_run(small, file):
-    load_pin(file("protein_a protein_b evidence_count; r x 4; x b 4; r b 1; r a 9; a b 9; r y 9; y b 9"), name="pin")
+    load_pin(
+        file("protein_a protein_b evidence_count; r x 4; x b 4; r b 1; r a 9; a b 9; r y 9; y b 9"),
+        name="pin",
+    )
     load_identifiers(file("species uniprot; R r; A a; B b"))
     cw.load_pkn(file("S 1 B"), name="mine")
     before = snapshot()
-    run = train(infer="feed,aracne,clr,bayesian", network="mine", pin="pin", normalise="time", family=True, ban="A=B")
+    run = train(
+        infer="feed,aracne,clr,bayesian", network="mine", pin="pin", normalise="time", family=True, ban="A=B"
+    )
     assert run.summary["gates"] == ["S=A", "S=B"]
-    assert run.gates[["origin", "pkn_links"]].to_numpy().tolist() == [["compressed", ["R=A", "S=R"]], ["added", []]]
+    assert run.gates[["origin", "pkn_links"]].to_numpy().tolist() == [
+        ["compressed", ["R=A", "S=R"]],
+        ["added", []],
+    ]
     assert set(run.inferred["method"]) == {"feed", "aracne", "clr", "bayesian", "own"}
     assert {"feed", "own"} <= set(run.links.set_index("rule").loc["S=B", "methods"])
     assert run.effects.query("significant")["readout"].tolist() == ["A", "B"]
