@@ -68,7 +68,7 @@ def _heights(diagram: Diagram, placed: Layers) -> tuple[list[float], list[Band]]
         rows = range(len(ys), max(placed.row[node.id] for node in nodes) + 1)
         top = y
         padding = max(0.0, text_width(label) + 10 - 40 * len(rows)) / 2
-        y += padding + (_half_gap(traffic[rows[0] - 1]) if ys else 28 if label else 18)
+        y += padding + (_half_gap(traffic[rows[0] - 1]) if ys else 28)
         for row in rows:
             ys.append(y)
             y += _half_gap(traffic[row]) * (1 if row == rows[-1] else 2)

@@ -27,8 +27,8 @@ function paint(svg, stripes) {
   return `url(#${id})`;
 }
 
-function drawNode(svg, parent, look, x, y) {
-  const group = add(parent, "g", { transform: `translate(${x} ${y})` });
+function drawNode(svg, parent, look, x, y, scale = 1) {
+  const group = add(parent, "g", { transform: `translate(${x} ${y}) scale(${scale})` });
   const [rx, ry] = look.size.map((length) => length / 2);
   const [tag, outline] = {
     triangle: ["polygon", { points: [0, -ry, rx, ry, -rx, ry] }],
@@ -82,6 +82,7 @@ function drawNetwork(k, palette, lit) {
   for (const key of shown.flatMap(linkKeys)) uses.set(key, (uses.get(key) ?? 0) + 1);
   const proteins = new Set(shown.flat());
   const [litLinks, litProteins] = [new Set(lit.flatMap(linkKeys)), new Set(lit.flat())];
+  const scale = lit.length === 1 ? Math.max(1, layout.width / 900) : 1; // one path stays legible in a crowd
   const rest = add(svg, "g", { opacity: lit.length ? 0.22 : 1 });
   const front = add(svg, "g", { id: "lit" });
   const crowded = add(rest, "g", { "stroke-opacity": Math.min(1, Math.max(0.12, 500 / uses.size)) });
@@ -89,12 +90,13 @@ function drawNetwork(k, palette, lit) {
     const key = linkKey(tail, head);
     if (!uses.has(key)) continue;
     const width = data.widths[Math.min(uses.get(key), data.widths.length) - 1];
-    const link = litLinks.has(key) ? drawLink(front, d, Math.max(width, 1.3), "ink") : drawLink(crowded, d, width);
+    const link = litLinks.has(key) ? drawLink(front, d, Math.max(width, 1.3 * scale), "ink") : drawLink(crowded, d, width);
     link.setAttribute("class", "link");
   }
   for (const [index, x, y] of layout.nodes.filter(([index]) => proteins.has(index))) {
     const { id, scores, looks } = data.proteins[index];
-    const group = drawNode(svg, litProteins.has(index) ? front : rest, looks[palette], x, y);
+    const isLit = litProteins.has(index);
+    const group = drawNode(svg, isLit ? front : rest, looks[palette], x, y, isLit ? scale : 1);
     group.setAttribute("class", "protein");
     group.dataset.id = id;
     add(group, "title", {}, [id, ...Object.entries(scores).map((score) => score.join(" "))].join("\n"));

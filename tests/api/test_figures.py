@@ -46,7 +46,8 @@ def diagrams(draw):
 def test_a_layout_keeps_things_apart_and_in_their_bands(diagram, routed):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(layers, "MOST_ROUTED", 1000 if routed else -1)
-        placed = scene(diagram)
+        placed, slots = scene(diagram), layers.layers(diagram)
+    assert len({(slots.row[slot], round(x)) for slot, x in slots.x.items()}) == len(slots.x)
     at, bands = placed.nodes, {band.label: band for band in placed.bands}
     for a, b in combinations(at, 2):
         assert abs(at[a][0] - at[b][0]) >= (a.width + b.width) / 2 or abs(at[a][1] - at[b][1]) > 30
