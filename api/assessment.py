@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from cellwiring import queries
-from cellwiring.engine.arrays import Floats, Texts
+from cellwiring.engine.arrays import Texts
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.paths import evaluation
 from cellwiring.queries.evaluations import stored_edges, stored_paths
 
 _UNORDERED_TIES = ("pathlinker", "color-coding")
 """These methods say nothing of the order within a tie, so the order of ids must not help or harm them."""
+_BINS = 25
 _AVERAGED = ("accuracy", "path_accuracy", "posfrac")
 
 
@@ -28,8 +29,8 @@ class Assessment:
     judgement: evaluation.Judgement
     run_id: str | None = None
     """None for an aggregate."""
-    tied_signaling: Floats = field(default_factory=lambda: np.empty(0))
-    """The signaling scores of the paths in the largest tie."""
+    tie_histogram: list[int] = field(default_factory=list)
+    """The signaling scores of the paths in the largest tie, counted in equal bins from 0 to 1."""
 
     def row(self) -> dict[str, Any]:
         curve = self.judgement.curve
@@ -41,6 +42,7 @@ class Assessment:
                 for name in ("rank", "precision", "recall", "f1")
             },
             "window_posfrac": self.judgement.posfrac.tolist(),
+            "tie_histogram": self.tie_histogram,
         }
 
 
@@ -68,9 +70,11 @@ class Assessor:
             tail, head, rank = stored_edges(self.graph, run, proteins)
             edges = evaluation.distinct(evaluation.pair_numbers(tail, head, truth.size), rank)
         judgement = evaluation.judge(truth, paths, tie_rank, order=order, edges=edges, window=self.window)
-        if len(signaling) == len(tie_rank):
-            signaling = signaling[tie_rank == np.bincount(tie_rank).argmax()]
-        return Assessment(run.name, method, interactome, pathway, judgement, run.id, signaling)
+        histogram = []
+        if len(signaling) == len(tie_rank) and judgement.figures["tie_groups"] and method != "guided":
+            tied = signaling[tie_rank == np.bincount(tie_rank).argmax()]
+            histogram = np.histogram(tied, _BINS, range=(0, 1))[0].tolist()
+        return Assessment(run.name, method, interactome, pathway, judgement, run.id, histogram)
 
     def _truth(self, interactome: str, pathway: str) -> tuple[Texts, evaluation.Truth]:
         datasets = (

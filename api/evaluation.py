@@ -1,20 +1,21 @@
 """Judging reconstructions by the known edges of their pathways."""
 
 from pathlib import Path
-from typing import Annotated, Literal, get_args
+from typing import Annotated, get_args
 
 from cellwiring import queries
 from cellwiring.api.evaluation_run import EvaluationRun
+from cellwiring.api.figures.choices import Image
 from cellwiring.api.options import File, Help, InteractomeName, Names, NewName, Replace, names
+from cellwiring.api.presentation import figure_document, figure_names
 from cellwiring.api.reconstruction import reconstruct
 from cellwiring.api.results import announced, run_properties
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.paths.choices import MAX_PATHS, Method, check_count, check_search
 from cellwiring.queries.reporting import log, progress
 
-PlotFormat = Literal["png", "svg", "pdf"]
 Plots = Annotated[File | None, Help("Draw the plots into this folder.")]
-Format = Annotated[PlotFormat, Help("The format of the plots.")]
+Format = Annotated[Image, Help("The format of the plots.")]
 Seed = Annotated[int, Help("The seed for sampling negatives and shuffling ties.")]
 
 
@@ -57,17 +58,19 @@ def evaluate(
         found += assessment.aggregates(found, notices)
         tests = assessment.comparisons(found)
     if folder is not None:
-        from cellwiring.api.evaluation_plots import draw
-
-        with progress("Drawing"):
-            draw(found, folder, plot_format)
+        folder.mkdir(parents=True, exist_ok=True)
     properties = run_properties("evaluation", "evaluate", notices)
     properties |= {"runs": runs, "pathway": pathway, "seed": seed, "window": window}
     with queries.new_entry(
         graph, "run", name, properties, replace=replace, used=assessor.used.values()
     ) as draft:
         store_evaluation(draft, [part.row() for part in found], tests)
-    return announced(EvaluationRun(graph, queries.Entry(draft.properties)))
+    result = EvaluationRun(graph, queries.Entry(draft.properties))
+    if folder is not None:
+        with progress("Drawing"):
+            for plot in figure_names(result):
+                figure_document(result, plot, format=plot_format).save(folder / f"{plot}.{plot_format}")
+    return announced(result)
 
 
 def compare(
@@ -121,10 +124,8 @@ def compare(
 def _checked(seed: int, plots: File | None, plot_format: str) -> Path | None:
     """Check the options that both workflows take, and return the folder for the plots."""
     check_count("--seed", seed, 0, 2**63 - 1)
-    if plot_format not in get_args(PlotFormat):
-        raise InputError(
-            f"There is no plot format {plot_format!r}. Choose from {listing(get_args(PlotFormat))}."
-        )
+    if plot_format not in get_args(Image):
+        raise InputError(f"There is no plot format {plot_format!r}. Choose from {listing(get_args(Image))}.")
     folder = None if plots is None else Path(plots).expanduser()
     if folder is not None and folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give --plots a folder.")

@@ -47,6 +47,11 @@ class EvaluationRun(Run):
         """The mean PosFrac of each window of paths."""
         return self._read("WINDOWS")
 
+    @cached_property
+    def series(self) -> list[dict[str, Any]]:
+        """For each row of `figures`, all that its node holds, with curves as lists."""
+        return self._read("SERIES")["series"].tolist()
+
     def _read(self, statement: str) -> pd.DataFrame:
         from cellwiring.queries import evaluations
 

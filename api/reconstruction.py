@@ -43,8 +43,15 @@ def reconstruct(
     max_hops: option.MaxHops = None,
     edge_penalty: Annotated[float, Help(option.EDGE_PENALTY)] = Rules.edge_penalty,
     additive: Annotated[bool, Help(option.ADDITIVE)] = False,
-    inner_receptors: Annotated[bool, Help(option.INNER_RECEPTORS)] = False,
-    inner_regulators: Annotated[bool, Help(option.INNER_REGULATORS)] = False,
+    inner_receptors: Annotated[
+        bool | None,
+        Help(
+            f"{option.INNER_RECEPTORS} Only guided does by default.", "--inner-receptors/--no-inner-receptors"
+        ),
+    ] = None,
+    inner_regulators: Annotated[
+        bool | None, Help(f"{option.INNER_REGULATORS} Likewise.", "--inner-regulators/--no-inner-regulators")
+    ] = None,
     include_ties: Annotated[bool, Help(option.INCLUDE_TIES)] = False,
     largest_component: Annotated[bool, Help(option.LARGEST_COMPONENT)] = False,
     pagerank: Annotated[bool, Help(option.PAGERANK)] = False,
@@ -64,11 +71,13 @@ def reconstruct(
     """Rank the k best paths from receptors to regulators, and store them."""
     connecting = (genes is not None or genes_file is not None) and receptor_list is regulator_list is None
     method = method or ("pathlinker" if connecting else "locpl")
+    if connecting and False in (inner_receptors, inner_regulators):
+        raise InputError("A path between genes both leaves and enters one, so genes may always be inner.")
     rules = Rules(
         edge_penalty=edge_penalty,
         additive=additive,
-        inner_receptors=inner_receptors or connecting,
-        inner_regulators=inner_regulators or connecting,
+        inner_receptors=connecting or inner_receptors,
+        inner_regulators=connecting or inner_regulators,
         include_ties=include_ties,
         largest_component=largest_component,
         max_hops=max_hops,
@@ -117,7 +126,7 @@ def reconstruct(
         )
     properties = run_properties("reconstruction", method, [*chosen.notices, *result.notices])
     properties |= {"k": k, "skipped": sorted([*absent, *result.skipped]), **chosen.parameters}
-    properties |= rules.bearing_on(method)
+    properties |= rules.settled_for(method).bearing_on(method)
     with queries.new_entry(graph, "run", name, properties, replace=replace, used=chosen.used) as draft:
         queries.store_reconstruction(draft, result)
     return announced(ReconstructionRun(graph, queries.Entry(draft.properties)))

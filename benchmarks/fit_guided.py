@@ -15,7 +15,7 @@ from benchmarks.public_data import INTERACTOMES, interactome, localization, path
 from cellwiring import engine
 from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.paths import evaluation, guidance
-from cellwiring.engine.paths.explanation import explain
+from cellwiring.engine.paths.explanation import best_first, explain
 
 CANDIDATES = 24_000
 """The fit sees the edges nearest to the core, as only their order matters."""
@@ -45,21 +45,18 @@ class Case:
             kept
         ]
 
-    def accuracies(self, coefficients: dict[str, float], k: int = 20_000) -> tuple[float, float]:
-        """Of the ranked edges, and of the paths alone."""
+    def accuracies(self, coefficients: dict[str, float], k: int = 20_000) -> list[float]:
+        """Of the ranked edges; of the paths alone; and of paths with no inner receptor or regulator."""
         network, (sources, targets) = self.network, self.ends
         odds = self.clues.log_odds(network, coefficients)
-        usable = ~(
-            sources[network.head] | targets[network.tail] | sources[network.tail] & targets[network.head]
-        )
-        paths, _ = explain(network, usable, (sources & ~targets, targets & ~sources), odds, None)(k)
-        best = np.argsort(-odds, kind="stable")[: 2 * evaluation.PAIRS_JUDGED]
-        edges = evaluation.distinct(
-            evaluation.pair_numbers(network.tail[best], network.head[best], self.truth.size),
-            np.arange(len(best)),
-        )
-        figures = evaluation.judge(self.truth, paths, np.arange(len(paths.hops)), edges=edges).figures
-        return figures["accuracy"], figures["path_accuracy"]
+        best = best_first(odds, 2 * evaluation.PAIRS_JUDGED)
+        pairs = evaluation.pair_numbers(network.tail[best], network.head[best], self.truth.size)
+        found = [self.truth.accuracy(evaluation.distinct(pairs, best).pairs)]
+        barred = sources[network.head] | targets[network.tail] | sources[network.tail] & targets[network.head]
+        for usable in (np.ones_like(barred), ~barred):
+            paths, _ = explain(network, usable, self.ends, odds, None)(k)
+            found.append(evaluation.judge(self.truth, paths, paths.hops).figures["path_accuracy"])
+        return found
 
 
 def cases(folder: Path) -> Iterator[Case]:
@@ -115,5 +112,6 @@ def cross_validate(folder: Path) -> tuple[dict[str, float], dict[str, list[float
 if __name__ == "__main__":
     fitted, left_out = cross_validate(Path(sys.argv[1]))
     print(f"COEFFICIENTS = {fitted}")
-    for dataset, (of_edges, of_paths) in left_out.items():
-        print(f"{dataset}: edges {of_edges:.3f}, paths {of_paths:.3f}, with each pathway left out of its fit")
+    print("With each pathway left out of its fit: edges; paths; paths with no inner receptor or regulator")
+    for dataset, accuracies in left_out.items():
+        print(dataset, *(f"{accuracy:.3f}" for accuracy in accuracies))

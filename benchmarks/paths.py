@@ -1,5 +1,6 @@
 """Ranking paths for Wnt on the human interactome."""
 
+import gzip
 import math
 import multiprocessing
 import time
@@ -20,6 +21,15 @@ def wnt_search(bench: Bench) -> Callable[..., engine.Reconstruction]:
     return partial(engine.reconstruct, network, wnt.receptors, wnt.regulators, localization=scores)
 
 
+def capped(bench: Bench) -> Path:
+    """The human interactome as the plain file that PathLinker would be given."""
+    file = bench.scratch / "human.txt"
+    with gzip.open(bench.human, "rt") as lines:
+        rows = (line.split("\t") for line in lines if not line.startswith("#"))
+        file.write_text("".join(f"{tail}\t{head}\t{min(float(w), 0.75):.5e}\n" for tail, head, w, *_ in rows))
+    return file
+
+
 def million(bench: Bench) -> tuple[float, float]:
     """Seconds, and the peak bytes of the whole process, which must be a new one."""
     search, start = wnt_search(bench), time.perf_counter()
@@ -34,6 +44,32 @@ def run(bench: Bench) -> Iterator[Figure]:
     versus = partial(faster, peer="SageMath PNC", theirs=sage["seconds"])
     yield versus(
         "LocPL search, k = 20,000", seconds(lambda: search(k=PATHS), repeats=21, warm_up=3), target=200
+    )
+
+    locpl, guided = (seconds(partial(search, k=PATHS, method=m), repeats=11) for m in ("locpl", "guided"))
+    figure = f"{guided / locpl:.2g}x its time"
+    yield Figure(
+        "`guided`, k = 20,000",
+        f"{guided:.3g} s",
+        f"`locpl`: {locpl:.3g} s",
+        figure,
+        "at most 3x",
+        guided <= 3 * locpl,
+    )
+    colored = seconds(partial(search, k=PATHS, method="color-coding"), repeats=3, warm_up=0)
+    yield versus("Yen_CC search, k = 20,000", colored, target=1)
+    drop_in = (
+        "pathlinker",
+        "-k",
+        PATHS,
+        "--write-paths",
+        "-o",
+        bench.scratch / "wnt-",
+        capped(bench),
+        bench.wnt,
+    )
+    yield versus(
+        "`pathlinker`, k = 20,000, from file to files", seconds(partial(command, *drop_in)), target=10
     )
 
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
@@ -61,5 +97,8 @@ def run(bench: Bench) -> Iterator[Figure]:
 
     work = "`reconstruct`, k = 20,000, whole command"
     yield versus(f"{work}, first on a new server", seconds(reconstruct, repeats=1, warm_up=0), target=None)
-    yield versus(work, seconds(reconstruct, warm_up=4), target=5)
+    reconstructing = seconds(reconstruct, warm_up=4)
+    yield versus(work, reconstructing, target=5)
+    evaluating = seconds(partial(command, "evaluate", "wnt-0"), repeats=3)
+    yield faster("`evaluate` of that run, whole command", evaluating, "`reconstruct`", reconstructing, 1)
     yield versus(f"{work}, after an edit in Cypher", seconds(edit_and_reconstruct), target=None)

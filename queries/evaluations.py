@@ -71,6 +71,8 @@ ORDER BY a.position, i
 """
 )
 
+SERIES = _ASSESSMENTS + "RETURN properties(a) AS series ORDER BY a.position"
+
 COMPARISONS = """
 MATCH (:Cellwiring {id: $run})-[:FOUND]->(c:Comparison)
 RETURN c.pathway AS pathway, c.run AS run, c.versus AS versus, c.f1_p AS f1_p, c.posfrac_p AS posfrac_p

@@ -9,6 +9,8 @@ import matplotlib.style
 from matplotlib.figure import Figure
 
 from cellwiring.api.documents import Document
+from cellwiring.api.evaluation_plots import plots
+from cellwiring.api.evaluation_run import EvaluationRun
 from cellwiring.api.figures import charts
 from cellwiring.api.figures.choices import FIGURE_PATHS, Image, Palette
 from cellwiring.api.figures.drawing import draw_diagram
@@ -44,6 +46,8 @@ def figures(run: Run, k: int = FIGURE_PATHS, palette: Palette = "paper") -> dict
             if name in run.TABLES and len(getattr(run, name)):
                 found[name] = partial(chart, run)
         return found
+    if isinstance(run, EvaluationRun):
+        return plots(run)
     return {}
 
 

@@ -1,9 +1,9 @@
 """What a reconstruction may be asked for. This module is quick to import, so fronts can declare options."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from math import inf
 from numbers import Integral
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from cellwiring.engine.errors import InputError, listing
 
@@ -35,8 +35,9 @@ class Rules:
     """Divides every weight."""
     additive: bool = False
     """Weights are costs: a path's score is their sum, and the lowest comes first."""
-    inner_receptors: bool = False
-    inner_regulators: bool = False
+    inner_receptors: bool | None = None
+    """Whether a path may pass through other receptors. By default, only one of `guided` may."""
+    inner_regulators: bool | None = None
     include_ties: bool = False
     largest_component: bool = False
     max_hops: int | None = None
@@ -65,6 +66,15 @@ class Rules:
         check_count("--max-hops", 1 if self.max_hops is None else self.max_hops, 1, MAX_HOPS)
         check_count("--top-edges", self.top_edges, 1, MAX_PATHS)
         check_count("--seed", self.seed, 0, 2**63 - 1)
+
+    def settled_for(self, method: Method) -> "Rules":
+        """With the defaults that depend on the method filled in.
+
+        Many edges that `guided` ranks join two regulators or two receptors, and its paths explain them.
+        """
+        unset = [name for name in ("inner_receptors", "inner_regulators") if getattr(self, name) is None]
+        defaults: dict[str, Any] = dict.fromkeys(unset, method == "guided")
+        return replace(self, **defaults)
 
     def bearing_on(self, method: Method) -> dict[str, float | None]:
         """The rules that have an effect on this method."""

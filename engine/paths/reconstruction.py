@@ -31,7 +31,7 @@ def reconstruct(
     rules: Rules = DEFAULT_RULES,
     on_progress: Callable[[int], None] | None = None,
 ) -> Reconstruction:
-    """The first k simple paths from receptors to regulators. By default none holds another of either.
+    """The first k simple paths from receptors to regulators. `rules` say which count.
 
     Paths are ordered by the product of their weights, then by fewest weights of 1, then (`locpl` only) by
     signaling score, then by ids. `locpl` keeps only edges with a ComPPI interaction score above 0, taken from
@@ -39,7 +39,8 @@ def reconstruct(
     other methods report signaling scores too. `methods` describes `color-coding` and `guided`.
     """
     check_search(k, method, rules)
-    network, notices = interactome.both_directions(), []
+    network, notices, rules = interactome.both_directions(), [], rules.settled_for(method)
+    through_sources, through_targets = bool(rules.inner_receptors), bool(rules.inner_regulators)
     if rules.largest_component:
         from cellwiring.engine.paths.walks import largest_component
 
@@ -51,12 +52,12 @@ def reconstruct(
     if weighing.pagerank is not None and not weighing.pagerank.converged:
         notices.append(f"PageRank had not converged after {rules.max_iterations:,} iterations.")
     usable = ~(
-        (sources & (not rules.inner_receptors)).take(network.head)
-        | np.repeat(targets & (not rules.inner_regulators), network.out_degrees)
+        (sources & (not through_sources)).take(network.head)
+        | np.repeat(targets & (not through_targets), network.out_degrees)
     )
     starts, stops = (
-        sources & (~targets | rules.inner_regulators),
-        targets & (~sources | rules.inner_receptors),
+        sources & (~targets | through_targets),
+        targets & (~sources | through_sources),
     )
 
     everywhere, scores = (None, None) if localization is None else _scores(localization, network, flow)
@@ -67,7 +68,7 @@ def reconstruct(
     direct = np.empty(0, np.int64)
     if method in ("locpl", "guided"):
         direct = _direct_edges(network, usable, starts, stops)
-        usable[direct] = rules.inner_receptors or rules.inner_regulators  # then longer paths may hold them
+        usable[direct] = through_sources or through_targets  # then longer paths may hold them
 
     question = Question(network, usable, (starts, stops), weighing, everywhere, scores, flow, rules, direct)
     answer = METHODS[method](question, k, on_progress)

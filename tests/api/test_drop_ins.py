@@ -22,22 +22,22 @@ def rows(path):
     return [line.split("\t") for line in text.splitlines()]
 
 
-def assert_same_but_for_ties(ours, theirs, named):
-    """The same header and scores, as text; and in every tie but the last, the same `named` columns."""
+def assert_same_but_for_ties(ours, theirs, score, named):
+    """Outside the last tie, the same `named` columns with the same scores. Sums may round either way."""
     ours, theirs = rows(ours), rows(theirs)
     assert ours[0] == theirs[0]
-    score = 1 if named == [2] else 3
-    groups = [
-        {
-            (row[score], *(row[column] for column in named))
-            for row in table[1:]
-            if row[score] != theirs[-1][score]
-        }
+    assert all(re.fullmatch(r"\d\.\d{5}e[+-]\d\d", row[score]) for row in ours[1:])
+    found, expected = (
+        {tuple(row[named]): float(row[score]) for row in table[1:] if row[score] != theirs[-1][score]}
         for table in (ours, theirs)
-    ]
-    assert groups[0] == groups[1] != set()
-    if named == [2]:
-        assert [row[:2] for row in ours] == [row[:2] for row in theirs]
+    )
+    assert expected and found == pytest.approx(expected, rel=1e-5)
+
+
+def assert_same_paths(ours, theirs):
+    assert_same_but_for_ties(ours, theirs, 1, slice(2, 3))
+    found, expected = ([float(cell) for row in rows(file)[1:] for cell in row[:2]] for file in (ours, theirs))
+    assert found == pytest.approx(expected, rel=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -59,8 +59,8 @@ def test_pathlinker_writes_the_original_files(shared, tmp_path, name, options):
     written = tmp_path / "new"
     assert sorted(f.name for f in written.iterdir()) == sorted(f.name for f in expected.glob(f"{name}-*"))
     paths, edges = f"{name}-k-500-paths.txt", f"{name}-k-500-ranked-edges.txt"
-    assert_same_but_for_ties(written / paths, expected / paths, [2])
-    assert_same_but_for_ties(written / edges, expected / edges, [0, 1])
+    assert_same_paths(written / paths, expected / paths)
+    assert_same_but_for_ties(written / edges, expected / edges, 3, slice(2))
     first = {}
     for rank, score, path in rows(written / paths)[1:]:
         for edge in pairwise(path.split("|")):
@@ -81,7 +81,7 @@ def test_wnt_on_the_human_interactome(shared, tmp_path):
     nodes = shared / "data/paths/netpath/Wnt-nodes.txt"
     pathlinker(shared / HUMAN, nodes, k=20_000, prefix=f"{tmp_path}/", write_paths=True, max_weight=0.75)
     expected = shared / "expected/paths/Wnt-k-20000-paths.txt.gz"
-    assert_same_but_for_ties(tmp_path / "k-20000-paths.txt", expected, [2])
+    assert_same_paths(tmp_path / "k-20000-paths.txt", expected)
 
 
 def test_tied_paths_and_their_untying(shared, tmp_path):

@@ -60,7 +60,7 @@ def test_compare_runs_every_method_and_draws(loaded, tmp_path):
     assert len(result.comparisons) == 3 * 4 * 3
     assert result.comparisons["f1_p"].between(0, 1).all()
     drawn = {file.stem: file.read_text() for file in (tmp_path / "plots").iterdir()}
-    assert set(drawn) == {"precision-recall", "f1", "posfrac"}
+    assert set(drawn) == {"precision_recall", "f1", "posfrac"}
     assert "one + two" in drawn["f1"]
     assert "guided on net" in result.describe()
 
@@ -81,6 +81,7 @@ def test_the_seed_shuffles_the_ties_of_pathlinker_alone(graph, file):
     assert len({figures["accuracy"][0] for figures in seen}) > 1
     assert {figures["accuracy"][1] for figures in seen} == {1}
     assert seen[0].loc[0, ["tie_groups", "tied_share", "largest_tie", "first_tie"]].tolist() == [1, 1, 30, 30]
+    assert [series["tie_histogram"][-1:] for series in evaluate(["plain", "local"]).series] == [[], [30]]
 
 
 def test_mistakes_leave_the_graph_as_it_was(loaded, file):

@@ -68,8 +68,10 @@ def test_gene_lists(loaded, file):
         cw.reconstruct(interactome="net", genes="A,T", name="none", **lists)
 
 
-def test_guided_ranks_edges_that_no_path_holds(loaded):
-    run = link(method="guided", receptors="R,S", regulators="T,U")
+def test_guided_ranks_edges_among_receptors_and_among_regulators(loaded):
+    ends = {"method": "guided", "receptors": "R,S", "regulators": "T,U"}
+    assert {"R S", "T U"} <= {path[at : at + 3] for path in paths(link(**ends)) for at in range(len(path))}
+    run = link(**ends, inner_receptors=False, inner_regulators=False)
     edges = run.edges.set_index(run.edges["tail"] + run.edges["head"])
     assert edges["rank"].tolist() == list(range(1, 10))
     assert edges["score"].is_monotonic_decreasing and edges["score"].iloc[0] == 1
