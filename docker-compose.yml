@@ -1,6 +1,7 @@
-# A Neo4j server for cellwiring, as an alternative to the private one. See docs/neo4j.md.
+# A Neo4j server, as an alternative to the private one, and the HTTP API. See docs/neo4j.md and docs/http.md.
 #   export NEO4J_URI=bolt://127.0.0.1:7687 NEO4J_PASSWORD=<8 or more characters>
-#   docker compose up --detach --wait
+#   export CELLWIRING_TOKEN=$(openssl rand -hex 24)
+#   docker compose up --detach --wait          # add `neo4j` for the database alone, which needs no token
 services:
   neo4j:
     image: neo4j:5.26-community
@@ -24,6 +25,21 @@ services:
       timeout: 20s
       retries: 12
       start_period: 30s
+
+  api:
+    build: .
+    restart: unless-stopped
+    init: true
+    depends_on:
+      neo4j:
+        condition: service_healthy
+    ports:
+      - "127.0.0.1:8000:8000"
+    environment:
+      NEO4J_URI: bolt://neo4j:7687
+      NEO4J_PASSWORD: "${NEO4J_PASSWORD}"
+      # The service refuses to start without it.
+      CELLWIRING_TOKEN: "${CELLWIRING_TOKEN:-}"
 
 volumes:
   neo4j-data:

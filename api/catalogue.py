@@ -1,11 +1,16 @@
 """Looking at what the graph holds, and removing from it."""
 
+import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, cast
 
 from cellwiring import queries
+from cellwiring.api.cookbook import recipe
+from cellwiring.api.evaluation_run import EvaluationRun
 from cellwiring.api.options import Help, Parameters
 from cellwiring.api.reconstruction_run import ReconstructionRun
 from cellwiring.api.results import Dataset, Stored
+from cellwiring.api.stability_run import StabilityRun
 from cellwiring.api.training_run import TrainingRun
 from cellwiring.queries.kinds import Kind
 
@@ -14,7 +19,12 @@ if TYPE_CHECKING:
 
 
 def stored(graph: "queries.Graph", entry: "queries.Entry") -> Stored:
-    jobs = {"reconstruction": ReconstructionRun, "training": TrainingRun}
+    jobs: dict[str, Callable[..., Stored]] = {
+        "reconstruction": ReconstructionRun,
+        "training": TrainingRun,
+        "evaluation": EvaluationRun,
+        "stability": StabilityRun,
+    }
     return (jobs[entry.properties["job"]] if entry.kind == "run" else Dataset)(graph, entry)
 
 
@@ -54,10 +64,15 @@ def delete(
 
 
 def query(
-    cypher: Annotated[str, Help("One Cypher statement. It may write.")],
+    cypher: Annotated[str, Help("A name from `cellwiring queries`, or one Cypher statement. It may write.")],
     parameters: Annotated[
         Parameters | None, Help("A value for $NAME: NAME=TEXT, or NAME:=JSON. Repeatable.", "--param")
     ] = None,
 ) -> "pd.DataFrame":
-    """Run Cypher on the graph."""
-    return queries.table(queries.open_graph(), cypher, parameters or {})
+    """Run a named query, or your own Cypher."""
+    if not re.fullmatch(r"[\w-]+", cypher):  # no useful statement is a single word
+        return queries.table(queries.open_graph(), cypher, parameters or {})
+    from cellwiring.queries import cookbook, tables
+
+    chosen = recipe(cypher)
+    return tables.as_frame(*cookbook.answer(queries.open_graph(), chosen, parameters or {}))

@@ -14,17 +14,30 @@ from cellwiring.queries.connection import Graph
 _SCALARS = {str, int, float, bool, type(None)}
 
 
-def table(graph: Graph, statement: str, parameters: Mapping[str, Any]) -> pd.DataFrame:
-    """Run one statement in a transaction of its own. It may write."""
+def sent(
+    through: neo4j.Session | neo4j.Transaction, statement: str, parameters: Mapping[str, Any]
+) -> neo4j.Result:
+    try:
+        return through.run(statement, dict(parameters))
+    except (ValueError, TypeError, OverflowError) as error:
+        raise InputError(f"A parameter cannot be sent to Neo4j: {error}") from error
+
+
+def rows(graph: Graph, statement: str, parameters: Mapping[str, Any]) -> tuple[list[str], list[list[Any]]]:
+    """The columns and the rows of one statement, run in a transaction of its own. It may write."""
     if not statement.strip():
         raise InputError("The Cypher statement is empty.")
     with graph.session() as session:
-        try:
-            result = session.run(statement, dict(parameters))
-        except (ValueError, TypeError, OverflowError) as error:
-            raise InputError(f"A parameter cannot be sent to Neo4j: {error}") from error
-        keys, rows = result.keys(), [[plain(value) for value in record] for record in result]
-    frame = pd.DataFrame(rows, columns=list(keys), dtype=object)
+        result = sent(session, statement, parameters)
+        return list(result.keys()), [[plain(value) for value in record] for record in result]
+
+
+def table(graph: Graph, statement: str, parameters: Mapping[str, Any]) -> pd.DataFrame:
+    return as_frame(*rows(graph, statement, parameters))
+
+
+def as_frame(keys: list[str], values: list[list[Any]]) -> pd.DataFrame:
+    frame = pd.DataFrame(values, columns=keys, dtype=object)
     for key in keys:
         kinds = set(map(type, frame[key]))
         if int not in kinds or len(kinds) == 1:  # pandas would turn integers beside nulls into floats

@@ -1,0 +1,122 @@
+"""Where a batch's engine calls run. Local cores and a Dask cluster are both an `Executor`."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from threading import Event
+from typing import Any, TypeVar
+
+import loky
+
+from cellwiring.engine.errors import CellwiringError, InputError
+from cellwiring.engine.resampling import Item, tally
+
+Result = TypeVar("Result")
+
+SECONDS_TO_CONNECT = 10
+SHARES_PER_CORE = 4
+MOST_IN_SHARE = 16
+"""Resamples in one task. Each task carries the data, so few are cheap, but a long one is slow to stop."""
+
+
+class StoppedError(Exception):
+    """The batch was interrupted."""
+
+
+@dataclass(frozen=True)
+class Cores:
+    executor: Executor
+    count: int
+    lost: tuple[type[BaseException], ...] = ()
+    """How the executor says that its workers are gone."""
+    stopped: Event = field(default_factory=Event)
+
+    def compute(self, call: Callable[[], Result]) -> Result:
+        result: Result
+        (result,) = self._results([call])
+        return result
+
+    def tally(
+        self, call: partial[Any], resamples: int, noise: float, seed: int, advance: Callable[[int], None]
+    ) -> Counter[Item]:
+        """How many resamples choose each item. `advance` is told of each few that are done."""
+        size = min(max(1, resamples // (SHARES_PER_CORE * self.count)), MOST_IN_SHARE)
+        shares = [range(resamples)[start : start + size] for start in range(0, resamples, size)]
+        counts: Counter[Item] = Counter()
+        calls = [partial(tally, call, noise, seed, share) for share in shares]
+        for share, found in zip(shares, self._results(calls), strict=True):
+            counts.update(found)
+            advance(len(share))
+        return counts
+
+    def _results(self, calls: list[Any]) -> Iterator[Any]:
+        """In order. Only a few are sent ahead, which bounds the copies of the data that a scheduler holds."""
+        waiting, sent = calls[::-1], list[Future[Any]]()
+        try:
+            while waiting or sent:
+                while waiting and len(sent) < SHARES_PER_CORE * self.count:
+                    sent.append(self.executor.submit(_call, _Sealed(waiting.pop())))
+                while not wait(sent[:1], 0.2).done or self.stopped.is_set():
+                    if self.stopped.is_set():
+                        raise StoppedError
+                yield sent.pop(0).result()
+        except self.lost as error:
+            raise CellwiringError(f"The workers were lost ({type(error).__name__}).") from error
+        finally:
+            for future in sent:
+                future.cancel()
+
+
+class _Sealed:
+    """Keeps Dask from searching a call's arguments for tasks of its own."""
+
+    def __init__(self, call: Callable[[], Any]) -> None:
+        self.call = call
+
+
+def _call(sealed: _Sealed) -> Any:
+    return sealed.call()
+
+
+@contextmanager
+def local(workers: int | None, *, threads: bool) -> Iterator[Cores]:
+    """Threads share the data, and suit work that releases the GIL. Processes suit the rest."""
+    count = workers or loky.cpu_count()
+    if threads:
+        pool = ThreadPoolExecutor(count)
+        close = partial(pool.shutdown, wait=False, cancel_futures=True)
+    else:
+        pool = loky.ProcessPoolExecutor(count)  # unlike Python's own, it does not run the user's script again
+        close = partial(pool.shutdown, kill_workers=True)
+    try:
+        yield Cores(pool, count, (loky.BrokenProcessPool,))
+    finally:
+        close()
+
+
+@contextmanager
+def on_cluster(address: str) -> Iterator[Cores]:
+    """The workers need cellwiring, but no access to Neo4j. Dask gives a lost worker's tasks to the others."""
+    try:
+        import dask.config
+        import distributed
+    except ImportError as error:
+        raise InputError("A cluster needs Dask. Install it with: pip install 'cellwiring[dask]'") from error
+    dask_client: Any = distributed.Client
+    with ExitStack() as stack:
+        stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}))
+        try:
+            client = stack.enter_context(
+                dask_client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+            )
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"Cannot reach a Dask scheduler at {address!r}. Start it, and name it as tcp://host:8786."
+            ) from error
+        count = max(1, sum(client.nthreads().values()))
+        yield Cores(
+            client.get_executor(pure=False), count, (distributed.KilledWorker, CancelledError, OSError)
+        )

@@ -1,0 +1,1 @@
+"""The HTTP front. Its routes and request models are generated from the workflows' signatures."""

@@ -1,0 +1,25 @@
+"""What worker processes run."""
+
+import re
+from typing import Any
+
+from pydantic_core import to_json
+
+from cellwiring import api as cw
+from cellwiring import queries
+from cellwiring.api.rendering import as_data
+from cellwiring.queries.guard import guarded_read
+
+
+def perform(workflow: str, options: dict[str, Any], hidden: str) -> Any:
+    """Messages name an upload as its sender did: the folders that match `hidden` are left out."""
+    try:
+        return as_data(getattr(cw, workflow)(**options))
+    except cw.CellwiringError as error:
+        error.args = (re.sub(hidden, "", str(error)),)
+        raise
+
+
+def read(statement: str, parameters: dict[str, Any], seconds: float, most_rows: int) -> bytes:
+    answer = guarded_read(queries.open_graph(), statement, parameters, seconds=seconds, most_rows=most_rows)
+    return to_json(answer, inf_nan_mode="null")

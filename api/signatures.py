@@ -1,0 +1,49 @@
+"""Reading the options that a workflow declares, for the fronts that are made from them."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, get_args, get_type_hints
+
+from cellwiring.api.options import File, Help
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    type: Any
+    help: Help
+    default: Any
+
+    @property
+    def required(self) -> bool:
+        return self.default is inspect.Parameter.empty
+
+    @property
+    def takes_file(self) -> bool:
+        """Whether a value, or an item of one, can be a path."""
+        pending = [self.type]
+        while pending and pending[-1] != get_args(File)[-1]:
+            pending += get_args(pending.pop())
+        return bool(pending)
+
+
+def options_of(workflow: Callable[..., Any]) -> Iterator[Option]:
+    for parameter in inspect.signature(workflow, eval_str=True).parameters.values():
+        if parameter.kind is parameter.VAR_KEYWORD:
+            (group,) = get_args(parameter.annotation)
+            for name, annotation in get_type_hints(group, include_extras=True).items():
+                kind, described = get_args(annotation)
+                yield Option(name, kind, described, None)
+        else:
+            kind, described = get_args(parameter.annotation)
+            yield Option(parameter.name, kind, described, parameter.default)
+
+
+def declares_options(function: Callable[..., Any]) -> bool:
+    """False for a function that is for Python alone."""
+    return all(
+        parameter.kind is parameter.VAR_KEYWORD
+        or isinstance([None, *get_args(parameter.annotation)][-1], Help)
+        for parameter in inspect.signature(function).parameters.values()
+    )

@@ -1,0 +1,123 @@
+"""The HTTP service and batches, on the human interactome."""
+
+import math
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import count
+
+import httpx
+
+import cellwiring.api as cw
+from benchmarks.harness import Bench, Figure, faster, seconds
+from benchmarks.paths import wnt_search
+from cellwiring import queries
+from cellwiring.api import cores
+from cellwiring.queries.recipes import RECIPES, Recipe
+from tests.serving import Service, ok, served
+
+CLIENTS = 16
+RESAMPLES = 32
+WNT = {"interactome": "human", "pathway": "Wnt"}
+CTNNB1 = "P35222"
+
+
+def run(bench: Bench) -> Iterator[Figure]:
+    bench.load_wnt()
+    with served() as service:
+        yield reconstruction(bench, service)
+        prepare(bench)
+        yield from (named_query(service, recipe) for recipe in RECIPES.values())
+        yield crowd(service)
+    yield batch(bench)
+
+
+def reconstruction(bench: Bench, service: Service) -> Figure:
+    peer, names = bench.peer("igraph_yen", bench.human, bench.wnt, 100), (f"http-{n}" for n in count())
+    asked = {**WNT, "k": 100, "method": "pathlinker"}
+    ours = seconds(lambda: service.finish("/reconstructions", json={"name": next(names), **asked}), warm_up=3)
+    assert math.isclose(cw.run("http-0").paths["score"].iloc[-1], peer["last_score"])
+    return faster("Reconstruction over HTTP, k = 100, stored", ours, "igraph's search", peer["seconds"], 10)
+
+
+def prepare(bench: Bench) -> None:
+    cw.reconstruct(name="asked", k=20_000, **WNT)
+    cw.reconstruct(name="asked-too", k=1000, method="pathlinker", **WNT)
+    logic = bench.shared / "data/logic"
+    for name, folder, sif, midas in (
+        ("asked-dream", "LiverDREAM", "LiverPKNDREAM.sif", "LiverDataDREAMMIDAS.csv"),
+        ("asked-liver", "ExtLiverPCB", "PKN-ExtLiverPCB.sif", "MD-ExtLiverPCB.csv"),
+    ):
+        cw.load_pkn(logic / folder / sif, name=name)
+        cw.load_experiment(logic / folder / midas, name=name)
+    cw.load_pin(logic / "pin/apid_pin.tsv", name="asked")
+    cw.load_identifiers(logic / "pin/uniprot_dream.tsv", replace=True)
+    cw.train(
+        name="asked-model", pkn="asked-dream", experiment="asked-dream", infer="feed", pin="asked", beta=1
+    )
+
+
+def parameters(recipe: Recipe) -> dict[str, object]:
+    names = {"reconstruction": "asked", "run": "asked", "training": "asked-model", "dataset": "human"}
+    names |= {"protein": CTNNB1, **WNT}
+    given = {name: names.get(p.names or "", p.default) for name, p in recipe.parameters.items()}
+    return given | ({"other": "asked-too"} if given.get("other") == "asked" else {})
+
+
+def named_query(service: Service, recipe: Recipe) -> Figure:
+    given = parameters(recipe)
+    with queries.open_graph().session() as session:
+        plan = session.run("EXPLAIN " + recipe.cypher, given).consume().plan["args"]["string-representation"]
+        rows = len(list(session.run(recipe.cypher, given)))
+        bare = seconds(lambda: list(session.run(recipe.cypher, given)), repeats=15, warm_up=15)
+    over_http = partial(service.get, f"/queries/{recipe.name}", limit=10_000, **given)
+    assert len(over_http()["items"]) == rows > 0
+    ours, most = seconds(over_http, repeats=15, warm_up=5), 2 * bare + 0.010
+    indexed = "IndexSeek" in plan and "Scan" not in plan
+    return Figure(
+        f"`{recipe.name}` over HTTP, {rows:,} rows",
+        f"{ours * 1e3:.1f} ms",
+        f"bare driver: {bare * 1e3:.1f} ms",
+        "by index" if indexed else "scans",
+        f"by index, {most * 1e3:.1f} ms",
+        indexed and ours <= most,
+    )
+
+
+def crowd(service: Service, duration: float = 8.0) -> Figure:
+    training = {"name": "long", "pkn": "asked-liver", "experiment": "asked-liver", "infer": ["feed"]}
+    job = ok(service.client.post("/trainings", json=training), 202)
+    service.until(job, lambda state: state["progress"])
+    recipes, end = list(RECIPES.values()), time.monotonic() + duration
+
+    def client(first: int) -> list[int]:
+        statuses = []
+        with httpx.Client(base_url=service.url, timeout=60, trust_env=False) as own:
+            while time.monotonic() < end:
+                recipe = recipes[(first + len(statuses)) % len(recipes)]
+                statuses += [
+                    own.get(f"/queries/{recipe.name}", params=parameters(recipe)).status_code,
+                    own.post("/query", json={"cypher": "MATCH (r:Run) RETURN r.name"}).status_code,
+                    own.get(f"/jobs/{job['id']}").status_code,
+                ]
+        return statuses
+
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        statuses = [status for part in pool.map(client, range(CLIENTS)) for status in part]
+    throughout = ok(service.client.delete(f"/jobs/{job['id']}"))["state"] == "cancelled"
+    errors = sum(status != 200 for status in statuses)
+    work = f"{CLIENTS} clients while a training runs"
+    return Figure(
+        work, f"{len(statuses):,} requests", "", f"{errors} errors", "none", throughout and not errors
+    )
+
+
+def batch(bench: Bench) -> Figure:
+    search = partial(wnt_search(bench), k=1000)
+
+    def on(workers: int) -> float:
+        with cores.local(workers, threads=True) as pool:
+            return seconds(lambda: pool.tally(search, RESAMPLES, 0.1, 0, lambda _: None), repeats=3)
+
+    return faster(f"{RESAMPLES} resamples of Wnt, k = 1,000, two cores", on(2), "one core", on(1), 1.6)

@@ -1,0 +1,120 @@
+"""Running a named query, and looking proteins up."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from cellwiring.engine.errors import InputError, NotFoundError, listing
+from cellwiring.queries.catalogue import find
+from cellwiring.queries.connection import Graph, Row
+from cellwiring.queries.recipes import Parameter, Recipe
+from cellwiring.queries.tables import rows
+
+MAX_COUNT = 10**9
+
+PAGE = "\nSKIP $offset LIMIT $limit"
+
+PROTEINS = (
+    """
+MATCH (protein:Protein:Cellwiring) WHERE protein.id STARTS WITH $prefix OR protein.symbol STARTS WITH $prefix
+RETURN protein.id AS id, protein.symbol AS symbol ORDER BY id"""
+    + PAGE
+)
+
+PROTEIN = """
+MATCH (protein:Protein:Cellwiring) WHERE protein.id = $protein OR protein.symbol = $protein
+CALL () { MATCH (dataset:Dataset:Cellwiring {retired: false}) RETURN collect(dataset) AS datasets }
+RETURN protein.id AS id, protein.symbol AS symbol,
+  COLLECT {
+    MATCH (protein)-[edge:INTERACTS]-()
+    WITH edge.dataset AS version, count(*) AS interactions
+    UNWIND [dataset IN datasets WHERE dataset.id = version] AS dataset
+    RETURN {dataset: dataset.name, kind: dataset.kind, interactions: interactions}
+    ORDER BY dataset.kind, dataset.name
+  } AS datasets,
+  COLLECT {
+    MATCH (protein)-[located:LOCATED_IN]->(compartment)
+    UNWIND [dataset IN datasets WHERE dataset.id = located.dataset] AS dataset
+    RETURN {dataset: dataset.name, compartment: compartment.name, score: located.score}
+    ORDER BY dataset.name, compartment.name
+  } AS localization,
+  COLLECT {
+    MATCH (run:Run)-[ranked:RANKS]->(protein)
+    RETURN {run: run.name, rank: ranked.rank, paths: ranked.paths} ORDER BY run.name
+  } AS runs
+ORDER BY id
+"""
+
+NAMED_PROTEINS = """
+MATCH (protein:Protein:Cellwiring) WHERE protein.id = $protein OR protein.symbol = $protein
+RETURN protein.id AS id ORDER BY id
+"""
+
+NAMED_DATASETS = "MATCH (dataset:Dataset:Cellwiring {name: $name}) RETURN dataset.id"
+
+
+def answer(
+    graph: Graph, recipe: Recipe, given: Mapping[str, Any], page: range | None = None
+) -> tuple[list[str], list[list[Any]]]:
+    """A named query's columns and rows. An empty answer is checked, so that a mistyped name is not silent."""
+    if unknown := sorted(set(given) - set(recipe.parameters)):
+        raise InputError(
+            f"{recipe.name} has no parameter {unknown[0]!r}. It takes {listing(recipe.parameters)}."
+        )
+    values: Row = {name: _value(recipe, name, given.get(name)) for name in recipe.parameters}
+    if page is None:
+        columns, found = rows(graph, recipe.cypher, values)
+    else:
+        paged = recipe.cypher.removesuffix(" LIMIT $top") + PAGE
+        columns, found = rows(graph, paged, values | _window(page, values.get("top")))
+    if not found:
+        for name, parameter in recipe.parameters.items():
+            _check_named(graph, parameter, values[name])
+    return columns, found
+
+
+def _window(page: range, top: int | None = None) -> Row:
+    return {"offset": page.start, "limit": len(range(page.start, min(page.stop, top or page.stop)))}
+
+
+def _value(recipe: Recipe, name: str, given: Any) -> str | int:
+    parameter = recipe.parameters[name]
+    if parameter.default is None:
+        if given is None:
+            raise InputError(f"{recipe.name} needs --param {name}=... {parameter.help}")
+        return str(given)
+    text = str(parameter.default if given is None else given)
+    if not (text.isdecimal() and len(text) <= 10 and 1 <= int(text) <= MAX_COUNT):
+        raise InputError(f"{name} is {text[:40]!r}. Give a whole number from 1 to {MAX_COUNT:,}.")
+    return int(text)
+
+
+def _check_named(graph: Graph, parameter: Parameter, value: Any) -> None:
+    match parameter.names:
+        case "interactome" | "pathway" | "run" as kind:
+            find(graph, kind, value)
+        case "reconstruction" | "training" as wanted:
+            if (job := find(graph, "run", value).properties["job"]) != wanted:
+                raise InputError(f"This query is for a {wanted}, and {value!r} is a {job}.")
+        case "dataset":
+            if not graph.read(NAMED_DATASETS, name=value):
+                raise NotFoundError(f"No dataset is named {value!r}. `cellwiring list` shows the names.")
+        case "protein":
+            _the_one(graph.read(NAMED_PROTEINS, protein=value), value)
+
+
+def _the_one(found: list[Row], name: str) -> Row:
+    """An id wins over a symbol, and an ambiguous symbol is never guessed."""
+    found = [row for row in found if row["id"] == name] or found
+    if not found:
+        raise NotFoundError(f"No protein has the id or symbol {name!r}.")
+    if len(found) > 1:
+        raise InputError(f"{name!r} is the symbol of {listing(row['id'] for row in found)}. Give one id.")
+    return found[0]
+
+
+def proteins(graph: Graph, prefix: str, page: range) -> list[Row]:
+    return graph.read(PROTEINS, prefix=prefix, **_window(page))
+
+
+def protein(graph: Graph, name: str) -> Row:
+    return _the_one(graph.read(PROTEIN, protein=name), name)

@@ -1,0 +1,218 @@
+"""The named queries. Each starts from an index, orders its rows fully, and can be pasted into any client."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Names = Literal["interactome", "pathway", "dataset", "run", "reconstruction", "training", "protein"]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """Text that names something in the graph, or else a count with a default."""
+
+    help: str
+    example: str | int
+    """A value that suits the demo's data."""
+    names: Names | None = None
+    default: int | None = None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    purpose: str
+    parameters: dict[str, Parameter]
+    cypher: str
+
+
+_DEMO = "cellwiring-demo"
+_PROTEIN = Parameter("A protein's id or symbol.", "GRB2", "protein")
+_PATHS = Parameter("A stored reconstruction.", f"{_DEMO}-paths", "reconstruction")
+_OTHER = Parameter("Another reconstruction.", f"{_DEMO}-paths", "reconstruction")
+_MODEL = Parameter("A stored training.", f"{_DEMO}-model", "training")
+_TOP = Parameter("How many rows to give.", 10, default=20)
+
+_FIND_PROTEIN = "MATCH (protein:Protein:Cellwiring) WHERE protein.id = $protein OR protein.symbol = $protein"
+_FIND_MODEL = "MATCH (run:Run:Cellwiring {name: $run})-[:FOUND]->(model:Model {rank: 1})"
+_RANKED = "CALL (run) { MATCH (tail)-[edge:RANKED {run: run.id}]->(head) RETURN tail, edge, head }"
+_SPELL_PATH = """\
+CALL (path) {
+  MATCH (path)-[step:STEP]->(member)
+  WITH member ORDER BY step.position
+  RETURN collect(member.id) AS ids, collect(coalesce(member.symbol, member.id)) AS symbols
+}"""
+_PATH_COLUMNS = """path.rank AS rank, path.score AS score, path.signaling_score AS signaling_score,
+       ids AS path, symbols"""
+_EDGE_COLUMNS = "tail.id AS tail, head.id AS head, tail.symbol AS tail_symbol, head.symbol AS head_symbol"
+
+_ALL = (
+    Recipe(
+        "neighbourhood",
+        "A protein's partners in an interactome, the strongest first.",
+        {"interactome": Parameter("A loaded interactome.", _DEMO, "interactome"), "protein": _PROTEIN},
+        f"""\
+MATCH (dataset:Dataset:Cellwiring {{name: $interactome, kind: 'interactome', retired: false}})
+{_FIND_PROTEIN}
+MATCH (protein)-[edge:INTERACTS]-(partner)
+// The brackets keep the planner from reading the whole dataset through its index.
+WHERE [edge.dataset] = [dataset.id]
+RETURN protein.id AS protein, partner.id AS partner, partner.symbol AS symbol,
+       CASE WHEN NOT edge.directed THEN 'undirected'
+            WHEN startNode(edge) = protein THEN 'downstream' ELSE 'upstream' END AS direction,
+       edge.weight AS weight, edge.evidence AS evidence
+ORDER BY weight DESC, protein, partner, direction""",
+    ),
+    Recipe(
+        "top-paths",
+        "A reconstruction's best paths.",
+        {"run": _PATHS, "top": _TOP},
+        f"""\
+MATCH (:Run:Cellwiring {{name: $run}})-[:FOUND]->(path:Path) WHERE path.rank <= $top
+{_SPELL_PATH}
+RETURN {_PATH_COLUMNS}
+ORDER BY rank""",
+    ),
+    Recipe(
+        "paths-through",
+        "The best of a reconstruction's paths that pass through a protein.",
+        {"run": _PATHS, "protein": _PROTEIN, "top": _TOP},
+        f"""\
+MATCH (run:Run:Cellwiring {{name: $run}})
+{_FIND_PROTEIN}
+MATCH (run)-[:FOUND]->(path:Path)-[visit:STEP]->(protein)
+WITH path, protein, visit ORDER BY path.rank, protein.id LIMIT $top
+{_SPELL_PATH}
+RETURN {_PATH_COLUMNS}, protein.id AS protein, visit.position AS position
+ORDER BY rank, protein""",
+    ),
+    Recipe(
+        "hubs",
+        "The proteins that most paths share, apart from receptors and regulators.",
+        {"run": _PATHS, "top": _TOP},
+        """\
+MATCH (run:Run:Cellwiring {name: $run})-[ranked:RANKS]->(protein)
+WHERE NOT protein.id IN run.receptors + run.regulators
+RETURN protein.id AS protein, protein.symbol AS symbol, ranked.paths AS paths,
+       toFloat(ranked.paths) / run.paths AS share, ranked.rank AS rank
+ORDER BY paths DESC, rank, protein LIMIT $top""",
+    ),
+    Recipe(
+        "novel-edges",
+        "The best ranked edges that a known pathway lacks in either direction.",
+        {
+            "run": _PATHS,
+            "pathway": Parameter("A pathway, loaded with its known edges.", _DEMO, "pathway"),
+            "top": _TOP,
+        },
+        f"""\
+MATCH (run:Run:Cellwiring {{name: $run}})
+MATCH (pathway:Dataset:Cellwiring {{name: $pathway, kind: 'pathway', retired: false}})
+WITH run, [(pathway)-[:MEMBER]->(member) | member] AS members,
+     COLLECT {{ MATCH (a)-[:INTERACTS {{dataset: pathway.id}}]-(b) RETURN [a, b] }} AS known
+{_RANKED}
+WITH * WHERE NOT [tail, head] IN known
+RETURN {_EDGE_COLUMNS},
+       edge.rank AS rank, edge.paths AS paths, tail IN members AS tail_known, head IN members AS head_known
+ORDER BY rank, tail, head LIMIT $top""",
+    ),
+    Recipe(
+        "shared-edges",
+        "The edges that two reconstructions both rank.",
+        {"run": _PATHS, "other": _OTHER},
+        f"""\
+MATCH (run:Run:Cellwiring {{name: $run}}), (other:Run:Cellwiring {{name: $other}})
+{_RANKED}
+CALL (tail, head, other) {{
+  MATCH (tail)-[same:RANKED]->(head) WHERE [same.run] = [other.id] RETURN same
+}}
+RETURN {_EDGE_COLUMNS},
+       edge.rank AS rank, same.rank AS other_rank
+ORDER BY rank, other_rank, tail, head""",
+    ),
+    Recipe(
+        "shared-proteins",
+        "The proteins that two reconstructions both rank: candidates for crosstalk.",
+        {"run": _PATHS, "other": _OTHER},
+        """\
+MATCH (:Run:Cellwiring {name: $run})-[ranked:RANKS]->(protein)
+MATCH (:Run:Cellwiring {name: $other})-[same:RANKS]->(protein)
+RETURN protein.id AS protein, protein.symbol AS symbol, ranked.rank AS rank, same.rank AS other_rank
+ORDER BY rank, other_rank, protein""",
+    ),
+    Recipe(
+        "model-gates",
+        "The gates of a training's best model, and where each came from.",
+        {"run": _MODEL},
+        f"""\
+{_FIND_MODEL}
+MATCH (model)-[:SELECTS]->(gate)-[:OUTPUT]->(output)
+RETURN gate.rule AS rule, output.name AS output, gate.origin AS origin, gate.rule IN run.added_links AS added
+ORDER BY output, rule""",
+    ),
+    Recipe(
+        "shared-gates",
+        "The gates that the best models of two trainings both select.",
+        {"run": _MODEL, "other": Parameter("Another training.", _MODEL.example, "training")},
+        """\
+MATCH (run:Run:Cellwiring {name: $run}), (other:Run:Cellwiring {name: $other})
+UNWIND [rule IN run.gates WHERE rule IN other.gates] AS rule
+RETURN rule, rule IN run.added_links AS added, rule IN other.added_links AS other_added
+ORDER BY rule""",
+    ),
+    Recipe(
+        "worst-readouts",
+        "A model's readouts, the worst fitted first, each with the condition that it misses most.",
+        {"run": _MODEL},
+        f"""\
+{_FIND_MODEL}
+MATCH (model)-[fit:PREDICTS]->(readout) WHERE fit.measured IS NOT NULL AND fit.predicted IS NOT NULL
+WITH readout, fit, (fit.predicted - fit.measured) ^ 2 AS error ORDER BY error DESC, fit.condition, fit.time
+WITH readout, avg(error) AS mse, count(*) AS values, head(collect(fit)) AS worst
+RETURN readout.name AS readout, mse, values, worst.stimuli AS stimuli, worst.inhibitors AS inhibitors,
+       worst.time AS time, worst.predicted AS predicted, worst.measured AS measured
+ORDER BY mse DESC, readout""",
+    ),
+    Recipe(
+        "added-links",
+        "The links that a model adds to its PKN, each with the physical paths that support it, if any.",
+        {"run": _MODEL},
+        f"""\
+{_FIND_MODEL}
+MATCH (model)-[:SELECTS]->(gate:Gate {{origin: 'added'}})
+OPTIONAL MATCH (gate)-[:EXPLAINED_BY]->(path:Mechanism)
+{_SPELL_PATH}
+CALL (path) {{
+  MATCH (a)<-[step:STEP]-(path)-[next:STEP]->(b) WHERE next.position = step.position + 1
+  MATCH (a)-[edge:INTERACTS]-(b)
+  WHERE [edge.dataset] = [path.dataset] AND (startNode(edge) = a OR NOT edge.directed)
+  WITH step, edge ORDER BY step.position, edge.weight DESC
+  WITH step, head(collect(edge)) AS best
+  RETURN collect(best.weight) AS weights, collect(coalesce(best.evidence, '')) AS evidence
+}}
+RETURN gate.rule AS rule, gate.methods AS methods, gate.max_beta AS max_beta, gate.ban_loss AS ban_loss,
+       path.source AS source, path.rank AS rank, path.score AS score, ids AS path, symbols, weights, evidence
+ORDER BY rule, source, rank""",
+    ),
+    Recipe(
+        "dataset-uses",
+        "Every run that used a dataset of this name, in its present version or a retired one.",
+        {"dataset": Parameter("A dataset of any kind.", _DEMO, "dataset")},
+        """\
+MATCH (run:Run)-[:USED]->(dataset:Dataset:Cellwiring {name: $dataset})
+RETURN run.name AS run, run.job AS job, run.method AS method, run.created_at AS created_at,
+       dataset.kind AS kind, dataset.id AS version, dataset.retired AS retired
+ORDER BY run, kind, version""",
+    ),
+    Recipe(
+        "run-inputs",
+        "The datasets that a run used, with their files' sums.",
+        {"run": Parameter("Any stored run.", _PATHS.example, "run")},
+        """\
+MATCH (:Run:Cellwiring {name: $run})-[:USED]->(dataset:Dataset)
+RETURN dataset.kind AS kind, dataset.name AS name, dataset.file AS file, dataset.sha256 AS sha256,
+       dataset.loaded_at AS loaded_at, dataset.retired AS retired
+ORDER BY kind, name""",
+    ),
+)
+
+RECIPES = {recipe.name: recipe for recipe in _ALL}

@@ -1,0 +1,68 @@
+import itertools
+import random
+
+import psutil
+import pytest
+
+import cellwiring.api as cw
+from cellwiring.api.http.jobs import MAX_QUEUED
+from tests.serving import ok, refused, served
+from tests.support import snapshot
+
+
+@pytest.fixture
+def endless(graph, file):
+    """A training that runs for very long: a dense network with loops, and data that are pure noise."""
+    chance = random.Random(1)
+    cues, readouts = [f"S{i}" for i in range(6)], [f"R{i}" for i in range(14)]
+    links = [
+        f"{a} {chance.choice([1, -1])} {b}"
+        for b in readouts
+        for a in chance.sample(cues + readouts, 9)
+        if a != b
+    ]
+    cw.load_pkn(file(";".join(links), ".sif"), name="dense")
+    header = ["TR:cell:CellLine", *(f"TR:{c}" for c in cues), "DA:ALL", *(f"DV:{r}" for r in readouts)]
+    rows = [
+        " ".join(map(str, [1, *on, time, *(round(chance.random(), 2) for _ in readouts)]))
+        for on in itertools.product((0, 1), repeat=len(cues))
+        for time in (0, 10)
+    ]
+    cw.load_experiment(file(";".join([" ".join(header), *rows])), name="noise")
+    return {"pkn": "dense", "experiment": "noise", "name": "endless", "time_limit": 600}
+
+
+def under_way(service, request):
+    job = ok(service.client.post("/trainings", json=request), 202)
+    return service.until(job, lambda state: state["progress"])
+
+
+def test_cancelling_stops_the_work_and_stores_nothing(running, endless):
+    client, before = running.client, snapshot()
+    job = under_way(running, endless)
+    assert job["state"] == "running"
+    waiting = [ok(client.post("/trainings", json=endless), 202) for _ in range(MAX_QUEUED)]
+    refused(client.post("/trainings", json=endless), 429, "busy")
+    for queued in waiting:
+        state = ok(client.delete(f"/jobs/{queued['id']}"))
+        assert (state["state"], state["started_at"]) == ("cancelled", None)
+    assert ok(client.delete(f"/jobs/{job['id']}?wait=60"))["state"] == "cancelled"
+    assert snapshot() == before
+
+    done = ok(client.post("/trainings?wait=120", json=endless | {"time_limit": 0.1}), 201)
+    assert ok(client.delete(f"/jobs/{done['id']}")) == done
+
+
+def test_a_lost_worker_fails_its_job_and_a_restart_leaves_none_running(running, endless):
+    with served() as service:
+        server = psutil.Process(service.process.pid)
+        job = under_way(service, endless)
+        max(server.children(), key=lambda child: child.memory_info().rss).kill()
+        assert service.get(f"/jobs/{job['id']}", wait=60)["error"]["code"] == "worker_lost"
+
+        job, children = under_way(service, endless), server.children()
+        service.process.kill()
+        psutil.wait_procs(children, timeout=3)
+        assert [c for c in children if c.is_running() and c.status() != psutil.STATUS_ZOMBIE] == []
+    assert "restart" in refused(running.client.get(f"/jobs/{job['id']}"), 404, "not_found")
+    assert running.get("/runs")["items"] == []
