@@ -24,7 +24,8 @@ def report(
     palette: Colours = "paper",
 ) -> Document:
     """Write a run as one HTML file that works offline."""
-    return report_document(stored_run(run), k=k, palette=palette).save(file)
+    path = None if file is None else writable(file)
+    return report_document(stored_run(run), k=k, palette=palette).save(path)
 
 
 def figure(

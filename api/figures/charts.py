@@ -17,7 +17,7 @@ from cellwiring.api.training_run import TrainingRun
 from cellwiring.api.writers.boolean import cues
 
 MOST_BARS = 60
-_BLUE, _PALE = "#0072b2", "#c4c8cd"
+_BLUE, _PALE, _FADED = "#0072b2", "#c4c8cd", "#8b939c"
 _CELL = 11.0
 
 
@@ -98,7 +98,7 @@ def _heatmap(axes: Axes, values: pd.DataFrame, colours: str, least: float) -> Qu
 
 def beta_chart(run: TrainingRun) -> Figure:
     """The error of the best model at each beta, and under it the betas at which each added link is kept."""
-    path = table(run, "beta_path").sort_values("beta_from")
+    path = run.beta_path.sort_values("beta_from")
     starts, stops = path["beta_from"].to_numpy(float), path["beta_to"].to_numpy(float)
     chosen = run.summary.get("beta")
     marks = [beta for beta in (*starts, *stops, chosen or 0) if 0 < beta < math.inf] or [1.0]
@@ -110,9 +110,11 @@ def beta_chart(run: TrainingRun) -> Figure:
             kept.setdefault(rule, []).append((edges[index], edges[index + 1] - edges[index]))
     rules = sorted(kept, key=lambda rule: (-sum(kept[rule][-1]), rule))
     heights = [1.7, 0.15 * len(rules) + 0.15]
-    figure = Figure(figsize=(4.6 + _inches(rules), sum(heights) + 0.7), layout="constrained")
+    figure = Figure(figsize=(4.6 + _inches(rules), sum(heights) + 0.9), layout="constrained")
     upper, lower = figure.subplots(2, sharex=True, height_ratios=heights)
-    upper.stairs(path["mse"], edges, baseline=None, color=_BLUE, lw=1.5)
+    for column, label, colour in (("mse", "Fitted", _BLUE), ("held_out_mse", "Held out", GREY)):
+        if path[column].notna().any():
+            upper.stairs(path[column], edges, baseline=None, color=colour, lw=1.5, label=label)
     upper.set(xscale="log", xlim=(least, most), ylabel="Mean squared error")
     upper.yaxis.set_major_locator(MaxNLocator(5))
     for row, rule in enumerate(rules):
@@ -124,37 +126,34 @@ def beta_chart(run: TrainingRun) -> Figure:
     if chosen and chosen < math.inf:
         for axes in (upper, lower):
             line = axes.axvline(chosen, color=INK, lw=0.8, ls="--", clip_on=False)
-        upper.legend([line], [f"This model, \N{GREEK SMALL LETTER BETA} = {chosen:.3g}"], frameon=False)
+        line.set_label(f"This model, \N{GREEK SMALL LETTER BETA} = {chosen:.4g}")
+    if not path["proved"].all():
+        upper.set_title("Not proved optimal at every value", size="medium")
+    figure.legend(loc="outside upper right", ncols=3, frameon=False)
     return figure
 
 
 def family_chart(run: TrainingRun) -> Figure:
     """The share of the family's models that select each gate."""
-    family = table(run, "family").sort_values(["frequency", "rule"], ascending=[False, True])
+    family = run.family.sort_values(["frequency", "rule"], ascending=[False, True])
     shown = family[:MOST_BARS]
-    origins = dict(zip(run.gates["rule"], run.gates["origin"], strict=True))
-    groups = {
-        ("In this model", _BLUE): [origins.get(rule, "added") != "added" for rule in shown["rule"]],
-        ("In this model, added", ADDED): [origins.get(rule) == "added" for rule in shown["rule"]],
-        ("Only in others", _PALE): [rule not in origins for rule in shown["rule"]],
-    }
-    figure = Figure(figsize=(3.8 + _inches(shown["rule"]), 0.15 * len(shown) + 1), layout="constrained")
+    added, own = (shown["origin"] == "added").to_numpy(), set(run.gates["rule"])
+    figure = Figure(figsize=(3.8 + _inches(shown["rule"]), 0.15 * len(shown) + 1.2), layout="constrained")
     axes = figure.subplots()
-    for (label, colour), members in groups.items():
-        if any(members):
+    for label, colour, members in (("Prior knowledge", _BLUE, ~added), ("Added", ADDED, added)):
+        if members.any():
             axes.barh(np.flatnonzero(members), shown["frequency"][members], 0.7, color=colour, label=label)
     axes.set_yticks(range(len(shown)), shown["rule"])
-    label = "Share of the family's models" + (" that were listed" if family["partial"].any() else "")
+    for tick in axes.get_yticklabels():
+        tick.set_color(INK if tick.get_text() in own else _FADED)
+    label = f"Share of the family's {run.summary['family_models']:,} models"
+    label += " listed so far" if family["partial"].any() else ""
+    label += "" if own.issuperset(shown["rule"]) else "\nGates named in grey are not in this model"
     if len(shown) < len(family):
-        label += f"\n(the {len(shown)} most frequent of {len(family):,} gates)"
+        label += f"\nThe {len(shown)} most frequent of {len(family):,} gates"
     axes.set(xlim=(0, 1), ylim=(len(shown) - 0.4, -0.6), xlabel=label)
     figure.legend(loc="outside upper center", ncols=3, frameon=False)
     return figure
-
-
-def table(run: TrainingRun, name: str) -> pd.DataFrame:
-    found: pd.DataFrame = getattr(run, name)
-    return found
 
 
 def _inches(labels: Iterable[str]) -> float:

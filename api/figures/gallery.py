@@ -43,7 +43,7 @@ def figures(run: Run, k: int = FIGURE_PATHS, palette: Palette = "paper") -> dict
         found: dict[str, Callable[[], Figure]] = {"network": lambda: draw_diagram(model_diagram(run))}
         found["fit"] = partial(charts.fit_chart, run)
         for name, chart in (("beta_path", charts.beta_chart), ("family", charts.family_chart)):
-            if name in run.TABLES and len(getattr(run, name)):
+            if len(getattr(run, name)):
                 found[name] = partial(chart, run)
         return found
     if isinstance(run, EvaluationRun):

@@ -24,12 +24,12 @@ def model_diagram(run: TrainingRun) -> Diagram:
     named = [name for gate in gates for name in (*gate["inputs"], gate["output"])]
     species = sorted({*named, *(name for names in roles.values() for name in names)})
     nodes = {name: _species(name, [role for role in roles if name in roles[role]]) for name in species}
-    first = run.fit["time"].min()
+    first = run.summary["time"]
     links = []
     for gate in gates:
         data = scalars({key: gate[key] for key in gate if key not in ("inputs", "signs", "output")})
         colour = ADDED if gate["origin"] == "added" else _CURATED
-        link = Link("", gate["output"], "arrow", colour, 1.1, gate.get("time", first) > first, data)
+        link = Link("", gate["output"], "arrow", colour, 1.1, gate["time"] > first, data)
         if len(gate["inputs"]) > 1:
             joint = f"#{gate['rule']}"  # no species' name starts like that
             nodes[joint] = Node(joint, "AND", "gate", ((colour, 1.0),), colour, data={"kind": "gate", **data})
@@ -64,5 +64,5 @@ def _legend(links: list[Link]) -> Key:
     if any(link.colour == ADDED for link in links):
         logic.append((replace(plain, colour=ADDED), "Added to prior knowledge"))
     if any(link.dashed for link in links):
-        logic.append((replace(plain, dashed=True), "Acts at a later time"))
+        logic.append((replace(plain, dashed=True), "Takes over at a later time"))
     return [species, logic]

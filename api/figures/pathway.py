@@ -18,8 +18,12 @@ from cellwiring.api.rendering import scalars
 from cellwiring.engine.paths.flow import MEMBRANE_TO_NUCLEUS
 from cellwiring.queries.figures import LOCALIZATION
 
-_SHAPES: dict[str, Any] = {"receptor": "triangle", "regulator": "rectangle"}
-_ROLES = {"receptor": "Receptor", "intermediate": "Intermediate", "regulator": "Transcriptional regulator"}
+_ROLES: dict[str, tuple[Any, str]] = {
+    "receptor": ("triangle", "Receptor"),
+    "gene": ("rectangle", "Listed gene"),
+    "intermediate": ("ellipse", "Intermediate"),
+    "regulator": ("rectangle", "Transcriptional regulator"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +35,12 @@ class PathwayView:
 
     @cached_property
     def proteins(self) -> dict[str, dict[str, Any]]:
-        return {row["protein"]: scalars(row) for row in self.run.proteins.to_dict("records")}
+        """The rows of the run's table. A run that connects a list of genes has each in both roles."""
+        genes = set(self.run.summary["receptors"]).intersection(self.run.summary["regulators"])
+        return {
+            row["protein"]: scalars(row) | ({"role": "gene"} if row["protein"] in genes else {})
+            for row in self.run.proteins.to_dict("records")
+        }
 
     @cached_property
     def labels(self) -> dict[str, str]:
@@ -68,7 +77,7 @@ class PathwayView:
         node = Node(
             protein,
             self.labels[protein],
-            _SHAPES.get(row["role"], "ellipse"),
+            _ROLES[row["role"]][0],
             data=row | self.stored_scores.get(protein, {}),
         )
         fill = compartments.fill(self.scores.get(protein, {}), self.compartments, palette)
@@ -90,8 +99,9 @@ class PathwayView:
         return self._diagram(len(self.paths), links, palette)
 
     def legend(self, palette: Palette) -> Key:
+        roles = {row["role"] for row in self.proteins.values()}
         shapes: list[tuple[Node | Link, str]] = [
-            (Node(role, "", _SHAPES.get(role, "ellipse")), meaning) for role, meaning in _ROLES.items()
+            (Node(role, "", shape), meaning) for role, (shape, meaning) in _ROLES.items() if role in roles
         ]
         shapes += [
             (Link("", "", width=link_width(1)), "1 path"),
@@ -127,7 +137,7 @@ class PathwayView:
 
         def tier(name: str) -> tuple[int, int]:
             role, seen = self.proteins[name]["role"], places.get(name)
-            if role in _SHAPES:
+            if role in ("receptor", "regulator"):
                 return (0, 0) if role == "receptor" else (max(len(order) - 1, 0), 2)
             if not seen:
                 return int(max(middle, 0)), 1

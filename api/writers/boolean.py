@@ -57,10 +57,10 @@ def boolean_model(run: TrainingRun) -> BooleanModel:
     """The model of the first trained time. A later gate freezes its output, which no plain rule can say."""
     gates: list[Gate] = []
     later: list[Gate] = []
-    first = run.fit["time"].min()
+    first = run.summary["time"]
     for row in run.gates.to_dict("records"):
         gate = Gate.of(map(Input, row["inputs"], row["signs"]), row["output"])
-        (later if row.get("time", first) > first else gates).append(gate)
+        (later if row["time"] > first else gates).append(gate)
     if later:
         rules = listing(gate.rule for gate in later)
         log.warning("This is the model of time %g. Gates of later times are left out: %s.", first, rules)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from cellwiring.api.figures.choices import MOST_REPORT_PATHS
 from cellwiring.api.figures.diagram import FONT_SIZE, Link, Node
 from cellwiring.api.figures.model import model_diagram
 from cellwiring.api.figures.pathway import PathwayView
@@ -37,7 +38,9 @@ def as_cx2(run: ReconstructionRun | TrainingRun) -> str:
     """The style maps columns, so it can be changed in Cytoscape like any other."""
     is_model = isinstance(run, TrainingRun)
     diagram = (
-        model_diagram(run) if isinstance(run, TrainingRun) else PathwayView(run, run.paths).whole("paper")
+        model_diagram(run)
+        if isinstance(run, TrainingRun)
+        else PathwayView(run, run.top(MOST_REPORT_PATHS)).whole("paper")
     )
     number = {name: index for index, name in enumerate(diagram.nodes)}
     nodes: list[dict[str, Any]] = [
