@@ -208,3 +208,29 @@ def test_every_format_is_offered_and_no_other(graph, tmp_path):
     assert cellwiring("export", name, "--format", "bnet", "-o", tmp_path / "m.bnet").stdout == ""
     assert (tmp_path / "m.bnet").read_text() == expected
     assert cellwiring_json("export", name, "--format", "bnet")["content"] == expected
+
+
+def test_late_gates_are_named_where_a_format_cannot_hold_them(graph, shared, tmp_path, caplog):
+    cw.load_pkn(shared / "data/logic/ToyMMB2/ToyModelMMB2.sif", name="toy")
+    cw.load_experiment(shared / "data/logic/ToyMMB2/CNOlistToy2.csv", name="toy")
+    run = cw.train(pkn="toy", experiment="toy", name="toy", later_times=True)
+    (late,) = run.gates.query("time == 100")["rule"]
+    assert "\nJnk, TNFa\n" in export_document(run, "bnet").text
+    assert f"left out: {late}" in caplog.text
+    assert {edge["v"]["rule"] for edge in cx2(run).get_edges().values() if edge["v"]["line"] == "dashed"} == {
+        late
+    }
+    read = loader.read_midas(export_document(run, "midas").save(tmp_path / "out.csv").saved_as).content
+    assert read.times == (0, 10, 100)
+    assert (
+        read.values[1:].ravel().tolist()
+        == run.fit.sort_values(["time", "condition", "readout"])["predicted"].tolist()
+    )
+
+
+def test_a_model_without_gates_is_exported(graph, tmp_path):
+    run = outputs.model(tmp_path, [("S", 1, "A")], ["S"], {"A": lambda s: False})
+    assert run.size == 0
+    assert export_document(run, "bnet").text == "targets, factors\nA, 0\nS, S\n"
+    assert fixed_points(*in_aeon(run, "sbml"), {"S": True}) == [{"A": False, "S": True}]
+    assert (len(cx2(run).get_nodes()), cx2(run).get_edges()) == (2, {})

@@ -16,7 +16,7 @@ import cellwiring.api as cw
 from cellwiring.api import figures
 from cellwiring.api.figures import compartments, layers
 from cellwiring.api.figures.diagram import Diagram, Link, Node, Tier
-from cellwiring.api.figures.model import model_diagram
+from cellwiring.api.figures.model import ADDED, model_diagram
 from cellwiring.api.figures.pathway import PathwayView
 from cellwiring.api.figures.scene import TIP, scene
 from cellwiring.api.presentation import figure, figure_document, figure_names
@@ -141,3 +141,28 @@ def test_the_fit_shows_each_value_in_its_place(graph, shared):
             s for s, size in zip(stimuli, dots[place[0]], strict=True) if size > dots.min()
         ] == row.stimuli
     assert len(panels[2].collections[0].get_offsets()) == run.fit["measured"].isna().sum() > 0
+
+
+def test_added_links_the_beta_path_and_the_family_are_drawn(graph, shared):
+    run = outputs.dream(shared, infer="feed", beta=1, beta_path=True, family=True)
+    added = set(run.summary["added_links"])
+    assert {link.data["rule"] for link in model_diagram(run).links if link.colour == ADDED} == added != set()
+    assert figure_names(run) == ["network", "fit", "beta_path", "family"]
+    assert "Added to prior knowledge" in texts(figure_document(run))
+
+    upper, lower = figures.figures(run)["beta_path"]().axes
+    assert upper.patches[0].get_data().values.tolist() == run.beta_path["mse"].tolist()
+    ends = [max(box.vertices[:, 0].max() for box in bars.get_paths()) for bars in lower.collections]
+    drawn = dict(zip((label.get_text() for label in lower.get_yticklabels()), ends, strict=True))
+    assert drawn == pytest.approx(run.links.set_index("rule")["max_beta"].dropna().to_dict())
+
+    (axes,) = figures.figures(run)["family"]().axes
+    rules = [label.get_text() for label in axes.get_yticklabels()]
+    drawn = {rules[round(bar.get_center()[1])]: bar.get_width() for bar in axes.patches}
+    assert drawn == dict(zip(run.family["rule"], run.family["frequency"], strict=True))
+
+
+def test_listed_genes_are_not_called_receptors(graph, file):
+    cw.load_interactome(file("#tail head weight; A M .5; M B .5"), name="net")
+    shown = texts(figure_document(cw.reconstruct(interactome="net", genes="A,B", name="genes")))
+    assert "Listed gene" in shown and "Receptor" not in shown

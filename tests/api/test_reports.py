@@ -11,10 +11,10 @@ from matplotlib.image import imread
 from playwright.sync_api import sync_playwright
 
 import cellwiring.api as cw
-from cellwiring.api import reports
 from cellwiring.api.presentation import report, report_document
 from tests.api import outputs
 from tests.api.outputs import AWKWARD
+from tests.support import cellwiring, cellwiring_json
 
 QUIET = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
@@ -125,7 +125,7 @@ def test_names_stay_text_in_a_model(graph, visit, tmp_path):
 
 def test_a_notebook_shows_runs_and_reports(graph, visit, tmp_path):
     run = outputs.awkward_paths(tmp_path)
-    page = visit(reports.notebook_view(run))
+    page = visit(run._repr_html_())
     assert page.inner_text("b") == run.name
     assert page.locator("img").evaluate("image => image.naturalWidth") > 0
     assert page.locator("tbody tr").count() == 2
@@ -148,3 +148,13 @@ def test_a_report_says_what_it_lacks(graph, tmp_path, monkeypatch):
         interactome="net", receptors="B", regulators=[AWKWARD[2]], method="pathlinker", name="bare"
     )
     assert "no localization scores" in report("bare").text
+
+
+def test_the_commands_write_files(graph, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = outputs.model(tmp_path, [("S", 1, "A")], ["S"], {"A": lambda s: s}, name="../my model")
+    assert cellwiring("report", run.name).stdout == "Wrote my_model.html\n"
+    assert (tmp_path / "my_model.html").read_bytes() == report_document(run).content
+    assert cellwiring_json("figure", run.name, "--show", "fit", "-o", "fit.png")["media_type"] == "image/png"
+    assert imread(tmp_path / "fit.png").std() > 0
+    assert "Cannot write" in cellwiring("report", run.name, "--output", "absent/a.html", ok=False).stderr
