@@ -59,7 +59,6 @@ class FeedTables:
         found += [
             (stimuli[s], inhibitors[i], readouts[p], z, entries[p, i, s] == 2)
             for (p, i, s), z in np.ndenumerate(self.of_inhibitors)
-            if inhibitors[i] != readouts[p]
         ]
         effects = [Effect(s, i, p, float(abs(z)), _sign(z), bool(clear)) for s, i, p, z, clear in found if z]
         return sorted(effects, key=lambda effect: -round(effect.score, 9))

@@ -1,6 +1,7 @@
 """The published cases, and what CellNOptR made of them."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +9,8 @@ from cellwiring.engine.logic.experiment import Experiment
 from tests.engine.logic.notation import network
 
 NORMALISED = ["EGFR_ErbB", "ExtLiverPCB", "LiverDREAM", "ToyMMB", "ToyMMB2", "ToyMSB2009", "ToyPB", "ToyT3"]
-OUT_OF_RANGE = ["ExtLiverBMC2012", "HepG2CancerRes2011", "TCell"]
+RAW = ["ExtLiverBMC2012", "HepG2CancerRes2011"]
+OUT_OF_RANGE = [*RAW, "TCell"]
 CASES = NORMALISED + OUT_OF_RANGE
 
 
@@ -34,3 +36,11 @@ def recorded_experiment(shared, case):
         np.array(midas["inhibitor_values"], float).reshape(conditions, -1) >= 1,
         np.array(midas["values"], float),
     )
+
+
+def normalised_experiment(shared, case):
+    """As `recorded_experiment`, with the values that the other recorded results start from."""
+    experiment = recorded_experiment(shared, case)
+    if case not in RAW:
+        return experiment
+    return replace(experiment, values=np.array(recorded(shared, f"{case}/normalised")[0]["values"], float))
