@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from cellwiring.api.rendering import as_columns
 from cellwiring.api.results import Run
+from cellwiring.engine.errors import listing
 from cellwiring.queries import training_tables as statements
 
 if TYPE_CHECKING:
@@ -131,7 +132,9 @@ class TrainingRun(Run):
                 text += ", held-out MSE {held_out_mse:.4f}".format_map(self.summary)
             links = self.links[self.links["selected"] | self.links["max_beta"].notna()]
             text += f".\n{as_columns(links.dropna(axis='columns', how='all')) if len(links) else ''}"
-            best = self.mechanisms.query("rank == 1")[["rule", "source", "score", "symbols"]]
+            if spare := links.query("selected and ban_loss <= 1e-12")["rule"].tolist():
+                text += f"The fit is as good without any one of {listing(spare)}.\n"
+            best = self.mechanisms.query("rank == 1")[["rule", "start", "end", "score", "symbols"]]
             text += f"\nThe best mechanism for each:\n{as_columns(best)}" if len(best) else ""
         if "family_models" in self.summary:
             partial = " (partial)" if self.summary["family_partial"] else ""

@@ -1,42 +1,149 @@
-"""Training and scoring on ExtLiverPCB."""
+"""Training, inference and families, on DREAM and ExtLiverPCB."""
 
+import json
 import math
+import re
+import time
+import tracemalloc
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import Bench, Figure, faster, seconds
+import cellwiring.api as cw
+from benchmarks.harness import Bench, Figure, command, faster, seconds
+from benchmarks.recovery import recovery
 from cellwiring import engine, loader
+from cellwiring.engine.logic.inference import infer
+from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
 from cellwiring.engine.logic.problem import Problem
 from cellwiring.engine.logic.scoring import Scorer
+from cellwiring.engine.logic.search import search
+from cellwiring.engine.logic.settings import Settings
 
+# Recorded with CellNOptR 1.49.1 and CNORfeeder 1.39.2 on one core of a like machine. They are not run here.
 CELLNOPTR_MODELS_A_SECOND = 227
-"""Recorded with CellNOptR 1.49.1 on one core of a like machine. No package registry that we use serves it."""
+R_SECONDS_FOR_ONE_BETA = 106 + 16
+CELLNOPTR_WITH_FEED = "CellNOptR: MSE 0.071 after 36 s (recorded)"
+
+DREAM = "LiverDREAM/LiverPKNDREAM.sif", "LiverDREAM/LiverDataDREAMMIDAS.csv"
+LIVER = "ExtLiverPCB/PKN-ExtLiverPCB.sif", "ExtLiverPCB/MD-ExtLiverPCB.csv"
+SEEDS = 10
+LARGER_SET_SECONDS = 15
+
+Case = tuple[LogicNetwork, engine.Experiment]
 
 
 def run(bench: Bench) -> Iterator[Figure]:
-    folder = bench.shared / "data/logic/ExtLiverPCB"
-    sif, midas = folder / "PKN-ExtLiverPCB.sif", folder / "MD-ExtLiverPCB.csv"
-    pkn, experiment = loader.read_sif(sif).content, loader.read_midas(midas).content
-    trained = engine.train(pkn, experiment)
-    caspo = bench.peer("caspo_optimum", sif, midas, int(trained.time))
+    files = [[bench.shared / "data/logic" / name for name in case] for case in (DREAM, LIVER)]
+    dream, liver = ((loader.read_sif(sif).content, loader.read_midas(midas).content) for sif, midas in files)
+    trained = engine.train(*liver)
+    caspo = bench.peer("caspo_optimum", *files[1], int(trained.time))
     assert trained.proved_optimal
     assert math.isclose(trained.mse, caspo["mse"], rel_tol=1e-3)
-    ours = seconds(lambda: engine.train(pkn, experiment))
-    yield faster("ExtLiverPCB, proved optimum", ours, "caspo", caspo["seconds"], 5)
+    yield faster(
+        "ExtLiverPCB, proved optimum", seconds(lambda: engine.train(*liver)), "caspo", caspo["seconds"], 5
+    )
+    yield _scoring(trained.stages[0].problem)
+    yield _whole_command(bench, *files[0])
+    yield from _with_feed(bench, liver, trained)
+    yield _genetic("DREAM", dream, caspo["seconds"])
+    yield _genetic("ExtLiverPCB", liver, caspo["seconds"])
+    yield _family(liver, bench.peer("caspo_family", *files[1], int(trained.time), 0.1))
+    yield _bayesian(dream)
+    yield from recovery()
 
-    scorer = Scorer(Problem.of(trained.candidates, trained.experiment, time=trained.time, alpha=0.001))
-    models = np.random.default_rng(0).random((200_000, len(trained.candidates.gates))) < 0.5
+
+def _scoring(problem: Problem) -> Figure:
+    scorer = Scorer(problem)
+    models = np.random.default_rng(0).random((200_000, len(problem.penalties))) < 0.5
     rate = len(models) / seconds(lambda: scorer.score(models))
     ratio, peer = (
         rate / CELLNOPTR_MODELS_A_SECOND,
         f"CellNOptR: {CELLNOPTR_MODELS_A_SECOND} a second (recorded)",
     )
+    work = "Scoring ExtLiverPCB models, one core"
+    return Figure(work, f"{rate:,.0f} a second", peer, f"{ratio:,.0f}x", "1,000x", ratio >= 1000)
+
+
+def _whole_command(bench: Bench, sif: Path, midas: Path) -> Figure:
+    cw.load_pkn(sif, name="dream")
+    cw.load_experiment(midas, name="dream")
+    cw.load_pin(bench.shared / "data/logic/pin/apid_pin.tsv", name="apid")
+    cw.load_identifiers(bench.shared / "data/logic/pin/uniprot_dream.tsv")
+    options = "--pkn dream --experiment dream --infer feed --pin apid --name dream --replace"
+    ours = seconds(lambda: command("train", *options.split()), repeats=3)
+    work = "DREAM, one command: FEED, PIN weights, beta path, cross-validation, mechanisms, write-back"
+    return faster(work, ours, "the R packages for one beta (recorded)", R_SECONDS_FOR_ONE_BETA, 5)
+
+
+def _with_feed(bench: Bench, liver: Case, trained: engine.Training) -> Iterator[Figure]:
+    reference = json.loads(
+        (bench.shared / "expected/logic/ExtLiverPCB/simulation_integrated.json").read_text()
+    )
+    gates = []
+    for inputs, output in (rule.split("=") for rule in reference["model"]["reactions"]):
+        reads = re.findall(r"(!?)([^+]+)", inputs)
+        gates.append(Gate.of((Input(name, -1 if negated else 1) for negated, name in reads), output))
+    problem = Problem.of(LogicNetwork.of(gates), trained.experiment, time=trained.time, alpha=0.001)
+    work = f"ExtLiverPCB with FEED, beta 1, CNORfeeder's {len(gates)} candidates"
+    mse = problem.mse(search(problem, 5).predicted)
+    yield Figure(f"{work}, within 5 s", f"MSE {mse:.5f}", CELLNOPTR_WITH_FEED, "", "0.0453", mse <= 0.0453)
+    start = time.perf_counter()
+    proved = search(problem, 60).proved_optimal
+    yield Figure(f"{work}, proof", f"{time.perf_counter() - start:.3g} s", target="60 s", met=proved)
+
+    ours = engine.train(*liver, Settings(infer=("feed",), beta=1, time_limit=LARGER_SET_SECONDS))
     yield Figure(
-        "Scoring ExtLiverPCB models, one core",
-        f"{rate:,.0f} a second",
-        peer,
-        f"{ratio:,.0f}x",
-        "1,000x",
-        ratio >= 1000,
+        f"The same on our {len(ours.candidates.gates)} candidates, within {LARGER_SET_SECONDS} s",
+        f"MSE {ours.mse:.5f}",
+        CELLNOPTR_WITH_FEED,
+        "proved" if ours.proved_optimal else f"not proved, gap {ours.gap:.2g}",
+    )
+
+
+def _genetic(name: str, case: Case, caspo: float) -> Figure:
+    optimum, hits, slowest = engine.train(*case).objective, 0, 0.0
+    for seed in range(SEEDS):
+        start = time.perf_counter()
+        hits += engine.train(*case, Settings(search="genetic", seed=seed)).objective <= optimum + 1e-12
+        slowest = max(slowest, time.perf_counter() - start)
+    return Figure(
+        f"The genetic algorithm on {name}",
+        f"{slowest:.3g} s at most",
+        f"caspo on ExtLiverPCB: {caspo:.3g} s; CellNOptR: the optimum for 0 of 3 seeds (recorded)",
+        f"the optimum for {hits} of {SEEDS} seeds",
+        "9 of 10, each quicker than caspo",
+        hits >= 0.9 * SEEDS and slowest < caspo,
+    )
+
+
+def _family(liver: Case, caspo: dict[str, float]) -> Figure:
+    """On caspo's candidates, which are ANDs of any size. Both times include the search for the optimum."""
+    work = partial(engine.train, *liver, Settings(family=True, fit_tolerance=0.1, max_gate_inputs=9))
+    family = work().family
+    assert family is not None
+    assert not family.partial
+    rate, theirs = len(family.mse) / seconds(work, repeats=3, warm_up=0), caspo["models"] / caspo["seconds"]
+    return Figure(
+        "ExtLiverPCB's family, fit within 10% and no larger than the optimum",
+        f"{len(family.mse):,} models, {rate:,.0f} a second",
+        f"caspo: {caspo['models']:,} models, {theirs:,.0f} a second",
+        f"{rate / theirs:.3g}x",
+        "3x",
+        rate >= 3 * theirs,
+    )
+
+
+def _bayesian(dream: Case) -> Figure:
+    work = partial(infer, "bayesian", *dream, dream[1].times[1], Settings())
+    time_taken = seconds(work)
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    ours, peer = f"{time_taken:.2g} s, {peak / 1e6:.2g} MB allocated", "the paper: an hour on a cluster"
+    return Figure(
+        "Bayesian inference on DREAM", ours, peer, "", "5 s and 1 GB", time_taken < 5 and peak < 1e9
     )

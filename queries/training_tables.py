@@ -46,7 +46,8 @@ CALL (mechanism) {{
          collect(step.compartments) AS compartments
 }}
 RETURN gate.rule AS rule, mechanism.source AS source, mechanism.target AS target, mechanism.rank AS rank,
-       mechanism.score AS score, path, symbols, mechanism.signaling_score AS signaling_score,
+       mechanism.start AS start, mechanism.end AS end, mechanism.score AS score, path, symbols,
+       mechanism.signaling_score AS signaling_score,
        [places IN compartments | reduce(text = head(places), place IN tail(places) | text + '>' + place)]
          AS compartments
 ORDER BY rule, source, rank

@@ -1,7 +1,7 @@
-"""Every beta at which the optimum changes, and what the data lose without an added link."""
+"""Every beta at which the optimum changes, and the one that predicts best."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
@@ -10,7 +10,6 @@ import numpy as np
 from cellwiring.engine.arrays import Flags
 from cellwiring.engine.logic.candidates import WeightedProblem
 from cellwiring.engine.logic.deadline import Deadline
-from cellwiring.engine.logic.network import Gate
 from cellwiring.engine.logic.problem import Problem
 from cellwiring.engine.logic.search import Solution
 
@@ -139,22 +138,3 @@ def cross_validate(
 def best_segment(path: Sequence[Segment]) -> Segment:
     """The one of least held-out error; of equals, the one that adds least."""
     return min(reversed(path), key=lambda segment: round(segment.held_out_mse or 0, 12))
-
-
-def ban_losses(
-    problem: Problem, best: Solution, links: Iterable[Gate], solve: Solver, deadline: Deadline
-) -> dict[Gate, float]:
-    """By how much the optimum's MSE rises when a link is banned, with every AND gate that includes it.
-
-    A link whose search is not proved in time is left out.
-    """
-    losses = {}
-    for link in links:
-        banned = np.array([gate.includes(link) for gate in problem.candidates.gates], np.bool_)
-        without = best
-        if (banned & best.selection).any():
-            penalties = np.where(banned, math.inf, problem.penalties)
-            without = solve(replace(problem, penalties=penalties), deadline.share(3), start=best.selection)
-        if without.proved_optimal:
-            losses[link] = problem.mse(without.predicted) - problem.mse(best.predicted)
-    return losses

@@ -5,36 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
-
 from cellwiring.engine.arrays import Flags
 from cellwiring.engine.logic.beta_path import Segment
 from cellwiring.engine.logic.candidates import Candidates
 from cellwiring.engine.logic.experiment import Experiment
 from cellwiring.engine.logic.family import Family
 from cellwiring.engine.logic.network import Gate, LogicNetwork
-from cellwiring.engine.logic.problem import Problem
+from cellwiring.engine.logic.stages import Stage, pooled_mse
 from cellwiring.engine.logic.support import Mechanism
 from cellwiring.engine.logic.untried import Predictions
-
-
-@dataclass(frozen=True, eq=False)
-class Stage:
-    """The gates that one time adds to the model, and the fit at that time."""
-
-    time: float
-    problem: Problem
-    selection: Flags
-    predicted: Flags
-    """Shape (conditions, readouts)."""
-
-    @property
-    def gates(self) -> tuple[Gate, ...]:
-        return self.problem.model(self.selection).gates
-
-    @property
-    def mse(self) -> float:
-        return self.problem.mse(self.predicted)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,8 +67,7 @@ class Training:
     @property
     def mse(self) -> float:
         """Over the values of all stages."""
-        counts = [stage.problem.measured for stage in self.stages]
-        return float(np.average([stage.mse for stage in self.stages], weights=counts))
+        return pooled_mse(self.stages)
 
     @property
     def size(self) -> int:

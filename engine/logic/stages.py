@@ -4,7 +4,7 @@ A stage selects further gates. They read the state that the stage before it reac
 that value whatever older gates say. This is how a late negative feedback switches a species off.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import compress, islice
@@ -26,6 +26,30 @@ from cellwiring.engine.logic.simulation import Simulation, simulate
 
 MAX_OPTIMA = 500
 """The most equally good histories that are carried into a stage."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """The gates that one time adds to the model, and the fit at that time."""
+
+    time: float
+    problem: Problem
+    selection: Flags
+    predicted: Flags
+    """Shape (conditions, readouts)."""
+
+    @property
+    def gates(self) -> tuple[Gate, ...]:
+        return self.problem.model(self.selection).gates
+
+    @property
+    def mse(self) -> float:
+        return self.problem.mse(self.predicted)
+
+
+def pooled_mse(stages: Sequence[Stage]) -> float:
+    """Over the values of all stages."""
+    return float(np.average([s.mse for s in stages], weights=[s.problem.measured for s in stages]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +86,21 @@ def advance(old: Sequence[Gate], new: Sequence[Gate], before: Simulation) -> Sim
     return replace(simulate(LogicNetwork(species, tuple(running)), cues, start), experiment=experiment)
 
 
-def train_stages(problems: Sequence[Problem], first: Solution, deadline: Deadline) -> tuple[History, bool]:
-    """Fit each problem in turn, over every optimum of those before it. Also returns whether that is proved.
+def train_stages(
+    problems: Mapping[float, Problem], first: Solution, deadline: Deadline
+) -> tuple[list[Stage], bool]:
+    """Fit each time in turn, over every optimum of those before it. Also returns whether that is proved.
 
-    The history ends early at a stage for which no valid choice is found.
+    `first` solves the first problem. The stages end early at one for which no valid choice is found.
     """
+    if len(problems) == 1:
+        return [Stage(*next(iter(problems.items())), first.selection, first.predicted)], first.proved_optimal
+    history, proved = _best_history(list(problems.values()), first, deadline)
+    parts = zip(problems.items(), history.selections, history.simulations, strict=False)
+    return [Stage(time, problem, chosen, state.predicted) for (time, problem), chosen, state in parts], proved
+
+
+def _best_history(problems: Sequence[Problem], first: Solution, deadline: Deadline) -> tuple[History, bool]:
     costs = Costs.of(problems[0])
     simulation = simulate(problems[0].model(first.selection), problems[0].experiment)
     histories = [History((), (), ()).then(first.selection, simulation, costs)]

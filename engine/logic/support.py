@@ -49,6 +49,9 @@ class Mechanism(NamedTuple):
     source: str
     target: str
     rank: int
+    start: str
+    """The species of its first protein: the source, or a bypassed species downstream of it."""
+    end: str
     score: float
     proteins: list[str]
     signaling_score: float | None
@@ -125,8 +128,10 @@ def mechanisms(
     kept, mapped = set(pkn.species) - bypassed, set().union(*proteins.values())
 
     def explain(source: str, target: str) -> Iterator[Mechanism]:
-        starts = {p for name in reach(source, pkn.targets(), kept) for p in proteins[name]} - proteins[target]
-        ends = {p for name in reach(target, pkn.sources(), kept) for p in proteins[name]} - starts
+        after = {p: name for name in sorted(reach(source, pkn.targets(), kept)) for p in proteins[name]}
+        before = {p: name for name in sorted(reach(target, pkn.sources(), kept)) for p in proteins[name]}
+        starts = after.keys() - proteins[target]
+        ends = before.keys() - starts
         barred = network.flags(mapped - starts - ends)
         allowed = network.keeping(~barred[network.tail] & ~barred[network.head])
         try:
@@ -138,12 +143,15 @@ def mechanisms(
         signaling, offsets = found.signaling, found.paths.offsets
         for index, score in enumerate(found.score.tolist()):
             steps = slice(offsets[index], offsets[index + 1])
+            path = found.network.proteins[found.paths.nodes[steps]].tolist()
             yield Mechanism(
                 source,
                 target,
                 index + 1,
+                after[path[0]],
+                before[path[-1]],
                 score,
-                found.network.proteins[found.paths.nodes[steps]].tolist(),
+                path,
                 None if signaling is None else float(signaling.score[index]),
                 None
                 if signaling is None

@@ -7,18 +7,19 @@ from functools import partial
 
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.logic.admission import admit
+from cellwiring.engine.logic.bans import ban_losses
 from cellwiring.engine.logic.baseline import with_baseline
-from cellwiring.engine.logic.beta_path import Segment, ban_losses, best_segment, beta_path, cross_validate
+from cellwiring.engine.logic.beta_path import Segment, best_segment, beta_path, cross_validate
 from cellwiring.engine.logic.candidates import Candidates, prepare
 from cellwiring.engine.logic.deadline import Deadline
 from cellwiring.engine.logic.experiment import Experiment
 from cellwiring.engine.logic.family import list_family
 from cellwiring.engine.logic.network import LogicNetwork
 from cellwiring.engine.logic.problem import Problem
-from cellwiring.engine.logic.results import Stage, Training
+from cellwiring.engine.logic.results import Training
 from cellwiring.engine.logic.search import Solution, search
 from cellwiring.engine.logic.settings import Settings
-from cellwiring.engine.logic.stages import train_stages
+from cellwiring.engine.logic.stages import Stage, train_stages
 from cellwiring.engine.logic.support import Physical, mechanisms
 from cellwiring.engine.logic.untried import predict_untried
 
@@ -49,10 +50,7 @@ def train(
     steps = _Steps(offer, experiment, times, settings)
 
     path = steps.path()
-    chosen = best_segment(path) if path and settings.beta is None else None
-    beta = 1.0 if settings.beta is None else settings.beta
-    if chosen is not None and len(path) > 1:
-        beta = chosen.typical_beta
+    beta, held_out_mse = _choose_beta(settings.beta, path)
     best = steps.best(beta, path)
     stages, proved = steps.stages(beta, best)
     result = Training(
@@ -65,13 +63,21 @@ def train(
         notices=(),
         beta=beta if offer.added.any() else None,
         path=path,
-        held_out_mse=next((s.held_out_mse for s in reversed(path) if s.beta_from <= beta), None)
-        if chosen is None
-        else chosen.held_out_mse,
+        held_out_mse=held_out_mse,
     )
-    result = steps.with_family(steps.with_ban_losses(result, best), best)
+    result = steps.with_family(steps.with_ban_losses(result), best)
     result = steps.with_mechanisms(result, interactome or pin)
     return replace(result, notices=(*notices, *offer.notices, *steps.notices))
+
+
+def _choose_beta(given: float | None, path: list[Segment]) -> tuple[float, float | None]:
+    """The beta to train with, and the held-out error of its segment of the path."""
+    if given is not None:
+        return given, next((segment.held_out_mse for segment in path if given <= segment.beta_to), None)
+    if not path:
+        return 1.0, None
+    chosen = best_segment(path)
+    return chosen.typical_beta, chosen.held_out_mse
 
 
 class _Steps:
@@ -147,14 +153,8 @@ class _Steps:
         return found
 
     def stages(self, beta: float, best: Solution) -> tuple[list[Stage], bool]:
-        problems = [weighted.at(beta) for weighted in self._weighted]
-        if len(problems) == 1:
-            return [Stage(self._times[0], problems[0], best.selection, best.predicted)], best.proved_optimal
-        history, proved = train_stages(problems, best, self._deadline())
-        parts = zip(self._times, problems, history.selections, history.simulations, strict=False)
-        stages = [
-            Stage(time, problem, selection, state.predicted) for time, problem, selection, state in parts
-        ]
+        problems = {time: each.at(beta) for time, each in zip(self._times, self._weighted, strict=True)}
+        stages, proved = train_stages(problems, best, self._deadline())
         if unfitted := [f"{time:g}" for time in self._times[len(stages) :]]:
             self.notices.append(
                 f"No choice of further gates was found that settles at time {unfitted[0]}, "
@@ -166,12 +166,12 @@ class _Steps:
             )
         return stages, proved
 
-    def with_ban_losses(self, result: Training, best: Solution) -> Training:
-        """A loss compares two proved optima of one time."""
-        if not best.proved_optimal or len(result.stages) > 1 or self._settings.objective != "mse":
+    def with_ban_losses(self, result: Training) -> Training:
+        """A loss compares two proved optima."""
+        if not result.proved_optimal or self._settings.objective != "mse":
             return result
         links = sorted({*result.offer.inferred, *result.added_links, *result.max_betas})
-        losses = ban_losses(result.stages[0].problem, best, links, self._solve, self._deadline())
+        losses = ban_losses(result.stages, links, self._deadline())
         if len(losses) < len(links):
             self._cut_short(f"the ban losses of {listing(link.rule for link in links if link not in losses)}")
         return replace(result, ban_losses=losses)

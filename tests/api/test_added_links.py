@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cellwiring.api as cw
-from cellwiring.api.loading import load_identifiers, load_pin
+from cellwiring.api.cnorfeeder import cnorfeeder_paper
 from tests.engine.logic.notation import gate
 from tests.engine.logic.reference import recorded
 from tests.support import cellwiring, cellwiring_json, snapshot, values
@@ -58,8 +58,8 @@ def test_the_papers_case_from_the_command_line(dream, shared):
 
 
 def test_dream_with_its_pin_leads_from_a_model_to_physical_interactions(dream, shared):
-    load_pin(shared / "data/logic/pin/apid_pin.tsv", name="apid")
-    load_identifiers(shared / "data/logic/pin/uniprot_dream.tsv")
+    cw.load_pin(shared / "data/logic/pin/apid_pin.tsv", name="apid")
+    cw.load_identifiers(shared / "data/logic/pin/uniprot_dream.tsv")
     run = train(infer="feed", pin="apid")
     links, path = run.links.set_index("rule"), run.beta_path
     assert path["proved"].all()
@@ -79,11 +79,11 @@ def test_dream_with_its_pin_leads_from_a_model_to_physical_interactions(dream, s
 
 
 def test_every_result_is_stored_and_goes_with_its_run(small, file):
-    load_pin(
+    cw.load_pin(
         file("protein_a protein_b evidence_count; r x 4; x b 4; r b 1; r a 9; a b 9; r y 9; y b 9"),
         name="pin",
     )
-    load_identifiers(file("species uniprot; R r; A a; B b"))
+    cw.load_identifiers(file("species uniprot; R r; A a; B b"))
     cw.load_pkn(file("S 1 B"), name="mine")
     before = snapshot()
     run = train(
@@ -130,7 +130,7 @@ def test_a_late_feedback_is_stored_with_its_time(graph, shared):
 def test_mistakes_are_refused_and_leave_the_graph_as_it_was(small, file):
     cw.load_pkn(file("S 1 R"), name="hidden")
     cw.load_pkn(file("A 1 S"), name="backwards")
-    load_pin(file("protein_a protein_b evidence_count; p q 1"), name="pin")
+    cw.load_pin(file("protein_a protein_b evidence_count; p q 1"), name="pin")
     before = snapshot()
     for options, message in [
         ({"normalise": None}, "raw data. Add --normalise"),
@@ -150,3 +150,44 @@ def test_mistakes_are_refused_and_leave_the_graph_as_it_was(small, file):
         with pytest.raises(cw.InputError, match=message):
             train(**{"normalise": "time"} | options)
     assert snapshot() == before
+
+
+def test_the_papers_figures_stand_beside_ours(dream, file):
+    figures = cnorfeeder_paper(pkn="prior", experiment="data").set_index("figure")
+    assert figures["reproduced"][:3].tolist() == ["yes"] * 3
+    assert figures.loc["MSE of the PKN alone"].tolist() == ["0.064", "0.040", "no", "0.064"]
+    assert figures.loc["Added links at beta 1000"].tolist() == ["tnfa=ikk", "none", "no", "tnfa=ikk"]
+    cw.load_experiment(file(RAW), name="other")
+    with pytest.raises(cw.InputError, match="not the paper's"):
+        cnorfeeder_paper(pkn="prior", experiment="other")
+
+
+CASES = [
+    ("EGFR_ErbB/PKN-EGFR-ErbB_PCB2009.sif", "EGFR_ErbB/MD-EGFR-ErbB_PCB2009.csv", "HepG2", None),
+    ("ExtLiverBMC2012/PKN-ExtLiverMSBmodUP.sif", "ExtLiverBMC2012/MCP_HepG2mod4.csv", None, "time"),
+    ("HepG2CancerRes2011/PKN-*.sif", "HepG2CancerRes2011/MD-*.csv", "hepg2", "time"),
+    ("TCell/*.sif", "TCell/*.csv", None, "raw"),
+    *(
+        (f"{case}/{sif}", f"{case}/*.csv", None, None)
+        for case, sif in [
+            ("ToyMMB", "*.sif"),
+            ("ToyMSB2009", "*.sif"),
+            ("ToyPB", "*_shuffled.sif"),
+            ("ToyT3", "*.sif"),
+        ]
+    ),
+]
+
+
+@pytest.mark.parametrize(("sif", "midas", "cell_line", "normalise"), CASES)
+def test_each_case_trains_once_its_user_has_chosen(graph, shared, sif, midas, cell_line, normalise):
+    (sif,), (midas,) = ((shared / "data/logic").glob(pattern) for pattern in (sif, midas))
+    cw.load_pkn(sif, name="prior")
+    if cell_line:
+        with pytest.raises(cw.InputError, match=f"--cell-line: .*{cell_line}"):
+            cw.load_experiment(midas, name="data")
+    cw.load_experiment(midas, name="data", cell_line=cell_line)
+    if normalise:
+        with pytest.raises(cw.InputError, match="--normalise"):
+            train()
+    assert train(normalise=normalise).proved_optimal

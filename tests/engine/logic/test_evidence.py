@@ -10,13 +10,15 @@ import pytest
 from hypothesis import given, settings, strategies
 
 from cellwiring.engine.logic import genetic
-from cellwiring.engine.logic.beta_path import ban_losses, beta_path
+from cellwiring.engine.logic.bans import ban_losses
+from cellwiring.engine.logic.beta_path import beta_path
 from cellwiring.engine.logic.candidates import WeightedProblem
 from cellwiring.engine.logic.deadline import Deadline
 from cellwiring.engine.logic.family import list_family
 from cellwiring.engine.logic.problem import Problem
 from cellwiring.engine.logic.search import search
 from cellwiring.engine.logic.simulation import simulate
+from cellwiring.engine.logic.stages import train_stages
 from cellwiring.engine.logic.untried import predict_untried
 from tests.engine.logic import brute_force
 from tests.engine.logic.generation import random_experiment, random_network, randoms
@@ -67,7 +69,9 @@ def test_a_ban_loss_is_that_of_the_best_model_without_the_link(random):
     def best_error(models):
         return errors[min(models, key=lambda m: (round(errors[m] + 0.01 * size(m), 8), size(m), m))]
 
-    losses = ban_losses(problem, search(problem), problem.candidates.gates, search, NEVER)
+    losses = ban_losses(
+        train_stages({10: problem}, search(problem), NEVER)[0], problem.candidates.gates, NEVER
+    )
     assert list(losses) == list(problem.candidates.gates)
     for link, loss in losses.items():
         without = [chosen for chosen in errors if not any(each.includes(link) for each in chosen)]

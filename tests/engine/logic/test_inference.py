@@ -59,7 +59,9 @@ def test_feed_matches_cnorfeeder_except_for_b20_and_b22(shared, case):
         assert (ours == theirs).all() if len(experiment.times) == 2 else (ours <= theirs).all()
 
         claims = list(tables.claims())
-        if run.get("ddn_without_model") and (ours == theirs).all():
+        if (ours != theirs).any():
+            continue
+        if run.get("ddn_without_model"):
             assert {claim.gate for claim in claims} == set(map(gate, run["ddn_without_model"]))
         for setting in run.get("integration", []):
             if setting["allInter"]:

@@ -65,11 +65,11 @@ def test_stages_agree_with_brute_force(random):
     later = [np.reshape(random.choices([0, 0.2, 1], k=10), (1, 5, 2)) for _ in range(2)]
     experiment = replace(experiment, times=(0, 10, 20, 30), values=np.vstack([experiment.values, *later]))
     candidates = random_network(random, "AB", "KXY", 7)
-    problems = [Problem.of(candidates, experiment, time=time, alpha=0.01) for time in (10, 20, 30)]
-    history, proved = train_stages(problems, search(problems[0]), Deadline(None))
+    problems = {time: Problem.of(candidates, experiment, time=time, alpha=0.01) for time in (10, 20, 30)}
+    stages, proved = train_stages(problems, search(problems[10]), Deadline(None))
     ours = [
-        (problem.objective(selection, state.predicted) * problem.measured, problem.model(selection).size)
-        for problem, selection, state in zip(problems, history.selections, history.simulations, strict=False)
+        (s.problem.objective(s.selection, s.predicted) * s.problem.measured, LogicNetwork.of(s.gates).size)
+        for s in stages
     ]
     assert proved
     np.testing.assert_allclose(ours, best_costs(candidates.gates, experiment, 0.01), atol=1e-7)
@@ -120,3 +120,4 @@ def test_feed_recovers_a_feedback_that_the_pkn_lacks():
     training = train(network("S=A A=B B=C"), experiment, infer=("feed",), later_times=True, beta=100)
     assert (rules(training.stages[1].gates), training.mse) == ({"!B+S=A"}, 0)
     assert rules(training.added_links) == {"!B+S=A"}
+    assert training.ban_losses[gate("!B=A")] > 0

@@ -1,0 +1,34 @@
+"""What the fit loses without a link."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from cellwiring.engine.logic.deadline import Deadline
+from cellwiring.engine.logic.network import Gate
+from cellwiring.engine.logic.search import search
+from cellwiring.engine.logic.stages import Stage, pooled_mse, train_stages
+
+
+def ban_losses(stages: Sequence[Stage], links: Iterable[Gate], deadline: Deadline) -> dict[Gate, float]:
+    """By how much the MSE of optimal stages rises when a link is banned, with every AND that includes it.
+
+    A link is left out if the optimum without it is not proved in time.
+    """
+    losses = {}
+    for link in links:
+        banned = np.array([gate.includes(link) for gate in stages[0].problem.candidates.gates], np.bool_)
+        if not any((banned & stage.selection).any() for stage in stages):
+            losses[link] = 0.0
+            continue
+        problems = {
+            stage.time: replace(stage.problem, penalties=np.where(banned, math.inf, stage.problem.penalties))
+            for stage in stages
+        }
+        first = search(problems[stages[0].time], deadline.share(3), start=stages[0].selection)
+        without, proved = train_stages(problems, first, Deadline(deadline.share(3)))
+        if proved and len(without) == len(stages):
+            losses[link] = pooled_mse(without) - pooled_mse(stages)
+    return losses
