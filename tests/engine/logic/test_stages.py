@@ -117,7 +117,10 @@ def test_feed_recovers_a_feedback_that_the_pkn_lacks():
     """The paper's case: B, once on, switches A off by the second time, unless it is inhibited."""
     experiment = factorial("S", "B", times=(0.0, 10.0, 30.0), A=[0, 0, 1, 1], C=[0, 0, 1, 0])
     experiment.values[2, 2] = 0
-    training = train(network("S=A A=B B=C"), experiment, infer=("feed",), later_times=True, beta=100)
+    options = {"infer": ("feed",), "later_times": True, "beta": 100}
+    training = train(network("S=A A=B B=C"), experiment, **options)
     assert (rules(training.stages[1].gates), training.mse) == ({"!B+S=A"}, 0)
     assert rules(training.added_links) == {"!B+S=A"}
-    assert training.ban_losses[gate("!B=A")] > 0
+    assert training.ban_losses[gate("!B=A")] == 0  # C, which follows B, could close the loop as well
+    without_c = train(network("S=A A=B B=C"), experiment, ban=("!C=A",), **options)
+    assert without_c.ban_losses[gate("!B=A")] > 0
