@@ -3,20 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
 from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets, Texts
+from cellwiring.engine.repeats import Repeats, TextColumn, encoded
 
 DEFAULT_WEIGHT = 0.75
 """The weight of every edge of a file that has none: the ceiling that the LocPL paper puts on weights."""
-
-TextColumn = Any
-"""A list, a numpy or pandas column, or an Arrow array, of text."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +31,8 @@ class Interactome:
     directed: Flags
     evidence: Texts | None = None
     """For each edge, its kinds of evidence, sorted and joined by `|`; '' where it has none."""
+    publications: Texts | None = None
+    """Likewise, its PubMed ids."""
 
     @classmethod
     def of(
@@ -44,14 +42,15 @@ class Interactome:
         weight: ArrayLike,
         directed: ArrayLike,
         evidence: TextColumn | None = None,
+        publications: TextColumn | None = None,
     ) -> Self:
         """Put rows in canonical form. One `weight` or `directed` may stand for all rows.
 
         Self-loops are dropped, though their proteins stay. A repeated edge keeps its highest weight and all
         its evidence.
         """
-        proteins, (tail, head) = _encoded(tails, heads)
-        return cls.among(proteins, tail, head, weight, directed, evidence)
+        proteins, (tail, head) = encoded(tails, heads)
+        return cls.among(proteins, tail, head, weight, directed, evidence, publications)
 
     @classmethod
     def among(
@@ -62,22 +61,37 @@ class Interactome:
         weight: ArrayLike,
         directed: ArrayLike,
         evidence: TextColumn | None = None,
+        publications: TextColumn | None = None,
     ) -> Self:
         """As `of`, for rows whose ends are indices of `proteins`, which is distinct and ascending."""
-        both_ways = ~np.broadcast_to(np.asarray(directed, dtype=np.bool_), tail.shape)
-        flip = both_ways & (tail > head)
-        tail, head = np.where(flip, head, tail), np.where(flip, tail, head)
-        rows, starts = _repeats((tail.astype(np.int64) * len(proteins) + head) * 2 + ~both_ways, tail != head)
-        first = rows[starts]
+        one_way = np.broadcast_to(np.asarray(directed, dtype=np.bool_), tail.shape)
+        edges = Repeats.of_edges(tail, head, one_way, len(proteins))
+        return cls.merging(edges, proteins, tail, head, weight, one_way, evidence, publications)
+
+    @classmethod
+    def merging(
+        cls,
+        edges: Repeats,
+        proteins: Texts,
+        tail: Indices,
+        head: Indices,
+        weight: ArrayLike,
+        directed: Flags,
+        evidence: TextColumn | None,
+        publications: TextColumn | None,
+    ) -> Self:
+        """As `among`, for a caller that has grouped the rows. A weight of NaN yields to any other."""
+        weights = np.broadcast_to(np.asarray(weight, dtype=np.float64), tail.shape)
+        first = edges.rows[edges.starts]
+        tail, head, directed = tail[first], head[first], directed[first]
+        flip = ~directed & (tail > head)
         return cls(
             proteins,
-            tail[first],
-            head[first],
-            np.maximum.reduceat(
-                np.broadcast_to(np.asarray(weight, dtype=np.float64), tail.shape)[rows], starts
-            ),
-            ~both_ways[first],
-            None if evidence is None else _merged_evidence(evidence, rows, starts),
+            np.where(flip, head, tail),
+            np.where(flip, tail, head),
+            np.fmax.reduceat(weights[edges.rows], edges.starts),
+            directed,
+            *(None if lists is None else edges.unions(lists) for lists in (evidence, publications)),
         )
 
     @cached_property
@@ -87,21 +101,21 @@ class Interactome:
 
     def both_directions(self) -> "Interactome":
         """The same network with only directed edges, one for each ordered pair, and without evidence."""
-        if self.evidence is None and self.directed.all():
+        if self.evidence is None and self.publications is None and self.directed.all():
             return self
         back = ~self.directed
         tail = np.concatenate([self.tail, self.head[back]])
         head = np.concatenate([self.head, self.tail[back]])
-        rows, starts = _repeats(tail.astype(np.int64) * len(self.proteins) + head, tail != head)
+        rows, starts = Repeats.of(tail.astype(np.int64) * len(self.proteins) + head, tail != head)
         weight = np.maximum.reduceat(np.concatenate([self.weight, self.weight[back]])[rows], starts)
         first = rows[starts]
         return Interactome(self.proteins, tail[first], head[first], weight, np.ones(len(first), np.bool_))
 
     def keeping(self, edges: Flags) -> "Interactome":
         """The flagged edges, among the same proteins."""
-        evidence = None if self.evidence is None else self.evidence[edges]
+        lists = (None if texts is None else texts[edges] for texts in (self.evidence, self.publications))
         columns = self.tail[edges], self.head[edges], self.weight[edges], self.directed[edges]
-        return Interactome(self.proteins, *columns, evidence)
+        return Interactome(self.proteins, *columns, *lists)
 
     def flags(self, ids: Iterable[str]) -> Flags:
         """For each protein, whether it is one of `ids`."""
@@ -110,33 +124,3 @@ class Interactome:
         flags = np.zeros(len(self.proteins), np.bool_)
         flags[first[first < last]] = True
         return flags
-
-
-def _encoded(*columns: TextColumn) -> tuple[Texts, list[Indices]]:
-    """The distinct texts of the columns in ascending order, and each column as indices of them."""
-    arrays = [c if isinstance(c, pa.Array | pa.ChunkedArray) else pa.array(c) for c in columns]
-    coded = [pa.chunked_array(a if isinstance(a, pa.ChunkedArray) else [a]) for a in arrays]
-    coded = [array.cast(pa.large_string()).combine_chunks().dictionary_encode() for array in coded]
-    texts = pc.unique(pa.concat_arrays([array.dictionary for array in coded])).sort()
-    indices = [pc.index_in(array.dictionary, texts).take(array.indices).to_numpy() for array in coded]
-    return texts.to_numpy(zero_copy_only=False), indices
-
-
-def _repeats(keys: Offsets, kept: Flags) -> tuple[Offsets, Offsets]:
-    """The kept rows in order of their keys, and the places in that order where a new key starts."""
-    rows = np.flatnonzero(kept)
-    rows = rows[np.argsort(keys[rows])]
-    return rows, np.flatnonzero(np.diff(keys[rows], prepend=-1))
-
-
-def _merged_evidence(evidence: TextColumn, rows: Offsets, starts: Offsets) -> Texts:
-    def union(texts: Iterable[str]) -> str:
-        return "|".join(sorted({kind.strip() for text in texts for kind in text.split("|")} - {""}))
-
-    texts, (codes,) = _encoded(evidence)
-    codes = codes[rows]
-    merged: Texts = np.array([union([text]) for text in texts], dtype=object)[codes[starts]]
-    stops = np.append(starts[1:], len(rows))
-    for edge in np.flatnonzero(np.minimum.reduceat(codes, starts) != np.maximum.reduceat(codes, starts)):
-        merged[edge] = union(texts[codes[starts[edge] : stops[edge]]])
-    return merged

@@ -1,5 +1,6 @@
 """Where in the cell each protein is found."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,16 @@ from cellwiring.engine.arrays import Floats, Texts, positions
 
 COMPARTMENTS = ("ExtMem", "Cytosol", "Nucleus", "Mitochondria")
 """The compartments of LocPL's score file, as the graph spells them."""
+COMPPI_COMPARTMENTS = {
+    "cytosol": "Cytosol",
+    "nucleus": "Nucleus",
+    "mitochondrion": "Mitochondria",
+    "membrane": "Membrane",
+    "extracellular": "Extracellular",
+    "secretory-pathway": "Secretory",
+}
+"""ComPPI's own six, each with the graph's spelling."""
+_EXTMEM = ("Extracellular", "Membrane")
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,3 +33,22 @@ class Localization:
         """The scores of any proteins, with 0 for those that are unknown."""
         padded = np.pad(self.scores, ((0, 1), (0, 0)))  # position -1 now reads zeros
         return padded.take(positions(proteins, self.proteins), axis=0)
+
+    @property
+    def offered(self) -> tuple[str, ...]:
+        """The compartments, and ExtMem where it can be derived."""
+        derived = "ExtMem" not in self.compartments and parts_of("ExtMem", self.compartments)
+        return (*self.compartments, "ExtMem") if derived else self.compartments
+
+    def scores_in(self, proteins: Texts, compartments: Sequence[str]) -> Floats:
+        """As `scores_of`, in some of the `offered` compartments."""
+        scores = self.scores_of(proteins)
+        places = ([self.compartments.index(p) for p in parts_of(c, self.compartments)] for c in compartments)
+        return np.column_stack([scores[:, columns].max(axis=1) for columns in places])
+
+
+def parts_of(compartment: str, stored: Sequence[str]) -> list[str]:
+    """The stored compartments whose highest score is that of this one. LocPL derives ExtMem from two."""
+    if compartment in stored:
+        return [compartment]
+    return list(_EXTMEM) if compartment == "ExtMem" and set(_EXTMEM) <= set(stored) else []

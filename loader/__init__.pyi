@@ -1,5 +1,6 @@
-from .comppi import read_comppi_interactions as read_comppi_interactions
+from .edge_rows import Sieve as Sieve
 from .identifiers import read_identifiers as read_identifiers
+from .interactome import read_comppi_interactions as read_comppi_interactions
 from .interactome import read_interactome as read_interactome
 from .localization import read_localization as read_localization
 from .midas import read_midas as read_midas
@@ -8,3 +9,6 @@ from .pin import read_pin as read_pin
 from .protein_list import read_protein_list as read_protein_list
 from .reading import Reading as Reading
 from .sif import read_sif as read_sif
+from .sources import Frame as Frame
+from .sources import Sheet as Sheet
+from .sources import Source as Source

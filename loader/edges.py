@@ -1,50 +1,130 @@
-"""From rows of edges to an interactome, with an account of what was merged or dropped."""
+"""From rows of edges, of any format and in any number of chunks, to an interactome with its account."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cellwiring.engine.arrays import Flags, Floats
-from cellwiring.engine.interactome import Interactome
-from cellwiring.loader.cells import Strings
+from cellwiring.engine.arrays import Flags, Floats, Indices
+from cellwiring.engine.interactome import DEFAULT_WEIGHT, Interactome
+from cellwiring.engine.repeats import Repeats, encoded
+from cellwiring.loader.account import Account
+from cellwiring.loader.columns import Column
+from cellwiring.loader.edge_rows import EdgeRows, Sieve
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.table import Table, odd_name_notices
 from cellwiring.loader.wording import counted, on_lines
 
+_LOOP = "self-loop"
 
-def edge_reading(
-    table: Table,
-    ends: tuple[Strings, Strings],
-    weight: Floats,
-    directed: Flags,
-    evidence: Strings | None,
-    notices: list[str],
+
+def collect_edges(
+    chunks: Iterable[tuple[Table, EdgeRows]],
+    sieve: Sieve,
+    *,
+    max_weight: float | None = None,
+    costs: bool = False,
 ) -> Reading[Interactome]:
-    """The interactome of columns that have one entry for each row of `table`."""
-    network = Interactome.of(*ends, weight, directed, evidence)
-    if not len(network.tail):
-        raise table.error(0, "every row joins a protein to itself. Check the first two columns.")
-    proteins = pa.array(network.proteins, pa.large_string())
-    tail, head = (pc.index_in(end, proteins).to_numpy().astype(np.int64) for end in ends)
-    notices = [*table.notices, *notices, *odd_name_notices(network.proteins)]
+    """Only codes are held from one chunk to the next, about 25 bytes a row."""
+    account, held, symbols = Account(), defaultdict[str, list[Any]](list), []
+    for table, unsifted in chunks:
+        rows = sieve.sift(table, unsifted)
+        account.sift(table, {**rows.skip, _LOOP: rows.ends[0].equals(rows.ends[1])})
+        kept = ~np.any([np.zeros(len(table), np.bool_), *rows.skip.values()], axis=0)
+        columns = {"tail": rows.ends[0], "head": rows.ends[1]}
+        for name, column in (
+            columns | {"evidence": rows.evidence, "publications": rows.publications}
+        ).items():
+            if column is not None:
+                held[name].append(column.keeping(kept).coded())
+        for name, array in ("directed", rows.directed), ("weight", rows.weight), ("line", table.lines):
+            if array is not None:
+                held[name].append(array[kept].astype(np.int32) if name == "line" else array[kept])
+        if rows.symbols is not None:
+            symbols += [named_pairs(*pair, kept) for pair in zip(rows.ends, rows.symbols, strict=True)]
+    notices = [*table.notices, *sieve.notices(table)]
+    if not account.kept:
+        if list(account.reasons) == [_LOOP]:
+            raise table.error(0, "every row joins a protein to itself. Check the first two columns.")
+        raise account.nothing_kept(table)
+    proteins, (tail, head) = encoded(pa.chunked_array(held.pop("tail")), pa.chunked_array(held.pop("head")))
+    directed, lines = np.concatenate(held.pop("directed")), np.concatenate(held.pop("line"))
+    weight = np.concatenate(held.pop("weight")) if "weight" in held else np.full(len(lines), np.nan)
+    _limit(weight, lines, max_weight, costs, notices)
+    edges = Repeats.of_edges(tail, head, directed, len(proteins))
+    lists = (pa.chunked_array(held[name]) if name in held else None for name in ("evidence", "publications"))
+    network = Interactome.merging(edges, proteins, tail, head, weight, directed, *lists)
+    weighted = _weighted(network, max_weight, notices)
+    notices += odd_name_notices(proteins)
     if (loop := tail == head).any():
-        notices.append(f"Dropped {counted(loop.sum(), 'self-loop')}, on {on_lines(table.lines[loop])}.")
+        notices.append(f"Dropped {counted(loop.sum(), 'self-loop')}, on {on_lines(lines[loop])}.")
+    notices += _merge_notices(edges, network, ~directed & (tail > head), weight, lines)
+    return Reading(
+        weighted,
+        account.rows,
+        tuple(notices),
+        account.kept - len(network.tail),
+        account.skipped,
+        symbols=dict(sorted(distinct_pairs(symbols), reverse=True)),
+    )
 
-    backwards = ~directed & (tail > head)
-    keys = (np.where(backwards, head, tail) * len(proteins) + np.where(backwards, tail, head)) * 2 + directed
-    rows = np.flatnonzero(~loop)
-    rows = rows[np.argsort(keys[rows])]
-    edge = np.cumsum(np.diff(keys[rows], prepend=-1) != 0) - 1
-    spellings = np.count_nonzero(np.bincount(edge * 2 + backwards[rows]))
-    if mirrored := spellings - len(network.tail):
+
+def named_pairs(ids: Column, names: Column, rows: Flags) -> Any:
+    """An Arrow table of the distinct pairs of an id and a name, in the flagged rows that have a name."""
+    keys = (ids.codes.astype(np.int64) * len(names.texts) + names.codes)[rows & ~names.empty]
+    first, second = np.divmod(pc.unique(keys).to_numpy(), len(names.texts))
+    return pa.table({"id": ids.texts.take(first), "name": names.texts.take(second)})
+
+
+def distinct_pairs(tables: list[Any]) -> list[tuple[str, str]]:
+    if not tables:
+        return []
+    pairs = pa.concat_tables(tables).group_by(["id", "name"], use_threads=False).aggregate([])
+    return list(zip(pairs["id"].to_pylist(), pairs["name"].to_pylist(), strict=True))
+
+
+def _limit(weight: Floats, lines: Indices, cap: float | None, costs: bool, notices: list[str]) -> None:
+    if not costs and (high := weight > 1).any():
+        notices.append(
+            f"Weights are probabilities: lowered {counted(high.sum(), 'weight')} above 1 "
+            f"(up to {weight[high].max():g}), on {on_lines(lines[high])}."
+        )
+        weight[high] = 1
+    if cap is not None and (high := weight > cap).any():
+        notices.append(f"Capped {counted(high.sum(), 'weight')} at {cap:g}.")
+        weight[high] = cap
+
+
+def _weighted(network: Interactome, cap: float | None, notices: list[str]) -> Interactome:
+    if not (lacking := np.isnan(network.weight)).any():
+        return network
+    weight = min(DEFAULT_WEIGHT, cap or DEFAULT_WEIGHT)
+    if lacking.all():
+        notices.append(f"The file has no weights, so every edge gets {weight:g}.")
+    else:
+        notices.append(f"Gave the weight {weight:g} to {counted(lacking.sum(), 'edge')} without a score.")
+    return replace(network, weight=np.where(lacking, weight, network.weight))
+
+
+def _merge_notices(
+    edges: Repeats, network: Interactome, backwards: Flags, weight: Floats, lines: Indices
+) -> list[str]:
+    notices = []
+    backwards = backwards[edges.rows]
+    some, every = (test.reduceat(backwards, edges.starts) for test in (np.logical_or, np.logical_and))
+    if mirrored := np.count_nonzero(some != every):
         notices.append(
             f"Stored {counted(mirrored, 'undirected pair')} listed in both directions as one edge each."
         )
-    if repeats := len(rows) - spellings:
+    if repeats := len(edges.rows) - len(edges.starts) - mirrored:
         notices.append(f"Merged {counted(repeats, 'repeated row')}; an edge keeps all its evidence.")
-    if len(lower := np.sort(rows[weight[rows] < network.weight[edge]])):
+    if len(lower := np.sort(edges.rows[weight[edges.rows] < np.repeat(network.weight, edges.sizes)])):
         notices.append(
             f"An edge keeps its highest weight: passed over a lower one in {counted(len(lower), 'row')}, "
-            f"on {on_lines(table.lines[lower])}."
+            f"on {on_lines(lines[lower])}."
         )
-    return Reading(network, len(table), tuple(notices))
+    return notices

@@ -1,22 +1,175 @@
 """UniProt's mapping files, and tables that give proteins their other names."""
 
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
-from cellwiring.engine.identifiers import SPECIES, Identifiers
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cellwiring.engine.arrays import Flags, Offsets
+from cellwiring.engine.identifiers import ACCESSION, ISOFORM, SPECIES, Identifiers
+from cellwiring.loader.account import Account, declined
+from cellwiring.loader.cells import flags
+from cellwiring.loader.columns import Column
+from cellwiring.loader.edge_rows import taxon
+from cellwiring.loader.protein_list import PROTEIN_COLUMN
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.table import naming, read_table
+from cellwiring.loader.sources import Source
+from cellwiring.loader.table import Table, folded, odd_name_notices, read_tables
+from cellwiring.loader.wording import fault, shown
 
-_COLUMNS = {"protein": ("uniprot", "protein"), "species": ("species",)}
+_NAMES = {
+    "symbol": ("symbol", "genesymbol", "genenamesprimary", "approvedsymbol", "preferredname", "genename", "gene"),
+    "gene names": ("genenames",),
+    "synonym": ("synonym", "synonyms", "genenamessynonym", "aliases"),
+    "entry_name": ("entryname", "uniprotkbid"),
+    "entrez": ("entrez", "entrezid", "entrezgeneid", "geneid", "ncbigeneid"),
+    "string": ("string", "stringid"),
+    "secondary": ("secondary", "secondaryac", "secondaryaccession"),
+    "from": ("from",),
+    SPECIES: ("species",),
+}
+_PREFERRED = ("entry", "uniprot", "uniprotid", "accession", "primaryac", "stringproteinid", "to")
+_COLUMNS = {
+    "protein": (*_PREFERRED, *(n for n in PROTEIN_COLUMN if not n.startswith(("gene", "name")))),
+    "taxon": ("organismid", "taxon", "taxid"),
+    **_NAMES,
+}
+_DAT_KINDS = {
+    "Gene_Name": "symbol",
+    "Gene_Synonym": "synonym",
+    "UniProtKB-ID": "entry_name",
+    "GeneID": "entrez",
+    "STRING": "string",
+}
+_SHAPES = {
+    "secondary": f"^{ACCESSION}$",
+    "entrez": "^[0-9]+$",
+    "string": r"^[0-9]+\.\S+$",
+    "entry_name": "^[A-Z0-9]+_[A-Z0-9]{3,5}$",
+}
+"""How an id shows its kind where no header does. Any other is a symbol."""
+_ENTRY = f"^{ACCESSION}(?:-[0-9]+)?$"
+_RULE = r"^_{5,} +_{5,}\s*$"
+"""What ends the preamble of UniProt's sec_ac.txt."""
+_MAX_NAMES = 5_000_000
 
 
-def read_identifiers(path: Any) -> Reading[Identifiers]:
-    table = read_table(path, naming(_COLUMNS, "protein", "species"))
+class _Names(NamedTuple):
+    """Some names, each with its kind and the row that gave it."""
+
+    rows: Offsets
+    kinds: Column
+    names: Column
+
+
+def read_identifiers(source: Source, *, organism: str | None = None) -> Reading[Identifiers]:
+    """Read any of UniProt's forms, in chunks. An isoform's names go to its entry."""
+    account, parts, notices = Account(), list[tuple[Any, Any, Any]](), list[str]()
+    origins = []
+    for table in read_tables(source, _is_header, after=_RULE):
+        table.refuse_long_rows()
+        protein, found, taxa = _named(table, notices) if table.header else _unnamed(table)
+        protein = protein.replace(ISOFORM, r"\1")
+        reasons = declined(table)
+        if organism is not None:
+            if taxa is None:
+                raise fault(source, None, "the rows name no organisms. Leave out --organism.")
+            reasons["another organism"] = ~taxa.matches(f"^{taxon(organism)}$")
+        useful = np.bincount(np.concatenate([names.rows for names in found]), minlength=len(table)) > 0
+        kept = account.sift(table, reasons | {"no name of a kind that is kept": ~useful})
+        for rows, kinds, names in found:
+            keep = kept[rows]
+            owners = Column(protein.texts, protein.codes[rows])
+            parts.append((*(column.keeping(keep).cells() for column in (owners, kinds)), names.keeping(keep).cells()))  # type: ignore[arg-type]
+            origins.append(table.lines[rows[keep]])
+        if sum(map(len, origins)) > _MAX_NAMES:
+            raise fault(source, None, f"there are over {_MAX_NAMES:,} names. Use one organism's file.")
+    if not account.kept:
+        raise account.nothing_kept(table)
+    identifiers, first = Identifiers.first_of(parts, np.concatenate(origins))
+    names_only = identifiers.table.filter(pc.equal(identifiers.table["kind"], "symbol"))["name"]
+    notices = [*table.notices, *dict.fromkeys(notices), *odd_name_notices(names_only.to_pylist())]
+    merged = account.kept - len(pc.unique(first))
+    return Reading(identifiers, account.rows, tuple(notices), merged, account.skipped)
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    names = set(map(folded, cells))
+    has_names = any(not names.isdisjoint(known) for known in _NAMES.values())
+    return has_names and not names.isdisjoint(_COLUMNS["protein"])
+
+
+def _named(table: Table, notices: list[str]) -> tuple[Column, list[_Names], Column | None]:
+    """A table with a header, such as UniProt's website exports."""
     places = table.locate(_COLUMNS)
-    if not places:
-        raise table.header_error("no header names the columns species and uniprot.")
-    part = (
-        table.names(places["protein"], "protein"),
-        [SPECIES] * len(table),
-        table.names(places["species"], "species"),
-    )
-    return Reading(Identifiers.of([part]), len(table), table.notices)
+    notices += table.unused_notices([*places.values(), *table.locate({"skip": ("skip",)}).values()])
+    protein, found = table.ids(places["protein"], "protein"), []
+    for kind in sorted(places.keys() & _NAMES.keys()):
+        cells = table.column(places[kind])
+        if kind == "gene names":  # each gene's symbol, then its synonyms
+            found.append(_listed("symbol", cells.replace("([^; ]+)[^;]*", r"\1"), ";"))
+            found.append(_listed("synonym", cells.replace("(?:^|;) *[^; ]+", " "), " "))
+        elif kind == "from":
+            if "to" in map(folded, table.header) and table.mostly(places[kind], _ENTRY) > table.mostly(places["protein"], _ENTRY):
+                protein, cells = table.ids(places[kind], "protein"), protein
+            # What was searched for is only a synonym where the file says what the symbol is.
+            plain = "synonym" if {"symbol", "gene names"} & places.keys() else "symbol"
+            found.append(_by_shape(cells, protein, plain))
+        elif kind == SPECIES:
+            found.append(_listed(kind, cells, "\n"))
+        else:
+            found.append(_listed(kind, cells.replace("[|, ]" if kind == "synonym" else "[|,]", ";"), ";"))
+    return protein, found, table.column(places["taxon"]) if "taxon" in places else None
+
+
+def _unnamed(table: Table) -> tuple[Column, list[_Names], Column | None]:
+    """idmapping_selected.tab, idmapping.dat, sec_ac.txt, or two columns of which one has accessions."""
+    width = max(table.unused(())) + 1
+    if width >= 13 and table.mostly(0, _ENTRY):
+        table.refuse_short_rows(13)
+        names = [_listed("entry_name", table.column(1), ";"), _listed("entrez", table.column(2), ";")]
+        return table.ids(0, "accession"), names, _taxon_column(table)
+    if width == 3 and table.mostly(0, _ENTRY) and not table.mostly(1, "^[0-9]+$") and _is_dat(table):
+        kinds = table.column(1).each(lambda kind: _DAT_KINDS.get(kind, ""))
+        used = ~kinds.empty
+        values = table.ids(2, "value", ~used)
+        return table.ids(0, "accession"), [_Names(np.flatnonzero(used), kinds.keeping(used), values.keeping(used))], None
+    sides = [side for side in (1, 0) if table.mostly(side, _ENTRY)]
+    if width != 2 or not sides:
+        line = shown(" ".join(table.head(1).rows()[0]))
+        raise table.error(
+            0,
+            f"{line} is in none of UniProt's forms. Start with a header that names the column protein, and "
+            "any of symbol, synonyms, entry_name, entrez, string, secondary and species.",
+        )
+    protein = table.ids(sides[0], "accession")
+    if (lone := (table.lengths < 2) & protein.matches("[ ,;]")).any():
+        raise table.empty_cell_error(int(lone.argmax()), "name")
+    return protein, [_by_shape(table.column(1 - sides[0]), protein, "symbol")], None
+
+
+def _is_dat(table: Table) -> bool:
+    return bool(table.column(1).matches(f"^(?:{'|'.join(_DAT_KINDS)}|GI|UniParc|EMBL)$").any())
+
+
+def _taxon_column(table: Table) -> Column:
+    """It is the thirteenth, or the fourteenth in files that still have IPI's column."""
+    return table.column(13 if table.mostly(8, "^UniRef100_") else 12)
+
+
+def _listed(kind: str, cells: Column, separator: str) -> _Names:
+    lists = pc.split_pattern(cells.cells(), separator)
+    names = pc.utf8_trim_whitespace(lists.values)
+    given: Flags = ~flags(pc.is_in(names, pa.array(["", "-", "#N/A"], pa.large_string())))
+    rows = pc.list_parent_indices(lists).to_numpy()[given]
+    return _Names(rows, Column.constant(kind, len(rows)), Column(names.filter(given), np.arange(len(rows), dtype=np.int32)))
+
+
+def _by_shape(cells: Column, protein: Column, plain: str) -> _Names:
+    """A column has one kind of id, so its majority decides: the symbol P2RX7 must not pass for an accession."""
+    given = ~cells.empty
+    shapes: Iterator[str] = (k for k, shape in _SHAPES.items() if 2 * cells.matches(shape).sum() > given.sum())
+    kind = next(shapes, plain)
+    return _listed(kind, cells.unless(cells.equals(protein) & (kind == "secondary"), Column.constant("", len(given))), ";")

@@ -1,168 +1,103 @@
-"""Interactomes as PathLinker reads them: tail, head, and optionally weight, direction and evidence."""
+"""Reading interactions of any format, in chunks."""
 
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats
-from cellwiring.engine.errors import InputError
-from cellwiring.engine.interactome import DEFAULT_WEIGHT, Interactome
-from cellwiring.loader.cells import SPACES, Strings, matches
-from cellwiring.loader.edges import edge_reading
-from cellwiring.loader.numerals import PROBABILITY
+from cellwiring.engine.errors import InputError, listing
+from cellwiring.engine.interactome import Interactome
+from cellwiring.loader.choices import InteractionFormat
+from cellwiring.loader.edge_rows import EdgeRows, Sieve
+from cellwiring.loader.edge_table import EdgeTable, spellings_with
+from cellwiring.loader.edges import collect_edges
+from cellwiring.loader.formats import FORMATS, any_header, check_format, checked_rows, has_ending, recognised
+from cellwiring.loader.kgml import kgml_frame
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.table import Table, folded, naming, read_table
-from cellwiring.loader.wording import counted, on_lines, shown
-
-MAX_OVERSHOOT = 1.05
-"""A weight up to this is read as 1: the MIscores of iRefIndex reach 1.018."""
-
-_NOUNS = ("node", "protein", "gene", "interactor", "id", "uniprot", "symbol")
-EDGE_COLUMNS = {
-    "tail": ("tail", "source", "from", "src", "bait", *(noun + mark for noun in _NOUNS for mark in "1a")),
-    "head": ("head", "target", "to", "dst", "prey", *(noun + mark for noun in _NOUNS for mark in "2b")),
-    "weight": ("weight", "edgeweight", "weights", "score", "confidence", "probability"),
-    "directed": ("directed", "direction", "isdirected"),
-    "evidence": ("evidence", "dbsources", "edgetype"),
-}
-is_edge_header = naming(EDGE_COLUMNS, "tail", "head")
-
-_DIRECTED = r"(?i)^(?:d|directed|true|t|yes|y|1)$"
-_UNDIRECTED = r"(?i)^(?:u|undirected|false|f|no|n|0)$"
-_DIRECTION_WORD = r"(?i)^(?:[ud]|(?:un)?directed)$"
+from cellwiring.loader.sources import Source
+from cellwiring.loader.table import Spellings, Table, naming, read_tables
+from cellwiring.loader.wording import shown
 
 
 def read_interactome(
-    path: Path, *, directed: bool | None = None, max_weight: float | None = None, costs: bool = False
+    source: Source,
+    *,
+    format: InteractionFormat | None = None,
+    columns: Collection[str] = (),
+    directed: bool | None = None,
+    max_weight: float | None = None,
+    costs: bool = False,
+    keep_isoforms: bool = False,
+    sieve: Sieve | None = None,
 ) -> Reading[Interactome]:
     """Read a network. `directed` overrides all that the file says of direction; `max_weight` caps weights.
 
-    With `costs`, the weights are not probabilities and may be above 1.
+    `columns` has entries like `tail=Bait`. With `costs`, weights are not probabilities and may be above 1.
     """
     if max_weight is not None and not 0 < max_weight <= (np.inf if costs else 1):
         raise InputError(
             f"--max-weight is {max_weight:g}. Weights are probabilities; give one above 0, up to 1."
         )
-    return interactome_of(
-        read_table(path, is_edge_header), directed=directed, max_weight=max_weight, costs=costs
+    spellings = spellings_with(columns)
+    found, first, tables = open_interactions(source, format, columns, spellings)
+    sieve = replace(
+        sieve or Sieve(), fold_isoforms=found in FORMATS and found != "comppi" and not keep_isoforms
     )
-
-
-def interactome_of(
-    table: Table,
-    *,
-    directed: bool | None,
-    max_weight: float | None = None,
-    costs: bool = False,
-    unstated: bool | None = None,
-    also_used: tuple[int, ...] = (),
-) -> Reading[Interactome]:
-    """The network in a table of edges.
-
-    `unstated` is the direction of a file that states none, which is otherwise refused. The caller answers for
-    the columns `also_used`.
-    """
-    places = _named_columns(table, also_used) if table.header else _columns_in_order(table)
-    ends = table.names(places["tail"], "tail"), table.names(places["head"], "head")
-    notices = table.unused_notices([*places.values(), *also_used])
-    if "weight" in places and costs:
-        weight = table.amounts(places["weight"], "cost")
-    elif "weight" in places:
-        weight = _weights(table, places["weight"], max_weight is not None, notices)
-    else:
-        _refuse_joined_cells(table, ends[0])
-        weight = np.full(len(table), DEFAULT_WEIGHT)
-        notices.append(f"The file has no weights, so every edge gets {DEFAULT_WEIGHT}.")
-    if max_weight is not None and (capped := np.count_nonzero(weight > max_weight)):
-        weight = np.minimum(weight, max_weight)
-        notices.append(f"Capped {counted(capped, 'weight')} at {max_weight:g}.")
-    if directed is not None and "directed" in places:
-        option = "--directed" if directed else "--undirected"
-        notices.append(f"{option} overrides the directions in {table.label(places['directed'])}.")
-    one_way = _directions(table, places, unstated) if directed is None else np.full(len(table), directed)
-    evidence = table.texts(places["evidence"]) if "evidence" in places else None
-    return edge_reading(table, ends, weight, one_way, evidence, notices)
-
-
-def _named_columns(table: Table, also_used: tuple[int, ...]) -> dict[str, int]:
-    places = table.locate(EDGE_COLUMNS)
-    if "weight" not in places or "directed" not in places:
-        for column in table.unused([*places.values(), *also_used]):
-            if "directed" not in places and table.mostly(column, _DIRECTION_WORD):
-                places["directed"] = column
-            elif "weight" not in places and table.mostly(column, PROBABILITY):
-                message = "may hold the weights, but its name is not known. Name it weight, or remove it."
-                raise table.header_error(f"{table.label(column)} {message}")
-    return places
-
-
-def _columns_in_order(table: Table) -> dict[str, int]:
-    """Tail and head, then those of weight, direction and evidence that the file has."""
-    places = {"tail": 0, "head": 1}
-    rest = table.unused((0, 1))
-    for column in rest[:2]:
-        if table.mostly(column, _DIRECTION_WORD + "|^(?:true|false)$"):
-            places["directed"] = column
-            rest.remove(column)
-            break
-    if rest[:1] == [2]:
-        places["weight"] = rest.pop(0)
-    if rest:
-        places["evidence"] = rest.pop(0)
-    if rest and table.separator == SPACES:
-        message = "the row has more words than there are columns. Separate cells by tabs if they hold spaces."
-        raise table.error((table.lengths > rest[0]).argmax(), message)
-    return places
-
-
-def _weights(table: Table, column: int, capping: bool, notices: list[str]) -> Floats:
-    weight = table.amounts(column, "weight")
-    if table.separator == "," and column + 1 < table.width and np.isin(weight, (0, 1)).all():
-        split = matches(table.texts(column), "^0$") & matches(table.texts(column + 1), "^[0-9]+$")
-        if split.any():
-            raise table.error(
-                split.argmax(), "a decimal comma seems to cut the weight in two. Write it like 0.75."
-            )
-    if not capping and (high := weight > MAX_OVERSHOOT).any():
-        remedy = "Weights are probabilities; rescale them, or cap them with --max-weight."
-        raise table.error(high.argmax(), f"weight {weight[high.argmax()]:.15g} is above 1. {remedy}")
-    if (high := weight > 1).any():
-        notices.append(
-            f"Weights are probabilities: lowered {counted(high.sum(), 'weight')} above 1 "
-            f"(up to {weight.max():g}), on {on_lines(table.lines[high])}."
+    plain = None
+    if found not in FORMATS:
+        plain = EdgeTable(
+            first,
+            directed=directed,
+            spellings=spellings,
+            unstated=False if found == "spras" else None,
+            unbounded=costs or max_weight is not None,
+            also_used=first.locate({"rank": ("rank",)}).values() if found == "spras" else (),
         )
-    return np.minimum(weight, 1)
+    del first
+    chunks = edge_chunks(tables, found, plain, directed)
+    reading = collect_edges(chunks, sieve, max_weight=max_weight, costs=costs)
+    return replace(reading, format=found, notices=(*(plain.notices if plain else ()), *reading.notices))
 
 
-def _refuse_joined_cells(table: Table, tails: Strings) -> None:
-    """A row cut at the wrong separator can pass for two long names without a weight."""
-    if (joined := matches(tails, r"\S[ ,;]+\S+[ ,;]+[01][.,][0-9]")).any():
-        row = int(joined.argmax())
-        raise table.error(
-            row, f"{shown(tails[row].as_py())} looks like several cells. Separate cells by tabs."
+def read_comppi_interactions(source: Source) -> Reading[Interactome]:
+    """ComPPI's interactions or compartments download."""
+    return read_interactome(source, format="comppi")
+
+
+def open_interactions(
+    source: Source, format: InteractionFormat | None, columns: Collection[str], spellings: Spellings
+) -> tuple[str, Table, Iterator[Table]]:
+    """The format, which the header or the first rows tell unless it is given; the first chunk; all chunks."""
+    check_format(format, InteractionFormat)
+    if columns and format not in (None, "table"):
+        raise InputError(f"--columns is for plain tables, and cannot go with --format {format}.")
+    if isinstance(source, Path) and (
+        format == "kgml" or (not format and has_ending(source, ".xml", ".kgml"))
+    ):
+        (table,) = read_tables(kgml_frame(source, boxes=False), bool)
+        return "kgml", table, iter([table])
+    formats = [name for name in FORMATS if format in (None, name) and not columns]
+    tables = read_tables(source, any_header(formats, naming(spellings, "tail", "head")))
+    first = next(tables)
+    roles = [assignment.partition("=")[0].strip() for assignment in columns]
+    if absent := [
+        given for role, given in zip(roles, columns, strict=True) if role not in first.locate(spellings)
+    ]:
+        names = listing(map(shown, first.header or first.head(1).rows()[0]))
+        raise first.header_error(
+            f"no header has the columns for {listing(absent)} and both ends; it starts with {names}."
         )
+    found = recognised(first, formats, named=format is not None) or format or "table"
+    return found, first, chain([first], tables)
 
 
-def _directions(table: Table, places: dict[str, int], unstated: bool | None) -> Flags:
-    if "directed" not in places:
-        if table.header and folded(table.header[places["tail"]]) == "tail":
-            return np.ones(len(table), np.bool_)
-        if unstated is not None:
-            return np.full(len(table), unstated)
-        raise table.header_error(
-            "nothing says whether the edges have a direction. Pass --directed or --undirected, "
-            "or start a directed file with the header #tail head."
-        )
-    cells = table.texts(places["directed"]).dictionary_encode()
-    one_way, known = (
-        matches(cells.dictionary, _DIRECTED),
-        matches(cells.dictionary, f"{_DIRECTED}|{_UNDIRECTED}"),
-    )
-    codes = cells.indices.to_numpy()
-    if not known.all():
-        row = int(known[codes].argmin())
-        raise table.error(
-            row, f"direction {shown(cells[row].as_py())} is not known. Write D or U, or True or False."
-        )
-    directions: Flags = one_way[codes]
-    return directions
+def edge_chunks(
+    tables: Iterator[Table], format: str, plain: Callable[[Table], EdgeRows] | None, directed: bool | None
+) -> Iterator[tuple[Table, EdgeRows]]:
+    for table in tables:
+        if plain:
+            table.refuse_long_rows()
+        rows = plain(table) if plain else checked_rows(format, table)
+        yield table, rows if directed is None else replace(rows, directed=np.full(len(table), directed))

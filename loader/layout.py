@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from cellwiring.loader.cells import SPACES, Lines, split_line
 from cellwiring.loader.numerals import NUMBER
+from cellwiring.loader.sources import Source
 from cellwiring.loader.wording import fault, on_lines, shown
 
 HeaderTest = Callable[[Sequence[str]], bool]
@@ -36,11 +36,11 @@ class _Line(NamedTuple):
     comment: bool
 
 
-def find_layout(path: Path, lines: Lines, is_header: HeaderTest) -> Layout:
+def find_layout(path: Source, lines: Lines, is_header: HeaderTest) -> Layout:
     """The header is the first line of known names, or the last of several in a row. It may start with #."""
     start = max(0, int(lines.filled.argmax()) - _LINES_SEARCHED)
     places = start + np.flatnonzero((lines.filled | lines.comment)[start:])[: 2 * _LINES_SEARCHED]
-    head = [_Line(place + 1, lines.texts[place].as_py(), lines.comment[place]) for place in places.tolist()]
+    head = [_Line(lines.first + place, lines.text(place), lines.comment[place]) for place in places.tolist()]
     found = None
     above: list[_Line] = []
     for index, line in enumerate(head):

@@ -1,16 +1,19 @@
 """LocPL's file of localization scores: a protein, then a column for each compartment."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from itertools import chain
 
 import numpy as np
 
 from cellwiring.engine.errors import listing
-from cellwiring.engine.localization import COMPARTMENTS, Localization
+from cellwiring.engine.localization import COMPARTMENTS, Localization, parts_of
+from cellwiring.engine.repeats import encoded
+from cellwiring.loader.comppi import comppi_localization, is_comppi_localization
 from cellwiring.loader.numerals import PROBABILITY
 from cellwiring.loader.protein_list import PROTEIN_COLUMN
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.table import Table, folded, odd_name_notices, read_table
+from cellwiring.loader.sources import Source
+from cellwiring.loader.table import Table, folded, joined, odd_name_notices, read_tables
 from cellwiring.loader.wording import counted, on_lines
 
 _OTHER_SPELLINGS = {
@@ -21,14 +24,17 @@ _OTHER_SPELLINGS = {
 _SPELLINGS = {name: (folded(name), *_OTHER_SPELLINGS.get(name, ())) for name in COMPARTMENTS}
 
 
-def read_localization(path: Path) -> Reading[Localization]:
+def read_localization(source: Source) -> Reading[Localization]:
     """Read the scores. A missing one is 0; a repeated protein keeps its highest score in each compartment."""
-    table = read_table(path, _is_header)
+    tables = read_tables(source, lambda cells: _is_header(cells) or is_comppi_localization(cells))
+    first = next(tables)
+    if is_comppi_localization(first.header):
+        return comppi_localization(chain([first], tables))
+    table = joined([first, *tables])
+    table.refuse_long_rows()
     protein, compartments = _columns(table)
     table.refuse_short_rows()
-    proteins, index = np.unique(
-        table.names(protein, "protein").to_numpy(zero_copy_only=False), return_inverse=True
-    )
+    proteins, (index,) = encoded(table.ids(protein, "protein").coded())
     written = np.column_stack(
         [table.probabilities(column, f"{name} score", optional=True) for name, column in compartments.items()]
     )
@@ -36,7 +42,7 @@ def read_localization(path: Path) -> Reading[Localization]:
     np.maximum.at(scores, index, np.nan_to_num(written))
 
     notices = [*table.notices, *table.unused_notices([protein, *compartments.values()])]
-    if absent := [name for name in COMPARTMENTS if name not in compartments]:
+    if absent := [name for name in COMPARTMENTS if not parts_of(name, list(compartments))]:
         notices.append(f"The file has no column for {listing(absent)}.")
     if (missing := np.isnan(written)).any():
         lines = on_lines(table.lines[missing.any(axis=1)])
@@ -47,7 +53,7 @@ def read_localization(path: Path) -> Reading[Localization]:
             "a protein keeps its highest score in each compartment."
         )
     notices += odd_name_notices(proteins)
-    return Reading(Localization(proteins, tuple(compartments), scores), len(table), tuple(notices))
+    return Reading(Localization(proteins, tuple(compartments), scores), len(table), tuple(notices), repeats)
 
 
 def _is_header(cells: Sequence[str]) -> bool:

@@ -2,14 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import Path
+from dataclasses import replace
+
+import numpy as np
 
 from cellwiring.engine.errors import listing, suggestion
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.pathway import Pathway
-from cellwiring.loader.interactome import EDGE_COLUMNS, interactome_of, is_edge_header
+from cellwiring.engine.skipped import Skipped
+from cellwiring.loader.edge_rows import Sieve
+from cellwiring.loader.edge_table import EdgeTable, is_edge_header
+from cellwiring.loader.edges import collect_edges, distinct_pairs, named_pairs
 from cellwiring.loader.protein_list import PROTEIN_COLUMN
 from cellwiring.loader.reading import Reading
+from cellwiring.loader.sources import Source
 from cellwiring.loader.table import Table, folded, naming, odd_name_notices, read_table
 from cellwiring.loader.wording import counted, fault, on_lines, shown
 
@@ -23,15 +29,13 @@ _NODE_COLUMNS = {
     "symbol": ("nodesymbol", "symbol", "genesymbol"),
 }
 _NETPATH_EDGE_COLUMNS = {
-    "tail": ("tailsymbol",),
-    "head": ("headsymbol",),
     "pathway name": ("pathwayname",),
     "pathway id": ("pathwayid",),
 }
 _Symbols = list[tuple[str, str]]
 
 
-def read_pathway(nodes: Path, edges: Path | None = None) -> Reading[Pathway]:
+def read_pathway(nodes: Source, edges: Source | None = None) -> Reading[Pathway]:
     """Read a pathway. Every node of either file is a member, whatever its type."""
     table = read_table(nodes, naming(_NODE_COLUMNS, "node", "type"))
     places = _node_columns(table)
@@ -62,9 +66,11 @@ def read_pathway(nodes: Path, edges: Path | None = None) -> Reading[Pathway]:
     symbols = _symbols(table, places["node"], places["symbol"]) if "symbol" in places else []
 
     rows, network = len(table), None
+    skipped: tuple[Skipped, ...] = ()
     if edges is not None:
         reading, edge_symbols = _read_edges(edges)
         rows, network = rows + reading.rows, reading.content
+        repeats, skipped = repeats + reading.merged, reading.skipped
         notices += [f"{edges.name}: {notice}" for notice in reading.notices]
         if added := sorted(set(network.proteins) - members):
             notices.append(f"Added as members the ends of edges that {nodes.name} lacks: {listing(added)}.")
@@ -73,7 +79,7 @@ def read_pathway(nodes: Path, edges: Path | None = None) -> Reading[Pathway]:
     pathway = Pathway(
         tuple(sorted(members)), receptors, regulators, _one_symbol_each(symbols, notices), network
     )
-    return Reading(pathway, rows, tuple(notices))
+    return Reading(pathway, rows, tuple(notices), repeats, skipped)
 
 
 def _node_columns(table: Table) -> dict[str, int]:
@@ -107,13 +113,15 @@ def _unknown_type_notices(table: Table, types: list[str]) -> list[str]:
     return [*notices, f"Other types make plain members: {listing(others)}."] if others else notices
 
 
-def _read_edges(path: Path) -> tuple[Reading[Interactome], _Symbols]:
+def _read_edges(source: Source) -> tuple[Reading[Interactome], _Symbols]:
     """Edges are directed, as PathLinker takes them, unless a column says otherwise."""
-    table = read_table(path, is_edge_header)
-    extra, ends = table.locate(_NETPATH_EDGE_COLUMNS), table.locate(EDGE_COLUMNS)
-    reading = interactome_of(table, directed=None, unstated=True, also_used=tuple(extra.values()))
-    named = [end for end in ("tail", "head") if end in extra]
-    return reading, [pair for end in named for pair in _symbols(table, ends[end], extra[end])]
+    table = read_table(source, is_edge_header)
+    extra = table.locate(_NETPATH_EDGE_COLUMNS).values()
+    read = EdgeTable(table, directed=None, unstated=True, also_used=extra)
+    rows, every = read(table), np.ones(len(table), np.bool_)
+    reading = collect_edges([(table, rows)], Sieve())
+    pairs = [named_pairs(*pair, every) for pair in zip(rows.ends, rows.symbols or (), strict=False)]
+    return replace(reading, notices=(*read.notices, *reading.notices)), distinct_pairs(pairs)
 
 
 def _symbols(table: Table, ids: int, symbols: int) -> _Symbols:

@@ -29,7 +29,7 @@ def read_protein_list(path: Path) -> Reading[tuple[str, ...]]:
     notices = [*table.notices, *table.unused_notices([0]), *odd_name_notices(proteins)]
     if repeats := len(table) - len(proteins):
         notices.append(f"Merged {counted(repeats, 'repeated row')}.")
-    return Reading(proteins, len(table), tuple(notices))
+    return Reading(proteins, len(table), tuple(notices), repeats)
 
 
 def _is_header(cells: Sequence[str]) -> bool:

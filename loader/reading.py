@@ -1,15 +1,26 @@
 """What every reader returns."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
+
+from cellwiring.engine.skipped import Skipped
 
 Content = TypeVar("Content")
 
 
 @dataclass(frozen=True)
 class Reading(Generic[Content]):
-    """A file's content, the number of data rows it had, and a sentence for all that was merged or skipped."""
+    """A file's content and the account of its data rows. Those neither merged nor skipped were kept."""
 
     content: Content
     rows: int
     notices: tuple[str, ...] = ()
+    merged: int = 0
+    """The rows that repeat an earlier one."""
+    skipped: tuple[Skipped, ...] = ()
+    format: str | None = None
+    symbols: Mapping[str, str] = field(default_factory=dict)
+    """The gene symbols that the file gives its proteins."""
+    species: Collection[tuple[str, str]] = ()
+    """Pairs of a protein and the species that stands for it."""

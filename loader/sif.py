@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from pathlib import Path
 from typing import NamedTuple
 
 from cellwiring.engine.errors import listing
 from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
+from cellwiring.loader.account import Account, declined
 from cellwiring.loader.reading import Reading
+from cellwiring.loader.sources import Source
 from cellwiring.loader.table import NO_NAME, Table, naming, odd_name_notices, read_table
 from cellwiring.loader.wording import counted, shown
 
@@ -27,17 +28,25 @@ class _Link(NamedTuple):
     target: str
 
 
-def read_sif(path: Path) -> Reading[LogicNetwork]:
+is_sif_header = naming(_COLUMNS, *_COLUMNS)
+
+
+def read_sif(source: Source) -> Reading[LogicNetwork]:
     """Read a PKN. The links into a node named like `and1` are the inputs of one gate for each link out of it.
 
     A name alone on its line is a species without links, as Cytoscape writes it.
     """
-    table = read_table(path, naming(_COLUMNS, *_COLUMNS))
-    places = table.locate(_COLUMNS)
-    notices = [*table.notices, *(table.unused_notices(places.values()) if places else [])]
+    return sif_of(read_table(source, is_sif_header))
+
+
+def sif_of(table: Table) -> Reading[LogicNetwork]:
+    places, account = table.locate(_COLUMNS), Account()
+    used = [*places.values(), *table.locate({"skip": ("skip",)}).values()]
+    notices = [*table.notices, *(table.unused_notices(used) if places else [])]
+    table = table.keeping(account.sift(table, declined(table)))
     first_row: dict[_Link, int] = {}
     lone = set()
-    written = 0
+    written = merged = 0
     for row, cells in enumerate(table.rows()):
         if places:
             cells = [cells[place] for place in places.values() if place < len(cells)]
@@ -45,9 +54,9 @@ def read_sif(path: Path) -> Reading[LogicNetwork]:
         if len(words) == 1 and not _AND_NODE.fullmatch(words[0]):
             lone.add(words[0])
             continue
-        for link in _links(table, row, words):
-            first_row.setdefault(link, row)
-            written += 1
+        links = _links(table, row, words)
+        written += len(links)
+        merged += max(first_row.setdefault(link, row) for link in links) < row
     if not first_row:
         raise table.header_error("the file has no links. A SIF line reads like: EGF 1 Ras")
     gates = _gates(table, first_row)
@@ -56,7 +65,8 @@ def read_sif(path: Path) -> Reading[LogicNetwork]:
     if unlinked := sorted(lone.difference(LogicNetwork.of(gates).species)):
         notices.append(f"Kept species that have no link: {listing(unlinked)}.")
     network = LogicNetwork.of(gates, lone)
-    return Reading(network, len(table), (*notices, *odd_name_notices(network.species)))
+    notices += odd_name_notices(network.species)
+    return Reading(network, account.rows, tuple(notices), merged, account.skipped, "sif")
 
 
 def _words(table: Table, row: int, cells: list[str]) -> list[str]:

@@ -1,10 +1,10 @@
 """The table reader under every format: cells by column, checked, with the line that each came from."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,10 +12,12 @@ import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.errors import InputError, listing
-from cellwiring.loader.cells import Lines, Rows, Strings, flags, matches, split_rows
-from cellwiring.loader.layout import SEPARATOR_NAMES, HeaderTest, find_layout
+from cellwiring.loader.cells import Lines, Rows, Strings, flags, initials, matches, split_rows
+from cellwiring.loader.columns import Column
+from cellwiring.loader.layout import SEPARATOR_NAMES, HeaderTest, Layout, find_layout
 from cellwiring.loader.numerals import MISSING, ambiguous_numbers, parse_numbers
-from cellwiring.loader.text import read_text
+from cellwiring.loader.sources import Frame, Source
+from cellwiring.loader.text import read_chunks
 from cellwiring.loader.wording import counted, fault, on_lines, shown
 
 Spellings = Mapping[str, Sequence[str]]
@@ -24,6 +26,7 @@ Spellings = Mapping[str, Sequence[str]]
 NO_NAME = r"^$|^#|[\x00-\x1f]"
 """What cannot be an id. Spreadsheet errors such as #N/A start with #."""
 
+_FEW_COLUMNS = 100
 _PROBABILITIES = "The values are probabilities; rescale them to lie between 0 and 1."
 
 
@@ -46,7 +49,7 @@ def naming(spellings: Spellings, *required: str) -> HeaderTest:
 class Table:
     """Data rows, which may differ in length. Columns count from 0; `header` is empty if the file has none."""
 
-    path: Path
+    path: Source
     separator: str
     header: tuple[str, ...]
     header_line: int
@@ -63,7 +66,11 @@ class Table:
         """The number of cells in each row."""
         return np.asarray(pc.list_value_length(self.cells), dtype=np.int64)
 
-    @property
+    @cached_property
+    def _starts(self) -> Offsets:
+        return np.asarray(self.cells.offsets.to_numpy()[:-1], dtype=np.int64)
+
+    @cached_property
     def width(self) -> int:
         """The number of columns: those of the header, or else of the longest row."""
         return len(self.header) or int(self.lengths.max())
@@ -72,13 +79,16 @@ class Table:
         """The flagged rows."""
         return replace(self, cells=self.cells.filter(rows), lines=self.lines[rows])
 
+    def head(self, rows: int) -> "Table":
+        return replace(self, cells=self.cells[:rows], lines=self.lines[:rows])
+
     def error(self, row: int | np.integer, message: str) -> InputError:
         """An error about a row."""
         return fault(self.path, int(self.lines[row]), message)
 
     def empty_cell_error(self, row: int, what: str) -> InputError:
         """An error about a row that lacks `what`, perhaps because it has another separator."""
-        text = shown(self.separator.join(self.cells[row].as_py()))
+        text = shown(self.separator.join(cell.strip() for cell in self.cells[row].as_py()))
         remedy = (
             f"Fill it in, with {SEPARATOR_NAMES[self.separator]} between cells, or start the line with #."
         )
@@ -105,9 +115,30 @@ class Table:
 
     def texts(self, column: int) -> Strings:
         """The trimmed cells of a column; '' where a row ends before it."""
-        places = self.cells.offsets.to_numpy()[:-1].astype(np.int64) + column
-        cells = self.cells.values.take(pa.array(places, mask=self.lengths <= column))
-        return pc.utf8_trim_whitespace(cells.fill_null(""))
+        return pc.utf8_trim_whitespace(self._untrimmed(column))
+
+    def column(self, column: int | None) -> Column:
+        """As `texts`, but each distinct cell once. None stands for a column that the file lacks."""
+        if column is None:
+            return Column.constant("", len(self))
+        coded = Column.of(self._untrimmed(column))
+        return Column(pc.utf8_trim_whitespace(coded.texts), coded.codes)
+
+    def initials(self, column: int) -> Any:
+        """The first byte of each untrimmed cell, or 0 where a row ends before it."""
+        return initials(self.cells.values, self._starts + column) * (self.lengths > column)
+
+    def beginnings(self, rows: Offsets) -> list[str]:
+        """The first 200 characters of some rows, with tabs between their cells."""
+        cells = pc.list_slice(self.cells.take(rows), 0, 12)
+        trimmed = pa.LargeListArray.from_arrays(cells.offsets, pc.utf8_trim_whitespace(cells.values))
+        joined = pc.binary_join(trimmed, pa.scalar("\t", pa.large_string()))
+        return list(pc.utf8_slice_codeunits(joined, 0, 200).to_pylist())
+
+    def _untrimmed(self, column: int) -> Strings:
+        if not (short := self.lengths <= column).any():
+            return self.cells.values.take(self._starts + column)
+        return self.cells.values.take(pa.array(self._starts + column, mask=short)).fill_null("")
 
     def rows(self) -> list[list[str]]:
         """The trimmed cells, row by row, for small files."""
@@ -115,14 +146,15 @@ class Table:
 
     def mostly(self, column: int, pattern: str) -> bool:
         """Whether at least half of the column's non-empty cells, and one or more, match the pattern."""
-        cells = self.texts(column)
-        return 2 * int(matches(cells, pattern).sum()) >= max(1, flags(pc.not_equal(cells, "")).sum())
+        cells = self.column(column)
+        return 2 * int(cells.matches(pattern).sum()) >= max(1, int((~cells.empty).sum()))
 
     def unused(self, used: Collection[int]) -> list[int]:
         """The columns that hold something and are not among `used`."""
-        if all(column in used for column in range(self.width)):
-            return []
-        return [column for column in np.unique(self._filled_cells()[1]).tolist() if column not in used]
+        rest = [column for column in range(self.width) if column not in used]
+        if len(rest) > _FEW_COLUMNS:
+            return [column for column in np.unique(self._filled_cells()[1]).tolist() if column not in used]
+        return [c for c in rest if (self.initials(c) > ord(" ")).any() or not self.column(c).empty.all()]
 
     def unused_notices(self, used: Collection[int]) -> list[str]:
         """A notice of the `unused` columns, if there are any."""
@@ -131,11 +163,13 @@ class Table:
 
     def names(self, column: int, what: str) -> Strings:
         """A column of ids. They are text, whatever they look like, and none may be empty."""
-        cells = self.texts(column)
-        distinct = pc.unique(cells)
-        if (bad := matches(distinct, NO_NAME)).any():
-            row = pc.index(cells, distinct[int(bad.argmax())]).as_py()
-            if name := cells[row].as_py():
+        return self.ids(column, what).cells()
+
+    def ids(self, column: int, what: str, exempt: Flags | bool = False) -> Column:
+        """As `names`, but each distinct id once. Rows that are `exempt` may hold anything."""
+        cells = self.column(column)
+        if (bad := cells.matches(NO_NAME) > exempt).any():
+            if name := cells[row := int(bad.argmax())]:
                 raise self.error(
                     row, f"{what} {shown(name)} starts with # or holds a control character. Mend it."
                 )
@@ -172,9 +206,9 @@ class Table:
             )
         return np.column_stack(values)
 
-    def refuse_short_rows(self) -> None:
-        """For formats in which a lost cell would pass for a missing value."""
-        if (short := self.lengths < len(self.header)).any():
+    def refuse_short_rows(self, least: int | None = None) -> None:
+        """For formats in which a lost cell would pass for a missing value. By default, none may be lost."""
+        if (short := self.lengths < (len(self.header) if least is None else least)).any():
             raise self._misfit(int(short.argmax()), "Add the missing cells, empty if need be.")
 
     def refuse_long_rows(self) -> None:
@@ -194,7 +228,8 @@ class Table:
 
     def _misfit(self, row: int, remedy: str) -> InputError:
         cells = f"{counted(self.lengths[row], 'cell')} between {SEPARATOR_NAMES[self.separator]}"
-        return self.error(row, f"the row has {cells}, but the header has {len(self.header)}. {remedy}")
+        wanted = f"the header has {len(self.header)}" if self.header else "the format has more"
+        return self.error(row, f"the row has {cells}, but {wanted}. {remedy}")
 
     def _numbers(self, cells: Strings, what: str, optional: bool) -> Floats:
         values = parse_numbers(cells)
@@ -214,43 +249,113 @@ class Table:
         return values
 
 
-def read_table(path: Path, is_header: HeaderTest) -> Table:
-    """Read a file that has one or more data rows, none longer than its header if it has one."""
-    text, notices = read_text(path)
-    lines = Lines.of(text)
-    del text
-    layout = find_layout(path, lines, is_header)
-    cells, numbers, quoting = split_rows(path, lines, layout.header_line, layout.separator)
-    notices += [*layout.notices, *quoting]
-    if len(numbers) and len(comments := np.flatnonzero(lines.comment[numbers[0] :]) + numbers[0] + 1):
-        notices.append(f"Skipped comments among the rows, on {on_lines(comments)}.")
-    table = Table(path, layout.separator, layout.header, layout.header_line, cells, numbers, tuple(notices))
-    if not len(table) or not len(table := _without_repeated_headers(table)):
-        cause = "has no data rows" if (lines.comment | lines.filled).any() else "is empty"
-        raise fault(path, None, f"the file {cause}. Check the download or the export that made it.")
+def read_table(source: Source, is_header: HeaderTest) -> Table:
+    """Read a file whole. It has one or more data rows, none longer than its header if it has one."""
+    (table,) = read_tables(source, is_header, whole=True)
     table.refuse_long_rows()
     return table
 
 
-def _without_repeated_headers(table: Table) -> Table:
+def read_tables(
+    source: Source, is_header: HeaderTest, *, whole: bool = False, comment: str = "#", after: str = ""
+) -> Iterator[Table]:
+    """Read a file in chunks, each of one or more rows. The last has the notices of all.
+
+    Lines that start with `comment` are skipped as those with # are. If one of the first lines matches the
+    pattern `after`, the table starts below it.
+    """
+    if isinstance(source, Frame):
+        yield _of_frame(source, is_header)
+        return
+    notices: list[str] = []
+    comments, repeats, continued = [], [], []
+    layout = held = None
+    first, rest, has_text = 1, b"", False
+    for chunk, last in read_chunks(source, notices, whole=whole):
+        lines = Lines.of(rest + chunk, first, comment)
+        has_text |= (lines.comment | lines.filled).any()
+        if layout is None:
+            if after and (ruled := matches(lines.texts[:100], after)).any():
+                lines.filled[: ruled.argmax() + 1] = False
+            layout = find_layout(source, lines, is_header)
+        split = split_rows(source, lines, max(0, layout.header_line - first + 1), layout.separator, last=last)
+        table = Table(
+            source, layout.separator, layout.header, layout.header_line, split.rows, split.lines, ()
+        )
+        if held or len(table):
+            among = np.flatnonzero(lines.comment[: split.stop]) + first
+            comments += among[among > (0 if held else split.lines[0])].tolist()
+        continued += split.continued
+        if (repeated := _repeated_headers(table)).any():
+            repeats += table.lines[repeated].tolist()
+            table = table.keeping(~repeated)
+        if len(table):
+            if held:
+                yield held
+            held = table
+        first, rest = first + split.stop, "".join(lines.texts[split.stop :].to_pylist()).encode()
+    if held is None or layout is None:
+        cause = "has no data rows" if has_text else "is empty"
+        raise fault(source, None, f"the file {cause}. Check the download or the export that made it.")
+    yield replace(held, notices=(*notices, *_line_notices(layout, continued, comments, repeats)))
+
+
+def joined(chunks: Sequence[Table]) -> Table:
+    """The chunks of one file as one table."""
+    if len(chunks) == 1:
+        return chunks[0]
+    cells = pa.concat_arrays([chunk.cells for chunk in chunks])
+    return replace(chunks[-1], cells=cells, lines=np.concatenate([chunk.lines for chunk in chunks]))
+
+
+def _line_notices(layout: Layout, continued: list[int], comments: list[int], repeats: list[int]) -> list[str]:
+    sentences = {
+        "A quoted cell runs on past {}; all up to its closing quote is one cell.": continued,
+        "Skipped comments among the rows, on {}.": comments,
+        "Skipped the header where it is repeated, on {}.": repeats,
+    }
+    return [*layout.notices, *(text.format(on_lines(lines)) for text, lines in sentences.items() if lines)]
+
+
+def _of_frame(frame: Frame, is_header: HeaderTest) -> Table:
+    width = len(frame.columns)
+    if not width or not (rows := len(frame.columns[0])):
+        raise fault(frame, None, "there are no rows.")
+    if frame.header and not is_header(frame.header):
+        names = listing(map(shown, frame.header))
+        raise fault(frame, None, f"the columns that are needed are not among {names}. Rename them.")
+    by_row = pa.concat_arrays(list(frame.columns)).take(
+        np.arange(width * rows).reshape(width, rows).T.ravel()
+    )
+    cells = pa.LargeListArray.from_arrays(np.arange(rows + 1) * width, by_row)
+    lines = np.arange(1, rows + 1) if frame.lines is None else np.array(frame.lines)
+    return Table(frame, "\t", frame.header, 0, cells, lines, ())
+
+
+def _repeated_headers(table: Table) -> Flags:
     """Files that were joined end to end have a header for each part."""
-    repeats = np.full(len(table), bool(table.header))
+    rows = np.flatnonzero(table.lengths >= len(table.header) if table.header else [])
+    if len(rows) and table.header[0]:
+        initial = table.initials(0)[rows]
+        rows = rows[(initial == table.header[0].encode()[0]) | (initial <= ord(" "))]
+    starts = table.cells.offsets.to_numpy()
     for column, name in enumerate(table.header):
-        if repeats.any():
-            repeats &= flags(pc.equal(table.texts(column), name))
-    if not repeats.any():
-        return table
-    notice = f"Skipped the header where it is repeated, on {on_lines(table.lines[repeats])}."
-    return replace(table.keeping(~repeats), notices=(*table.notices, notice))
+        if len(rows):
+            cells = pc.utf8_trim_whitespace(table.cells.values.take(starts[rows] + column))
+            rows = rows[flags(pc.equal(cells, name))]
+    return np.bincount(rows, minlength=len(table)) > 0
 
 
 def odd_name_notices(names: Iterable[str]) -> list[str]:
     """Notices of ids that are kept as they are, though they may be a slip."""
-    distinct = pa.array(sorted(set(names)), pa.large_string())
+    distinct = pa.array(list(names), pa.large_string())
     month = "(?:Mar|Sep|Oct|Dec|Feb|Nov|Apr)"
     kinds = {
         "Each of these is read as one name, with its spaces or punctuation": r"[ ,;]",
         "These look like symbols that a spreadsheet made into dates": rf"^(?:\d+-{month}|{month}-\d+)$",
     }
-    found = {kind: distinct.filter(matches(distinct, pattern)).to_pylist() for kind, pattern in kinds.items()}
+    found = {
+        kind: sorted(set(distinct.filter(matches(distinct, pattern)).to_pylist()))
+        for kind, pattern in kinds.items()
+    }
     return [f"{kind}: {listing(map(shown, odd), 5)}." for kind, odd in found.items() if odd]

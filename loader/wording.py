@@ -1,15 +1,18 @@
 """How readers word their errors and notices."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import SupportsIndex
 
-from cellwiring.engine.errors import InputError, listing
+import numpy as np
+
+from cellwiring.engine.errors import InputError
+from cellwiring.loader.sources import Frame, Source
 
 
-def fault(path: Path, line: int | None, message: str) -> InputError:
+def fault(source: Source, line: int | None, message: str) -> InputError:
     """An error about one line of a file, or about all of it."""
-    return InputError(f"{path}: {message}" if line is None else f"{path}, line {line}: {message}")
+    unit = "row" if isinstance(source, Frame) and source.lines is None else "line"
+    return InputError(f"{source}: {message}" if line is None else f"{source}, {unit} {line}: {message}")
 
 
 def counted(number: SupportsIndex, noun: str) -> str:
@@ -24,5 +27,6 @@ def shown(text: str) -> str:
 
 def on_lines(lines: Iterable[int]) -> str:
     """`line 4` or `lines 4, 9, 12`."""
-    numbers = [str(line) for line in lines]
-    return f"line{'' if len(numbers) == 1 else 's'} {listing(numbers, 5)}"
+    numbers = lines if isinstance(lines, np.ndarray) else list(lines)
+    more = f" and {len(numbers) - 5:,} more" if len(numbers) > 5 else ""
+    return f"line{'' if len(numbers) == 1 else 's'} {', '.join(map(str, numbers[:5]))}{more}"

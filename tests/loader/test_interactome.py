@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cellwiring.engine.errors import InputError
-from cellwiring.loader.comppi import read_comppi_interactions
-from cellwiring.loader.interactome import read_interactome
+from cellwiring.loader.interactome import read_comppi_interactions, read_interactome
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 
 from cellwiring.engine.errors import InputError
 from cellwiring.loader import text
-from cellwiring.loader.comppi import read_comppi_interactions
-from cellwiring.loader.interactome import read_interactome
+from cellwiring.loader.interactome import read_comppi_interactions, read_interactome
 from cellwiring.loader.localization import read_localization
 from cellwiring.loader.midas import read_midas
 from cellwiring.loader.pathway import read_pathway

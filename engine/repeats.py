@@ -1,0 +1,123 @@
+"""Grouping the rows that repeat an edge, and joining their lists."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cellwiring.engine.arrays import Flags, Indices, Offsets, Texts
+
+TextColumn = Any
+"""A list, a numpy or pandas column, or an Arrow array, of text. Arrow's may be chunked or coded."""
+
+
+class Repeats(NamedTuple):
+    """Rows in order of their keys, and the places in that order where a new key starts."""
+
+    rows: Offsets
+    starts: Offsets
+
+    @staticmethod
+    def of(keys: Offsets, kept: Flags) -> "Repeats":
+        keys = np.where(kept, keys, -1)
+        rows = np.argsort(keys)[len(keys) - np.count_nonzero(kept) :]
+        return Repeats(rows, np.flatnonzero(_changes(keys[rows])))
+
+    @staticmethod
+    def of_edges(tail: Indices, head: Indices, directed: Flags, proteins: int) -> "Repeats":
+        """By (tail, head, directed), with an undirected edge's smaller end first, and without self-loops."""
+        flip = ~directed & (tail > head)
+        keys = np.where(flip, head, tail).astype(np.int64)
+        keys *= proteins
+        keys += np.where(flip, tail, head)
+        keys *= 2
+        keys += directed
+        return Repeats.of(keys, tail != head)
+
+    @property
+    def sizes(self) -> Offsets:
+        return np.diff(self.starts, append=len(self.rows))
+
+    def unions(self, lists: TextColumn) -> Texts:
+        """For each group, the distinct items of its rows' lists, sorted. Items are joined by `|`."""
+        texts, (codes,) = _coded(lists)
+        codes = codes[self.rows]
+        chosen = codes[self.starts]
+        mixed = np.minimum.reduceat(codes, self.starts) != np.maximum.reduceat(codes, self.starts)
+        # Most groups have one text. So a union is made for each text, and then for each mixed group.
+        chosen[mixed] = len(texts) + np.arange(np.count_nonzero(mixed))
+        sizes = self.sizes
+        union = np.append(np.arange(len(texts)), np.repeat(chosen[mixed], sizes[mixed]))
+        items, each = _items(texts)
+        each = each.take(np.append(np.arange(len(texts)), codes[np.repeat(mixed, sizes)]))
+        union, item = _distinct(
+            union[pc.list_parent_indices(each).to_numpy()], each.flatten().to_numpy(), items
+        )
+        bounds = np.searchsorted(union, np.arange(len(texts) + np.count_nonzero(mixed) + 1))
+        bar = pa.scalar("|", pa.large_string())
+        joined = pc.binary_join(pa.LargeListArray.from_arrays(bounds, items.take(item)), bar)
+        unions: Texts = joined.to_numpy(zero_copy_only=False)[chosen]
+        return unions
+
+
+def encoded(*columns: TextColumn) -> tuple[Texts, list[Indices]]:
+    """The distinct texts of the columns in ascending order, and each column as indices of them."""
+    texts, indices = _coded(*columns, ascending=True)
+    return texts.to_numpy(zero_copy_only=False), indices
+
+
+def listed(lists: TextColumn) -> tuple[Texts, Offsets, Offsets]:
+    """The distinct items of lists joined by `|`, sorted; and the row and the item of each that a row has."""
+    texts, (codes,) = _coded(lists)
+    items, each = _items(texts)
+    each = each.take(codes)
+    row, item = _distinct(pc.list_parent_indices(each).to_numpy(), each.flatten().to_numpy(), items)
+    blank = int(len(items) > 0 and not items[0].as_py())
+    return items[blank:].to_numpy(zero_copy_only=False), row, item - blank
+
+
+def _items(texts: Any) -> tuple[Any, Any]:
+    """The distinct trimmed items of the texts in ascending order, and each text as a list of indices."""
+    lists = pc.split_pattern(texts, "|")
+    coded = lists.values.dictionary_encode()
+    trimmed = pa.DictionaryArray.from_arrays(coded.indices, pc.utf8_trim_whitespace(coded.dictionary))
+    items, (codes,) = _coded(trimmed, ascending=True)
+    return items, pa.LargeListArray.from_arrays(lists.offsets.cast(pa.int64()), codes)
+
+
+def _distinct(owner: Offsets, item: Indices, items: Any) -> tuple[Offsets, Offsets]:
+    """The distinct pairs, sorted, without those of the empty item."""
+    keys = np.sort((owner * len(items) + item)[pc.binary_length(items).to_numpy()[item] > 0])
+    return np.divmod(keys[_changes(keys)], max(len(items), 1))
+
+
+def _changes(keys: Offsets) -> Flags:
+    changes = np.ones(len(keys), np.bool_)
+    np.not_equal(keys[1:], keys[:-1], out=changes[1:])
+    return changes
+
+
+def _coded(*columns: TextColumn, ascending: bool = False) -> tuple[Any, list[Indices]]:
+    chunked = [_coded_chunks(column) for column in columns]
+    whole = pa.concat_arrays([chunk.dictionary for chunks in chunked for chunk in chunks]).dictionary_encode()
+    texts, places = whole.dictionary, whole.indices.to_numpy()
+    if ascending:
+        order = pc.sort_indices(texts).to_numpy()
+        texts, places = texts.take(order), np.argsort(order).astype(np.int32)[places]
+    indices, start = [], 0
+    for chunks in chunked:
+        parts = []
+        for chunk in chunks:
+            parts.append(places[start:].take(chunk.indices.to_numpy()))
+            start += len(chunk.dictionary)
+        indices.append(np.concatenate(parts))
+    return texts, indices
+
+
+def _coded_chunks(column: TextColumn) -> list[Any]:
+    array = column if isinstance(column, pa.Array | pa.ChunkedArray) else pa.array(column)
+    if array.type != pa.dictionary(pa.int32(), pa.large_string()):
+        array = array.cast(pa.large_string())
+        array = (array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array).dictionary_encode()
+    return list(array.chunks) if isinstance(array, pa.ChunkedArray) else [array]

@@ -1,0 +1,19 @@
+"""The formats that users name. This module is quick to import."""
+
+from typing import Literal
+
+InteractionFormat = Literal[
+    "table",
+    "spras",
+    "mitab",
+    "biogrid",
+    "hippie",
+    "string",
+    "phosphosite",
+    "pathway-commons",
+    "comppi",
+    "omnipath",
+    "signor",
+    "kgml",
+]
+PknFormat = Literal["sif", "omnipath", "signor", "mitab", "kgml", "sbml", "bnet"]

@@ -1,0 +1,182 @@
+"""Plain tables of edges, as PathLinker and SPRAS read them, and as scripts hand them over."""
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from cellwiring.engine.arrays import Flags, Floats
+from cellwiring.engine.errors import InputError, listing, suggestion
+from cellwiring.loader.account import declined
+from cellwiring.loader.cells import SPACES, matches
+from cellwiring.loader.columns import Column
+from cellwiring.loader.edge_rows import EdgeRows
+from cellwiring.loader.numerals import PROBABILITY
+from cellwiring.loader.sources import Frame
+from cellwiring.loader.table import Spellings, Table, folded, naming
+from cellwiring.loader.wording import shown
+
+MAX_OVERSHOOT = 1.05
+"""A weight up to this is read as 1: the MIscores of iRefIndex reach 1.018."""
+
+_NOUNS = ("node", "protein", "gene", "interactor", "id", "uniprot", "symbol")
+EDGE_COLUMNS = {
+    "tail": ("tail", "source", "from", "src", "bait", *(noun + mark for noun in _NOUNS for mark in "1a")),
+    "head": ("head", "target", "to", "dst", "prey", *(noun + mark for noun in _NOUNS for mark in "2b")),
+    "weight": ("weight", "edgeweight", "weights", "score", "confidence", "probability"),
+    "directed": ("directed", "direction", "isdirected"),
+    "evidence": ("evidence", "dbsources", "edgetype"),
+    "publications": ("publications", "pubmed", "pubmedid", "pubmedids", "pmid", "pmids"),
+    "tail_symbol": ("tailsymbol",),
+    "head_symbol": ("headsymbol",),
+}
+is_edge_header = naming(EDGE_COLUMNS, "tail", "head")
+
+_DIRECTED = r"(?i)^(?:d|directed|true|t|yes|y|1)$"
+_UNDIRECTED = r"(?i)^(?:u|undirected|false|f|no|n|0)$"
+_DIRECTION_WORD = r"(?i)^(?:[ud]|(?:un)?directed)$"
+
+
+def spellings_with(columns: Collection[str]) -> Spellings:
+    """The known columns, with those that the user named as in `tail=Bait` in place of ours."""
+    spellings = dict(EDGE_COLUMNS)
+    for assignment in columns:
+        role, _, name = (part.strip() for part in assignment.partition("="))
+        if role not in EDGE_COLUMNS or not folded(name):
+            raise InputError(
+                f"--columns has {shown(assignment)}. Write it like tail=Bait,head=Prey; "
+                f"before = goes one of {listing(EDGE_COLUMNS)}.{suggestion(role, set(EDGE_COLUMNS) - {role})}"
+            )
+        others = {key: tuple(n for n in names if n != folded(name)) for key, names in spellings.items()}
+        spellings = others | {role: (folded(name),)}
+    return spellings
+
+
+class EdgeTable:
+    """Settles the columns on a table's first chunk, and then reads every chunk alike.
+
+    `unstated` is the direction of a file that states none, which is otherwise refused. The caller answers for
+    the columns `also_used`. Weights may be above 1 if they are `unbounded`.
+    """
+
+    def __init__(
+        self,
+        first: Table,
+        *,
+        directed: bool | None,
+        spellings: Spellings = EDGE_COLUMNS,
+        unstated: bool | None = None,
+        unbounded: bool = False,
+        also_used: Collection[int] = (),
+    ) -> None:
+        if isinstance(first.path, Frame) and "skip" in first.header:
+            also_used = (*also_used, first.header.index("skip"))
+        self.places = (
+            _named_columns(first, spellings, also_used) if first.header else _columns_in_order(first)
+        )
+        self.directed, self.unstated, self.unbounded = directed, unstated, unbounded
+        self.notices = first.unused_notices([*self.places.values(), *also_used])
+        self._first_line = first.lines[0]
+        if directed is not None and "directed" in self.places:
+            option = "--directed" if directed else "--undirected"
+            self.notices.append(
+                f"{option} overrides the directions in {first.label(self.places['directed'])}."
+            )
+
+    def __call__(self, table: Table) -> EdgeRows:
+        places, skip = self.places, declined(table)
+        later = table.lines[0] > self._first_line
+        if later and not table.header and (new := _columns_in_order(table).keys() - places.keys()):
+            row = (table.lengths > len(places)).argmax()
+            raise table.error(row, f"the rows far above have no {min(new)}. Name the columns in a header.")
+        exempt = np.any([np.zeros(len(table), np.bool_), *skip.values()], axis=0)
+        ends = table.ids(places["tail"], "tail", exempt), table.ids(places["head"], "head", exempt)
+        used = table.keeping(~exempt) if skip else table
+        weight, one_way = None, np.zeros(len(table), np.bool_)
+        if "weight" in places:
+            weight = np.full(len(table), np.nan)
+            weight[~exempt] = _weights(used, places["weight"], self.unbounded)
+        else:
+            _refuse_joined_cells(table, ends[0])
+        one_way[~exempt] = (
+            _directions(used, places, self.unstated) if self.directed is None else self.directed
+        )
+        evidence, papers, *symbols = (
+            table.column(places[name]) if name in places else None
+            for name in ("evidence", "publications", "tail_symbol", "head_symbol")
+        )
+        blank = table.column(None)
+        named = (symbols[0] or blank, symbols[1] or blank) if any(symbols) else None
+        papers = papers and papers.replace("[;,]", "|")
+        return EdgeRows(ends, one_way, weight, evidence, papers, named, skip=skip)
+
+
+def _named_columns(table: Table, spellings: Spellings, also_used: Collection[int]) -> dict[str, int]:
+    places = table.locate(spellings)
+    if "weight" not in places or "directed" not in places:
+        for column in table.unused([*places.values(), *also_used]):
+            if "directed" not in places and table.mostly(column, _DIRECTION_WORD):
+                places["directed"] = column
+            elif "weight" not in places and table.mostly(column, PROBABILITY):
+                message = "may hold the weights, but its name is not known. Name it weight, or remove it."
+                raise table.header_error(f"{table.label(column)} {message}")
+    return places
+
+
+def _columns_in_order(table: Table) -> dict[str, int]:
+    """Tail and head, then those of weight, direction and evidence that the file has."""
+    places = {"tail": 0, "head": 1}
+    rest = table.unused((0, 1))
+    for column in rest[:2]:
+        if table.mostly(column, _DIRECTION_WORD + "|^(?:true|false)$"):
+            places["directed"] = column
+            rest.remove(column)
+            break
+    if rest[:1] == [2]:
+        places["weight"] = rest.pop(0)
+    if rest:
+        places["evidence"] = rest.pop(0)
+    if rest and table.separator == SPACES:
+        message = "the row has more words than there are columns. Separate cells by tabs if they hold spaces."
+        raise table.error((table.lengths > rest[0]).argmax(), message)
+    return places
+
+
+def _weights(table: Table, column: int, unbounded: bool) -> Floats:
+    weight = table.amounts(column, "weight")
+    if table.separator == "," and column + 1 < table.width and np.isin(weight, (0, 1)).all():
+        split = matches(table.texts(column), "^0$") & matches(table.texts(column + 1), "^[0-9]+$")
+        if split.any():
+            raise table.error(
+                split.argmax(), "a decimal comma seems to cut the weight in two. Write it like 0.75."
+            )
+    if not unbounded and (high := weight > MAX_OVERSHOOT).any():
+        remedy = "Weights are probabilities; rescale them, or cap them with --max-weight."
+        raise table.error(high.argmax(), f"weight {weight[high.argmax()]:.15g} is above 1. {remedy}")
+    return weight
+
+
+def _refuse_joined_cells(table: Table, tails: Column) -> None:
+    """A row cut at the wrong separator can pass for two long names without a weight."""
+    if (joined := tails.matches(r"\S[ ,;]+\S+[ ,;]+[01][.,][0-9]")).any():
+        row = int(joined.argmax())
+        raise table.error(row, f"{shown(tails[row])} looks like several cells. Separate cells by tabs.")
+
+
+def _directions(table: Table, places: Mapping[str, int], unstated: bool | None) -> Flags:
+    if "directed" not in places:
+        if table.header and folded(table.header[places["tail"]]) == "tail":
+            return np.ones(len(table), np.bool_)
+        if unstated is not None:
+            return np.full(len(table), unstated)
+        raise table.header_error(
+            "nothing says whether the edges have a direction. Pass --directed or --undirected, "
+            "or start a directed file with the header #tail head."
+        )
+    return truths(table, places["directed"], "direction", "Write D or U, or True or False.")
+
+
+def truths(table: Table, column: int, what: str, remedy: str = "Write True or False, or 1 or 0.") -> Flags:
+    cells = table.column(column)
+    if not (known := cells.matches(f"{_DIRECTED}|{_UNDIRECTED}")).all():
+        raise table.error(row := known.argmin(), f"{what} {shown(cells[row])} is not known. {remedy}")
+    return cells.matches(_DIRECTED)

@@ -1,0 +1,83 @@
+"""Reading prior knowledge of any format."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from cellwiring.engine.identifiers import ACCESSION, ISOFORM
+from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
+from cellwiring.loader.account import Account
+from cellwiring.loader.bnet import read_bnet
+from cellwiring.loader.choices import PknFormat
+from cellwiring.loader.edge_rows import Sieve
+from cellwiring.loader.edges import distinct_pairs, named_pairs
+from cellwiring.loader.formats import any_header, check_format, checked_rows, has_ending, recognised
+from cellwiring.loader.kgml import kgml_frame
+from cellwiring.loader.reading import Reading
+from cellwiring.loader.sif import is_sif_header, sif_of
+from cellwiring.loader.sources import Source
+from cellwiring.loader.table import Table, read_table
+from cellwiring.loader.text import read_bytes
+from cellwiring.loader.wording import counted, fault
+
+_SIGNED_TABLES = ("omnipath", "signor", "mitab")
+
+
+def read_pkn(source: Source, *, format: PknFormat | None = None, sieve: Sieve | None = None) -> Reading[LogicNetwork]:
+    """The ending of the file's name, or else its header, tells the format unless it is given."""
+    check_format(format, PknFormat)
+    format = format or _by_ending(source)
+    if isinstance(source, Path) and format == "kgml":
+        return _signed_links(read_table(kgml_frame(source, boxes=True), bool), format, sieve or Sieve())
+    if isinstance(source, Path) and format in ("sbml", "bnet"):
+        _refuse_filters(source, sieve)
+        if format == "bnet":
+            return read_bnet(source)
+        from cellwiring.loader.sbml import read_sbml  # libsbml is slow to import
+
+        return read_sbml(source)
+    formats = [name for name in _SIGNED_TABLES if format in (None, name)]
+    table = read_table(source, any_header(formats, is_sif_header))
+    if found := recognised(table, formats, named=format is not None):
+        return _signed_links(table, found, sieve or Sieve())
+    _refuse_filters(source, sieve)
+    return sif_of(table)
+
+
+def _by_ending(source: Source) -> PknFormat | None:
+    if isinstance(source, Path) and has_ending(source, ".xml", ".kgml", ".sbml"):
+        return "kgml" if b"<pathway" in read_bytes(source)[:2000] else "sbml"
+    return "bnet" if has_ending(source, ".bnet") else None
+
+
+def _refuse_filters(source: Source, sieve: Sieve | None) -> None:
+    if sieve not in (None, Sieve()):
+        raise fault(source, None, "a model has no organisms, evidence or weights. Leave out the filters.")
+
+
+def _signed_links(table: Table, format: str, sieve: Sieve) -> Reading[LogicNetwork]:
+    """A species goes by its gene symbol, or else by its id, and maps to the proteins that the file gives it."""
+    rows, account = sieve.sift(table, checked_rows(format, table)), Account()
+    assert rows.signs is not None and rows.symbols is not None
+    tail, head = (symbol.otherwise(end) for symbol, end in zip(rows.symbols, rows.ends, strict=True))
+    reasons = {"no direction": ~rows.directed, "no sign": ~rows.signs.any(axis=0), "self-loop": tail.equals(head)}
+    kept = account.sift(table, {**rows.skip, **reasons})
+    notices = [*table.notices, *sieve.notices(table)]
+    if not account.kept:
+        raise account.nothing_kept(table)
+    row, negative = np.nonzero((rows.signs & kept).T)
+    ends = (column.cells().take(row).to_pylist() for column in (tail, head))
+    first: dict[tuple[str, str, int], int] = {}
+    for link, place in zip(zip(*ends, (1 - 2 * negative).tolist(), strict=True), row.tolist(), strict=True):
+        first.setdefault(link, place)
+    if both := sum((source, target, -1) in first for source, target, sign in first if sign > 0):
+        notices.append(f"Kept both signs for {counted(both, 'pair')} of species.")
+    network = LogicNetwork.of(Gate(target, (Input(source, sign),)) for source, target, sign in first)
+    ids = [end.replace(ISOFORM, r"\1") for end in rows.ends]
+    known = "^[0-9]+$" if format == "kgml" else f"^{ACCESSION}$"
+    maps = distinct_pairs([named_pairs(end, name, kept & end.matches(known)) for end, name in zip(ids, (tail, head), strict=True)])
+    merged = account.kept - len(set(first.values()))
+    reading = Reading(network, account.rows, tuple(notices), merged, account.skipped, format, species=sorted(maps))
+    symbols = {protein: name for protein, name in sorted(maps, reverse=True) if name != protein}
+    return reading if format == "kgml" else replace(reading, symbols=symbols)

@@ -1,0 +1,124 @@
+"""Boolean models in SBML-qual."""
+
+import operator
+from collections import Counter
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import libsbml
+
+from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
+from cellwiring.loader.formulas import (
+    FALSE,
+    TRUE,
+    FormulaError,
+    Terms,
+    combined,
+    constant_notices,
+    gates_of,
+    literal,
+)
+from cellwiring.loader.reading import Reading
+from cellwiring.loader.text import read_bytes
+from cellwiring.loader.wording import fault, shown
+
+_COMPARISONS = {
+    libsbml.AST_RELATIONAL_EQ: operator.eq,
+    libsbml.AST_RELATIONAL_NEQ: operator.ne,
+    libsbml.AST_RELATIONAL_GEQ: operator.ge,
+    libsbml.AST_RELATIONAL_GT: operator.gt,
+    libsbml.AST_RELATIONAL_LEQ: operator.le,
+    libsbml.AST_RELATIONAL_LT: operator.lt,
+}
+_SIGNS = {
+    libsbml.INPUT_SIGN_POSITIVE: (1,),
+    libsbml.INPUT_SIGN_NEGATIVE: (-1,),
+    libsbml.INPUT_SIGN_DUAL: (1, -1),
+}
+_BOOLEAN = "Only Boolean models are read; convert this one with bioLQM's booleanization."
+
+
+def read_sbml(path: Path) -> Reading[LogicNetwork]:
+    """A species goes by its name, or by its id if it has none or shares it. Each transition is a row."""
+    document = libsbml.readSBMLFromString(read_bytes(path).decode("utf-8-sig", "replace"))
+    for error in map(document.getError, range(document.getNumErrors())):
+        if error.isXML() and not error.isWarning():
+            message = f"the XML is damaged ({error.getShortMessage()}). Export it again."
+            raise fault(path, error.getLine() or None, message)
+    model = document.getModel() and document.getModel().getPlugin("qual")
+    if not model or not model.getNumQualitativeSpecies():
+        raise fault(path, None, "this is no SBML-qual model. Export the model with the qual package.")
+    species = list(model.getListOfQualitativeSpecies())
+    shared = Counter(text for one in species for text in {one.getName(), one.getId()})
+    names = {s.getId(): s.getName() if s.getName() and shared[s.getName()] == 1 else s.getId() for s in species}
+    for one in species:
+        if one.isSetMaxLevel() and one.getMaxLevel() > 1:
+            raise fault(path, one.getLine(), f"{shown(one.getId())} has over two levels. {_BOOLEAN}")
+    constant: list[str] = []
+    gates, lines = [], dict[str, int]()
+    for transition in model.getListOfTransitions():
+        try:
+            for output in transition.getListOfOutputs():
+                target = _name(names, output.getQualitativeSpecies())
+                if target in lines:
+                    raise FormulaError(f"sets {target}, as that on line {lines[target]} does. Keep one.")
+                lines[target] = transition.getLine()
+                gates += _gates(transition, target, names, constant)
+        except FormulaError as error:
+            raise fault(path, transition.getLine(), f"the transition {error}") from None
+    network = LogicNetwork.of(gates, names.values())
+    return Reading(network, model.getNumTransitions(), tuple(constant_notices(constant)), format="sbml")
+
+
+def _name(names: dict[str, str], species: str) -> str:
+    if species not in names:
+        raise FormulaError(f"uses {shown(species)}, which is no species of the model. Declare it.")
+    return names[species]
+
+
+def _gates(transition: Any, target: str, names: dict[str, str], constant: list[str]) -> list[Gate]:
+    inputs, functions = list(transition.getListOfInputs()), list(transition.getListOfFunctionTerms())
+    default = transition.getDefaultTerm()
+    if not functions and default is None:  # a bare regulatory graph
+        if any(one.getSign() not in _SIGNS for one in inputs):
+            raise FormulaError("has no function, and an input without a sign. Give it either.")
+        signed = ((_name(names, i.getQualitativeSpecies()), s) for i in inputs for s in _SIGNS[i.getSign()])
+        return [Gate.of([Input(*pair)], target) for pair in signed]
+    if any(term.getResultLevel() > 1 for term in functions):
+        raise FormulaError(f"has over two levels. {_BOOLEAN}")
+    thresholds = {one.getId(): one.getThresholdLevel() for one in inputs if one.isSetThresholdLevel()}
+    # With a default of 1, the target is on where none of the functions for 0 holds.
+    off = default is None or default.getResultLevel() == 0
+    deciding = (term.getMath() for term in functions if term.getResultLevel() == off)
+    return gates_of(target, combined([_terms(m, off, names, thresholds) for m in deciding], not off), constant)
+
+
+def _terms(node: Any, positive: bool, names: dict[str, str], thresholds: dict[str, int]) -> Terms:
+    if node is None:
+        raise FormulaError("has a function without MathML. Export the model again.")
+    kind, children = node.getType(), [node.getChild(place) for place in range(node.getNumChildren())]
+
+    def of(child: Any, sign: bool) -> Terms:
+        return _terms(child, sign, names, thresholds)
+
+    if kind in (libsbml.AST_LOGICAL_AND, libsbml.AST_LOGICAL_OR):
+        return combined([of(c, positive) for c in children], (kind == libsbml.AST_LOGICAL_AND) == positive)
+    if kind == libsbml.AST_LOGICAL_NOT and len(children) == 1:
+        return of(children[0], not positive)
+    if kind == libsbml.AST_LOGICAL_XOR and len(children) == 2:
+        cases = [[of(children[0], first), of(children[1], first != positive)] for first in (True, False)]
+        return combined([combined(case, True) for case in cases], False)
+    if kind in (libsbml.AST_CONSTANT_TRUE, libsbml.AST_CONSTANT_FALSE):
+        return TRUE if (kind == libsbml.AST_CONSTANT_TRUE) == positive else FALSE
+    if kind not in _COMPARISONS or len(children) != 2 or not all(c.isName() or c.isNumber() for c in children):
+        formula = shown(libsbml.formulaToL3String(node))
+        raise FormulaError(f"uses {formula}. Only and, or, not, xor and comparisons of levels are read.")
+    sides = [c.getValue() if c.isNumber() else thresholds.get(c.getName(), c.getName()) for c in children]
+    species = sorted({side for side in sides if isinstance(side, str)})
+    levels = (dict(zip(species, bits, strict=True)) for bits in product((0, 1), repeat=len(species)))
+    holding = [on for on in levels if _COMPARISONS[kind](*(on.get(side, side) for side in sides)) == positive]
+    if len(holding) == 2 ** len(species):
+        return TRUE
+    cases = [[literal(_name(names, one), bool(level)) for one, level in on.items()] for on in holding]
+    return combined([combined(case, True) for case in cases], False)
