@@ -1,15 +1,14 @@
 """Storing what a reader gives as a dataset, and the account that every load ends with."""
 
-from __future__ import annotations
-
 import hashlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from cellwiring import loader, queries
+from cellwiring.api.options import Help
 from cellwiring.api.results import Dataset, announced
 from cellwiring.queries.kinds import Kind
 
@@ -34,7 +33,7 @@ class Loaded(Dataset):
         return f"Rows: read {summary['rows']:,}, {counts}{why}"
 
     @cached_property
-    def skipped(self) -> pd.DataFrame:
+    def skipped(self) -> "pd.DataFrame":
         """line, reason and the beginning of the row, for the first 10,000 rows of each reason."""
         from cellwiring.queries.accounts import SKIPPED
 
@@ -45,15 +44,24 @@ class Loaded(Dataset):
         return f"{self}\n{self.account}\n{hint}"
 
 
+def skipped(
+    name: Annotated[str, Help("A loaded dataset.")],
+    *,
+    kind: Annotated[Kind | None, Help("Needed if several things have that name.")] = None,
+) -> "pd.DataFrame":
+    """List the rows that a load skipped, each with its line and the reason."""
+    graph = queries.open_graph()
+    return Loaded(graph, queries.find(graph, kind, name)).skipped
+
+
 def stored(
     kind: Kind,
     name: str,
-    reading: loader.Reading[Content],
-    store: Callable[[queries.Draft, Content], None],
+    reading: "loader.Reading[Content]",
+    store: Callable[["queries.Draft", Content], None],
     origin: Mapping[str, Any],
     *,
     replace: bool,
-    used: Iterable[queries.Entry] = (),
 ) -> Loaded:
     """Store a reading whole or not at all. `origin` says where it came from; a file in it gets its sum."""
     from cellwiring.queries.accounts import store_account
@@ -62,7 +70,6 @@ def stored(
     properties = {"notices": list(reading.notices), "illustrative": illustrative.get()}
     for key, value in {**origin, "format": reading.format}.items():
         properties |= _described(key, value) if isinstance(value, Path) else {key: value}
-    properties["built_from"] = [entry.id for entry in used] or None
     graph = queries.open_graph()
     with queries.new_entry(graph, kind, name, properties, replace=replace) as draft:
         store(draft, reading.content)

@@ -20,6 +20,8 @@ def extract(
     **scope: Unpack[Scope],
 ) -> Subgraph:
     """Fetch an interactome's edges: all, a neighbourhood, or a candidate subgraph."""
+    from cellwiring.queries.identifiers import symbols_of
+
     check_range("--hops", hops, 0, MAX_HOPS)
     if direction not in get_args(Direction):
         raise InputError(f"There is no direction {direction!r}. Choose {' or '.join(get_args(Direction))}.")
@@ -40,4 +42,4 @@ def extract(
             )
     for notice in chosen.notices:
         log.warning("%s", notice)
-    return Subgraph(network)
+    return Subgraph(network, symbols_of(chosen.graph, network.proteins))

@@ -166,11 +166,14 @@ def _choose_compartments(selection: Selection, scope: Scope) -> None:
     if given is None and min_score is None:
         return
     dataset = selection.localization(scope.get("localization"), "leave out the cut by compartment")
-    known = {name.casefold(): name for name in dataset.properties["compartments"]}
+    from cellwiring.engine.localization import parts_of
+
+    stored = dataset.properties["compartments"]
+    known = {name.casefold(): name for name in (*stored, "ExtMem") if parts_of(name, stored)}
     wanted = names(known if given is None else given)
     if unknown := [name for name in wanted or [""] if name.casefold() not in known]:
         raise NotFoundError(f"There is no compartment {unknown[0]!r}. Choose from {listing(known.values())}.")
-    compartments = sorted({known[name.casefold()] for name in wanted})
+    compartments = sorted({part for name in wanted for part in parts_of(known[name.casefold()], stored)})
     selection.cut = replace(
         selection.cut, localization=dataset, compartments=compartments, min_score=min_score or 0.0
     )

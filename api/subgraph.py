@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -18,17 +19,27 @@ class Subgraph:
     """A part of an interactome."""
 
     network: engine.Interactome
+    symbols: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def edges(self) -> pd.DataFrame:
-        """tail, head, weight, directed and evidence. An undirected interaction is one row."""
-        return _edge_table(self.network).assign(
-            directed=self.network.directed, evidence=self.network.evidence
-        )
+        """tail, head, weight, directed and evidence; and publications and symbols, where there are any.
+
+        An undirected interaction is one row.
+        """
+        network = self.network
+        table = _edge_table(network).assign(directed=network.directed, evidence=network.evidence)
+        if network.publications is not None:
+            table["publications"] = network.publications
+        for end in ("tail", "head") if self.symbols else ():
+            table[f"{end}_symbol"] = table[end].map(self.symbols)
+        return table
 
     def to_networkx(self) -> nx.DiGraph[str]:
         """The network as the path search sees it: an undirected interaction is an edge each way."""
-        return digraph(_edge_table(self.network.both_directions()))
+        network = digraph(_edge_table(self.network.both_directions()))
+        network.add_nodes_from((p, {"symbol": symbol}) for p, symbol in self.symbols.items() if p in network)
+        return network
 
     def __repr__(self) -> str:
         return f"subgraph: interactions {len(self.network.tail):,}"

@@ -52,10 +52,14 @@ def merge(networks: Sequence[Interactome]) -> Interactome:
     """One network of all. Where a pair has a directed edge, that takes in the pair's undirected one."""
     tail, head = (np.concatenate([n.proteins[getattr(n, end)] for n in networks]) for end in ("tail", "head"))
     lists = (
-        np.concatenate([np.full(len(n.tail), "", object) if (t := getattr(n, name)) is None else t for n in networks])
+        np.concatenate(
+            [np.full(len(n.tail), "", object) if (t := getattr(n, name)) is None else t for n in networks]
+        )
         for name in ("evidence", "publications")
     )
-    weight, directed = (np.concatenate([getattr(n, name) for n in networks]) for name in ("weight", "directed"))
+    weight, directed = (
+        np.concatenate([getattr(n, name) for n in networks]) for name in ("weight", "directed")
+    )
     whole = Interactome.of(tail, head, weight, directed, *lists)
     assert whole.evidence is not None and whole.publications is not None
     pair, count = _pairs(whole)
@@ -95,7 +99,9 @@ def weigh(network: Interactome, annotated: Flags) -> tuple[Interactome, Weightin
             f"{'No' if positives == 0 else 'Every'} interaction joins two of the {annotated.sum():,} annotated "
             "proteins that the network has, so evidence cannot be weighed. Check the term and the kind of id."
         )
-    shares = (np.bincount(kind[side[pair]], minlength=len(kinds)) / side.sum() for side in (positive, ~positive))
+    shares = (
+        np.bincount(kind[side[pair]], minlength=len(kinds)) / side.sum() for side in (positive, ~positive)
+    )
     negatives = min(NEGATIVES_PER_POSITIVE * positives, count - positives)
     weighting = Weighting(kinds, next(shares), next(shares), positives / (positives + negatives))
     return replace(network, weight=weighting.weights(count, pair, kind)[pair_of_edge]), weighting, positives

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -29,15 +29,20 @@ class Identifiers:
     table: Any
 
     @classmethod
-    def of(cls, parts: Iterable[tuple[Any, Any, Any]]) -> Self:
-        """The distinct rows, sorted. Each part is a column of proteins, one of kinds and one of names."""
+    def of(cls, parts: Iterable[Sequence[Any]]) -> Self:
+        """Each part is a column of proteins, one of kinds and one of names."""
         tables = [pa.table(list(part), names=_SCHEMA.names).cast(_SCHEMA) for part in parts]
-        distinct = pa.concat_tables([_SCHEMA.empty_table(), *tables]).group_by(_SCHEMA.names).aggregate([])
-        return cls(distinct.sort_by([(column, "ascending") for column in _SCHEMA.names]).combine_chunks())
+        return cls(pa.concat_tables([_SCHEMA.empty_table(), *tables]))
 
     @classmethod
     def joined(cls, several: Iterable["Identifiers"]) -> Self:
-        return cls(pa.concat_tables([_SCHEMA.empty_table(), *(one.table for one in several)]))
+        return cls.of(one.table.columns for one in several)
+
+    def distinct(self, lines: Any) -> tuple["Identifiers", Any]:
+        """Each row once, and the first of the `lines` that it has."""
+        groups = self.table.append_column("line", [lines]).group_by(_SCHEMA.names, use_threads=False)
+        first = groups.aggregate([("line", "min")])
+        return Identifiers(first.select(_SCHEMA.names)), first["line_min"]
 
     def pairs(self, *kinds: str, proteins: Collection[str] | None = None) -> list[tuple[str, str]]:
         """Each protein, or each of `proteins`, with each of its names of these kinds."""
@@ -73,15 +78,22 @@ class Identifiers:
         unreviewed = {p for p, entry in self.pairs("entry_name", proteins=torn) if entry.startswith(f"{p}_")}
         return {name: proteins - unreviewed or proteins for name, proteins in named.items()}
 
-    def spellings(self, names: Collection[str]) -> dict[str, list[set[str]]]:
-        """The ids that a network may have for each name: its proteins, or failing those their other names."""
+    def among(
+        self, names: Collection[str], present: Callable[[set[str]], Iterable[str]]
+    ) -> dict[str, list[str]]:
+        """The ids of a network that each name may stand for: its proteins, or else their other names.
+
+        `present` tells which of some ids the network has.
+        """
         named = self.proteins_named(names)
+        proteins: set[str] = set().union(*named.values())
         others = defaultdict(set)
-        for protein, other in self.pairs(*KINDS[:-1], proteins=set().union(*named.values())):
+        for protein, other in self.pairs(*KINDS[:-1], proteins=proteins):
             others[protein].add(other)
+        had = set(present(proteins.union(*others.values())))
         return {
-            name: [proteins, {other for protein in proteins for other in others[protein]}]
-            for name, proteins in named.items()
+            name: sorted(own & had or {other for protein in own for other in others[protein]} & had)
+            for name, own in named.items()
         }
 
 

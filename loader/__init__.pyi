@@ -1,4 +1,6 @@
 from .edge_rows import Sieve as Sieve
+from .gene_ontology import read_annotated as read_annotated
+from .gene_ontology import read_descendants as read_descendants
 from .identifiers import read_identifiers as read_identifiers
 from .interactome import read_comppi_interactions as read_comppi_interactions
 from .interactome import read_interactome as read_interactome
@@ -6,6 +8,7 @@ from .localization import read_localization as read_localization
 from .midas import read_midas as read_midas
 from .pathway import read_pathway as read_pathway
 from .pin import read_pin as read_pin
+from .pkn import read_pkn as read_pkn
 from .protein_list import read_protein_list as read_protein_list
 from .reading import Reading as Reading
 from .sif import read_sif as read_sif

@@ -38,7 +38,9 @@ def read_bnet(path: Path) -> Reading[LogicNetwork]:
         if not comma or not re.fullmatch(_NAME, target):
             raise fault(path, line, f"{shown(text)} is not a name, a comma and a rule, like: Raf, Ras & !Akt")
         if (first := lines.setdefault(target, line)) != line:
-            raise fault(path, line, f"{target} already has a rule, on line {first}. Join the two by |, or keep one.")
+            raise fault(
+                path, line, f"{target} already has a rule, on line {first}. Join the two by |, or keep one."
+            )
         words = re.findall(rf"{_NAME}|\S", formula)
         try:
             gates += gates_of(target, _terms(words), constant)
@@ -65,7 +67,9 @@ def _terms(words: list[str]) -> Terms:
             case ast.UnaryOp(operand=operand):
                 return terms(operand, not positive)
             case ast.BoolOp(op=operator, values=values):
-                return combined([terms(v, positive) for v in values], isinstance(operator, ast.And) == positive)
+                return combined(
+                    [terms(v, positive) for v in values], isinstance(operator, ast.And) == positive
+                )
         raise FormulaError(_SYNTAX)
 
     try:

@@ -17,3 +17,4 @@ InteractionFormat = Literal[
     "kgml",
 ]
 PknFormat = Literal["sif", "omnipath", "signor", "mitab", "kgml", "sbml", "bnet"]
+PublicData = Literal["plnet2", "localization", "netpath", "dream", "all"]

@@ -54,6 +54,10 @@ def read_annotated(path: Path, terms: set[str]) -> Reading[tuple[str, ...]]:
         negated = table.column(3).matches(r"(?:^|\|)NOT(?:\||$)")
         kept = account.sift(table, {"another term": ~wanted, "negated": negated})
         ids, names = table.ids(1, "id").replace(ISOFORM, r"\1"), table.column(2)
-        symbols.update(zip(*(column.keeping(kept).cells().to_pylist() for column in (ids, names)), strict=True))
+        symbols.update(
+            zip(*(column.keeping(kept).cells().to_pylist() for column in (ids, names)), strict=True)
+        )
     merged = account.kept - len(symbols)
-    return Reading(tuple(sorted(symbols)), account.rows, table.notices, merged, account.skipped, "gaf", symbols)
+    return Reading(
+        tuple(sorted(symbols)), account.rows, table.notices, merged, account.skipped, "gaf", symbols
+    )

@@ -20,7 +20,15 @@ from cellwiring.loader.table import Table, folded, odd_name_notices, read_tables
 from cellwiring.loader.wording import fault, shown
 
 _NAMES = {
-    "symbol": ("symbol", "genesymbol", "genenamesprimary", "approvedsymbol", "preferredname", "genename", "gene"),
+    "symbol": (
+        "symbol",
+        "genesymbol",
+        "genenamesprimary",
+        "approvedsymbol",
+        "preferredname",
+        "genename",
+        "gene",
+    ),
     "gene names": ("genenames",),
     "synonym": ("synonym", "synonyms", "genenamessynonym", "aliases"),
     "entry_name": ("entryname", "uniprotkbid"),
@@ -66,7 +74,7 @@ class _Names(NamedTuple):
 
 def read_identifiers(source: Source, *, organism: str | None = None) -> Reading[Identifiers]:
     """Read any of UniProt's forms, in chunks. An isoform's names go to its entry."""
-    account, parts, notices = Account(), list[tuple[Any, Any, Any]](), list[str]()
+    account, parts, notices = Account(), list[list[Any]](), list[str]()
     origins = []
     for table in read_tables(source, _is_header, after=_RULE):
         table.refuse_long_rows()
@@ -82,13 +90,13 @@ def read_identifiers(source: Source, *, organism: str | None = None) -> Reading[
         for rows, kinds, names in found:
             keep = kept[rows]
             owners = Column(protein.texts, protein.codes[rows])
-            parts.append((*(column.keeping(keep).cells() for column in (owners, kinds)), names.keeping(keep).cells()))  # type: ignore[arg-type]
+            parts.append([column.texts.take(column.codes[keep]) for column in (owners, kinds, names)])
             origins.append(table.lines[rows[keep]])
         if sum(map(len, origins)) > _MAX_NAMES:
             raise fault(source, None, f"there are over {_MAX_NAMES:,} names. Use one organism's file.")
     if not account.kept:
         raise account.nothing_kept(table)
-    identifiers, first = Identifiers.first_of(parts, np.concatenate(origins))
+    identifiers, first = Identifiers.of(parts).distinct(np.concatenate(origins))
     names_only = identifiers.table.filter(pc.equal(identifiers.table["kind"], "symbol"))["name"]
     notices = [*table.notices, *dict.fromkeys(notices), *odd_name_notices(names_only.to_pylist())]
     merged = account.kept - len(pc.unique(first))
@@ -112,7 +120,9 @@ def _named(table: Table, notices: list[str]) -> tuple[Column, list[_Names], Colu
             found.append(_listed("symbol", cells.replace("([^; ]+)[^;]*", r"\1"), ";"))
             found.append(_listed("synonym", cells.replace("(?:^|;) *[^; ]+", " "), " "))
         elif kind == "from":
-            if "to" in map(folded, table.header) and table.mostly(places[kind], _ENTRY) > table.mostly(places["protein"], _ENTRY):
+            if "to" in map(folded, table.header) and table.mostly(places[kind], _ENTRY) > table.mostly(
+                places["protein"], _ENTRY
+            ):
                 protein, cells = table.ids(places[kind], "protein"), protein
             # What was searched for is only a synonym where the file says what the symbol is.
             plain = "synonym" if {"symbol", "gene names"} & places.keys() else "symbol"
@@ -135,7 +145,11 @@ def _unnamed(table: Table) -> tuple[Column, list[_Names], Column | None]:
         kinds = table.column(1).each(lambda kind: _DAT_KINDS.get(kind, ""))
         used = ~kinds.empty
         values = table.ids(2, "value", ~used)
-        return table.ids(0, "accession"), [_Names(np.flatnonzero(used), kinds.keeping(used), values.keeping(used))], None
+        return (
+            table.ids(0, "accession"),
+            [_Names(np.flatnonzero(used), kinds.keeping(used), values.keeping(used))],
+            None,
+        )
     sides = [side for side in (1, 0) if table.mostly(side, _ENTRY)]
     if width != 2 or not sides:
         line = shown(" ".join(table.head(1).rows()[0]))
@@ -164,12 +178,22 @@ def _listed(kind: str, cells: Column, separator: str) -> _Names:
     names = pc.utf8_trim_whitespace(lists.values)
     given: Flags = ~flags(pc.is_in(names, pa.array(["", "-", "#N/A"], pa.large_string())))
     rows = pc.list_parent_indices(lists).to_numpy()[given]
-    return _Names(rows, Column.constant(kind, len(rows)), Column(names.filter(given), np.arange(len(rows), dtype=np.int32)))
+    return _Names(
+        rows,
+        Column.constant(kind, len(rows)),
+        Column(names.filter(given), np.arange(len(rows), dtype=np.int32)),
+    )
 
 
 def _by_shape(cells: Column, protein: Column, plain: str) -> _Names:
     """A column has one kind of id, so its majority decides: the symbol P2RX7 must not pass for an accession."""
     given = ~cells.empty
-    shapes: Iterator[str] = (k for k, shape in _SHAPES.items() if 2 * cells.matches(shape).sum() > given.sum())
+    shapes: Iterator[str] = (
+        k for k, shape in _SHAPES.items() if 2 * cells.matches(shape).sum() > given.sum()
+    )
     kind = next(shapes, plain)
-    return _listed(kind, cells.unless(cells.equals(protein) & (kind == "secondary"), Column.constant("", len(given))), ";")
+    return _listed(
+        kind,
+        cells.unless(cells.equals(protein) & (kind == "secondary"), Column.constant("", len(given))),
+        ";",
+    )

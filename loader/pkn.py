@@ -24,7 +24,9 @@ from cellwiring.loader.wording import counted, fault
 _SIGNED_TABLES = ("omnipath", "signor", "mitab")
 
 
-def read_pkn(source: Source, *, format: PknFormat | None = None, sieve: Sieve | None = None) -> Reading[LogicNetwork]:
+def read_pkn(
+    source: Source, *, format: PknFormat | None = None, sieve: Sieve | None = None
+) -> Reading[LogicNetwork]:
     """The ending of the file's name, or else its header, tells the format unless it is given."""
     check_format(format, PknFormat)
     format = format or _by_ending(source)
@@ -61,7 +63,11 @@ def _signed_links(table: Table, format: str, sieve: Sieve) -> Reading[LogicNetwo
     rows, account = sieve.sift(table, checked_rows(format, table)), Account()
     assert rows.signs is not None and rows.symbols is not None
     tail, head = (symbol.otherwise(end) for symbol, end in zip(rows.symbols, rows.ends, strict=True))
-    reasons = {"no direction": ~rows.directed, "no sign": ~rows.signs.any(axis=0), "self-loop": tail.equals(head)}
+    reasons = {
+        "no direction": ~rows.directed,
+        "no sign": ~rows.signs.any(axis=0),
+        "self-loop": tail.equals(head),
+    }
     kept = account.sift(table, {**rows.skip, **reasons})
     notices = [*table.notices, *sieve.notices(table)]
     if not account.kept:
@@ -76,8 +82,15 @@ def _signed_links(table: Table, format: str, sieve: Sieve) -> Reading[LogicNetwo
     network = LogicNetwork.of(Gate(target, (Input(source, sign),)) for source, target, sign in first)
     ids = [end.replace(ISOFORM, r"\1") for end in rows.ends]
     known = "^[0-9]+$" if format == "kgml" else f"^{ACCESSION}$"
-    maps = distinct_pairs([named_pairs(end, name, kept & end.matches(known)) for end, name in zip(ids, (tail, head), strict=True)])
+    maps = distinct_pairs(
+        [
+            named_pairs(end, name, kept & end.matches(known))
+            for end, name in zip(ids, (tail, head), strict=True)
+        ]
+    )
     merged = account.kept - len(set(first.values()))
-    reading = Reading(network, account.rows, tuple(notices), merged, account.skipped, format, species=sorted(maps))
+    reading = Reading(
+        network, account.rows, tuple(notices), merged, account.skipped, format, species=sorted(maps)
+    )
     symbols = {protein: name for protein, name in sorted(maps, reverse=True) if name != protein}
     return reading if format == "kgml" else replace(reading, symbols=symbols)

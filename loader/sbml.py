@@ -51,7 +51,9 @@ def read_sbml(path: Path) -> Reading[LogicNetwork]:
         raise fault(path, None, "this is no SBML-qual model. Export the model with the qual package.")
     species = list(model.getListOfQualitativeSpecies())
     shared = Counter(text for one in species for text in {one.getName(), one.getId()})
-    names = {s.getId(): s.getName() if s.getName() and shared[s.getName()] == 1 else s.getId() for s in species}
+    names = {
+        s.getId(): s.getName() if s.getName() and shared[s.getName()] == 1 else s.getId() for s in species
+    }
     for one in species:
         if one.isSetMaxLevel() and one.getMaxLevel() > 1:
             raise fault(path, one.getLine(), f"{shown(one.getId())} has over two levels. {_BOOLEAN}")
@@ -91,7 +93,9 @@ def _gates(transition: Any, target: str, names: dict[str, str], constant: list[s
     # With a default of 1, the target is on where none of the functions for 0 holds.
     off = default is None or default.getResultLevel() == 0
     deciding = (term.getMath() for term in functions if term.getResultLevel() == off)
-    return gates_of(target, combined([_terms(m, off, names, thresholds) for m in deciding], not off), constant)
+    return gates_of(
+        target, combined([_terms(m, off, names, thresholds) for m in deciding], not off), constant
+    )
 
 
 def _terms(node: Any, positive: bool, names: dict[str, str], thresholds: dict[str, int]) -> Terms:
@@ -111,7 +115,11 @@ def _terms(node: Any, positive: bool, names: dict[str, str], thresholds: dict[st
         return combined([combined(case, True) for case in cases], False)
     if kind in (libsbml.AST_CONSTANT_TRUE, libsbml.AST_CONSTANT_FALSE):
         return TRUE if (kind == libsbml.AST_CONSTANT_TRUE) == positive else FALSE
-    if kind not in _COMPARISONS or len(children) != 2 or not all(c.isName() or c.isNumber() for c in children):
+    if (
+        kind not in _COMPARISONS
+        or len(children) != 2
+        or not all(c.isName() or c.isNumber() for c in children)
+    ):
         formula = shown(libsbml.formulaToL3String(node))
         raise FormulaError(f"uses {formula}. Only and, or, not, xor and comparisons of levels are read.")
     sides = [c.getValue() if c.isNumber() else thresholds.get(c.getName(), c.getName()) for c in children]

@@ -1,7 +1,6 @@
 """Storing the rows that a load skipped, and reading them back."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from cellwiring.engine.skipped import Skipped
 from cellwiring.queries.writing import OWNER, Draft

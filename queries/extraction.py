@@ -20,7 +20,8 @@ WITH tail, head, edge, coalesce(toFloatOrNull(edge.weight), -1.0) AS weight
 WHERE NOT 0 <= weight < $min_weight
 RETURN collect(id(tail)) AS tail, collect(id(head)) AS head, collect(weight) AS weight,
        collect(coalesce(edge.directed, true)) AS directed,
-       collect(CASE WHEN $evidence THEN coalesce(toStringOrNull(edge.evidence), '') END) AS evidence
+       collect(CASE WHEN $evidence THEN coalesce(toStringOrNull(edge.evidence), '') END) AS evidence,
+       collect(CASE WHEN $evidence THEN coalesce(toStringOrNull(edge.publications), '') END) AS publications
 """
 
 ALL_EDGES = "MATCH (tail)-[edge:INTERACTS {dataset: $dataset}]->(head)" + _COLUMNS
@@ -134,7 +135,9 @@ def extract_routes(
     kept = replace(network, tail=tail, head=head, directed=~(forwards & backwards)).keeping(
         forwards | backwards
     )
-    return Interactome.among(kept.proteins, kept.tail, kept.head, kept.weight, kept.directed, kept.evidence)
+    return Interactome.among(
+        kept.proteins, kept.tail, kept.head, kept.weight, kept.directed, kept.evidence, kept.publications
+    )
 
 
 def _allowed(graph: Graph, interactome: Entry, cut: Cut) -> set[int] | None:
@@ -187,9 +190,8 @@ def _edges(
     tail, head = np.argsort(order).astype(np.int32)[ends].reshape(2, size)
     weight, directed = np.array(row["weight"], np.float64), _directions(interactome, row)
     _check_weights(interactome, weight, ids[order], tail, head)
-    network = Interactome.among(
-        ids[order], tail, head, weight, directed, row["evidence"] if evidence else None
-    )
+    lists = (row["evidence"], row["publications"] if any(row["publications"]) else None) if evidence else ()
+    network = Interactome.among(ids[order], tail, head, weight, directed, *lists)
     return network, nodes[order].tolist()
 
 

@@ -58,7 +58,7 @@ def store_identifiers(draft: Draft, identifiers: Identifiers) -> None:
     """A protein's names are lists on the `MEMBER` relationship, so they go when the dataset goes."""
     names: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for kind in KINDS:
-        for protein, name in identifiers.pairs(kind):
+        for protein, name in sorted(identifiers.pairs(kind)):
             names[protein].setdefault(kind, []).append(name)
     columns = {"protein": draft.protein_nodes(list(names)), "names": np.array(list(names.values()), object)}
     draft.write_columns(f"Storing the names of {len(names):,} proteins", STORE_NAMES, columns)
@@ -86,8 +86,8 @@ def store_species_maps(draft: Draft, maps: Collection[tuple[str, str]]) -> None:
 
 def offer_symbols(draft: Draft, proteins: Collection[str], symbols: Mapping[str, str]) -> None:
     """Give stored proteins that lack a symbol the one in the loaded identifiers, or else in `symbols`."""
-    known = extract_identifiers(draft.graph)
-    if len(known.table) or symbols:
+    if symbols or entries(draft.graph, "identifiers"):
+        known = extract_identifiers(draft.graph)
         unnamed = set(draft.graph.read(UNNAMED)[0]["ids"]).intersection(proteins)
         offered = {**symbols, **_symbols_by_name(known, unnamed)}
         draft.symbols.update({protein: offered[protein] for protein in unnamed.intersection(offered)})
@@ -134,8 +134,5 @@ def candidates(graph: Graph, interactome: Entry, names: Collection[str]) -> dict
     """The interactome's proteins that each name may stand for. One of its own ids stands for itself alone."""
     found = {name: [name] for name in members(graph, interactome, names)}
     if rest := set(names).difference(found):
-        spellings = known_names(graph, rest).spellings(rest)
-        present = members(graph, interactome, (i for tiers in spellings.values() for t in tiers for i in t))
-        for name, (proteins, others) in spellings.items():
-            found[name] = sorted(proteins & present.keys() or others & present.keys())
+        found |= known_names(graph, rest).among(rest, lambda ids: members(graph, interactome, ids))
     return found

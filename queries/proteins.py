@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from cellwiring.engine.arrays import positions
+from cellwiring.engine.arrays import Texts, positions
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.localization import Localization
@@ -18,7 +18,7 @@ UNWIND range(0, size($tail) - 1) AS i
 MATCH (tail) WHERE id(tail) = $tail[i]
 MATCH (head) WHERE id(head) = $head[i]
 CREATE (tail)-[:INTERACTS {
-  dataset: $owner, weight: $weight[i], directed: $directed[i], evidence: $evidence[i]
+  dataset: $owner, weight: $weight[i], directed: $directed[i], evidence: $evidence[i]<publications>
 }]->(head)
 """
 
@@ -52,16 +52,25 @@ RETURN [(pathway)-[:RECEPTOR]->(protein) | protein.id] AS receptors,
 
 def store_interactome(draft: Draft, network: Interactome) -> None:
     nodes = draft.protein_nodes(network.proteins, (network.tail, network.head))
-    evidence = np.full(len(network.tail), "", object) if network.evidence is None else network.evidence
     columns = {
         "tail": nodes[network.tail],
         "head": nodes[network.head],
         "weight": network.weight,
         "directed": network.directed,
-        "evidence": np.where(evidence == "", None, evidence),  # type: ignore[call-overload]
+        "evidence": _or_null(network.evidence, len(network.tail)),
     }
-    draft.write_columns(f"Storing {len(network.tail):,} interactions", STORE_INTERACTIONS, columns)
+    if cited := network.publications is not None and network.publications.any():
+        columns["publications"] = _or_null(network.publications, len(network.tail))
+    statement = STORE_INTERACTIONS.replace(
+        "<publications>", ", publications: $publications[i]" if cited else ""
+    )
+    draft.write_columns(f"Storing {len(network.tail):,} interactions", statement, columns)
     draft.properties.update(proteins=int((nodes >= 0).sum()), interactions=len(network.tail))
+
+
+def _or_null(texts: Texts | None, count: int) -> Texts:
+    nulls = np.full(count, None)
+    return nulls if texts is None else np.where(texts == "", nulls, texts)
 
 
 def store_localization(draft: Draft, localization: Localization) -> None:
