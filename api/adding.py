@@ -35,7 +35,7 @@ def add_pin(data: Data, *, name: str, replace: bool = False) -> Loaded:
 
 
 def add_pkn(data: Data, *, name: str, replace: bool = False) -> Loaded:
-    """Store links: `source`, `sign` and `target`, and perhaps `skip`. Nodes like `and1` are gates, as in SIF."""
+    """Store links: `source`, `sign` and `target`, and perhaps `skip`. Nodes like `and1` are gates."""
     reading = loader.read_pkn(_frame(data, "the links", ("source", "target")))
     return stored("pkn", name, reading, queries.store_pkn, {}, replace=replace)
 

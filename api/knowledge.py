@@ -30,7 +30,7 @@ def build_pkn(
     unsigned: Annotated[Unsigned, Help("What to make of a run's edge that has no known sign.")] = "skip",
     replace: Replace = False,
 ) -> Loaded:
-    """Extract a PKN that can be trained: the shortest routes of an experiment, or a run's edges with signs."""
+    """Extract a PKN to train: the shortest routes of an experiment, or a run's edges with signs."""
     from cellwiring.queries import knowledge
 
     check_range("--max-links", max_links, 1, MAX_LINKS)
@@ -43,7 +43,9 @@ def build_pkn(
     source = queries.find(graph, "pkn", database)
     queries.check_name(graph, "pkn", name, replace=replace)
     design = None if experiment is None else queries.find(graph, "experiment", experiment).properties
-    roles = [design[role] if design else [] for role in ("stimuli", "inhibitors", "readouts")]
+    roles: list[list[str]] = [
+        design[role] if design else [] for role in ("stimuli", "inhibitors", "readouts")
+    ]
     notices = ["The database's AND gates were not used."] if source.properties.get("and_gates") else []
     origin: dict[str, Any] = {"database": database, "database_id": source.id, "experiment": experiment}
     skipped: tuple[Skipped, ...] = ()
@@ -60,8 +62,9 @@ def build_pkn(
     network = engine.LogicNetwork.of(Gate(b, (Input(a, sign),)) for a, sign, b in links if a != b)
     if not network.gates:
         raise NoRouteError(
-            f"The database {database!r} has no link for this. Check that its species ({listing(names.stored, 3)}) "
-            "are known by their names or proteins, with `cellwiring load identifiers FILE`; "
+            f"The database {database!r} has no link for this. Check that its species "
+            f"({listing(names.stored, 3)}) are known by their names or proteins, "
+            "with `cellwiring load identifiers FILE`; "
             + ("or raise --max-links." if run is None else "or pass --unsigned activating.")
         )
     if absent := sorted(names.wanted.difference(network.species)):

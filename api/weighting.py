@@ -80,7 +80,7 @@ def _annotated(files: dict[str, Path], term: str | None) -> "loader.Reading[tupl
 
 
 def _source(graph: "queries.Graph", dataset: "queries.Entry", notices: list[str]) -> "engine.Interactome":
-    """Ids become accessions where the loaded identifiers leave no doubt. An edge's evidence is never blank."""
+    """Ids become accessions where that leaves no doubt. Blank evidence becomes the source's name."""
     from cellwiring.queries.identifiers import extract_identifiers
 
     network = queries.extract_subgraph(graph, dataset, queries.Cut(), evidence=True)

@@ -96,8 +96,9 @@ def weigh(network: Interactome, annotated: Flags) -> tuple[Interactome, Weightin
     positive[pair_of_edge] = annotated[network.tail] & annotated[network.head]
     if (positives := int(positive.sum())) in (0, count):
         raise InputError(
-            f"{'No' if positives == 0 else 'Every'} interaction joins two of the {annotated.sum():,} annotated "
-            "proteins that the network has, so evidence cannot be weighed. Check the term and the kind of id."
+            f"{'No' if positives == 0 else 'Every'} interaction joins two of the {annotated.sum():,} "
+            "annotated proteins that the network has, so evidence cannot be weighed. "
+            "Check the term and the kind of id."
         )
     shares = (
         np.bincount(kind[side[pair]], minlength=len(kinds)) / side.sum() for side in (positive, ~positive)

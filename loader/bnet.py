@@ -16,7 +16,7 @@ from cellwiring.loader.formulas import (
     literal,
 )
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.text import read_lines
+from cellwiring.loader.text import read_text
 from cellwiring.loader.wording import fault, shown
 
 _NAME = r"\w[\w.]*"
@@ -26,11 +26,11 @@ _SYNTAX = "cannot be read. Join names by & and |, with ! and brackets, as in: Ra
 
 
 def read_bnet(path: Path) -> Reading[LogicNetwork]:
-    notices: list[str] = []
+    content, notices = read_text(path)
     constant: list[str] = []
     lines: dict[str, int] = {}
-    gates, named = [], set()
-    for line, whole in enumerate(read_lines(path, notices), 1):
+    gates, named = [], set[str]()
+    for line, whole in enumerate(content.split("\n"), 1):
         text = whole.partition("#")[0].strip()
         if not text or re.fullmatch(r"(?i)targets?\s*,\s*(?:factors?|functions?)", text):
             continue

@@ -61,10 +61,10 @@ def comppi_localization(tables: Iterable[Table]) -> Reading[Localization]:
         table.refuse_long_rows()
         table.refuse_short_rows()
         sides = [(table.ids(protein, "protein"), _scores(table, cells)) for protein, cells in _sides(table)]
-        located = [values.any(axis=1) for _, values in sides]
+        located = [values.max(axis=1) > 0 for _, values in sides]
         account.sift(table, {"no score in any compartment": ~np.any(located, axis=0)})
-        for (proteins, values), rows in zip(sides, located, strict=True):
-            ids.append(proteins.keeping(rows).coded())
+        for (names, values), rows in zip(sides, located, strict=True):
+            ids.append(names.keeping(rows).coded())
             scores.append(values[rows])
             lines.append(table.lines[rows])
     if not account.kept:

@@ -12,7 +12,7 @@ from cellwiring.engine.logic.network import distances
 from cellwiring.loader.account import Account
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.table import read_tables
-from cellwiring.loader.text import read_lines
+from cellwiring.loader.text import read_text
 from cellwiring.loader.wording import fault, shown
 
 _PARENT = re.compile(r"(?:is_a:|relationship: *part_of) +(\S+)")
@@ -23,7 +23,7 @@ def read_descendants(path: Path, term: str) -> set[str]:
     """The ids, alternative ones included, of a term and all below it. The term may be given by its name."""
     below, named = defaultdict[str, list[str]](list), dict[str, str]()
     stanza = current = ""
-    for line in map(str.strip, read_lines(path, [])):
+    for line in map(str.strip, read_text(path)[0].split("\n")):
         tag, _, value = line.partition(": ")
         if line.startswith("["):
             stanza, current = line, ""

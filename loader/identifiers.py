@@ -40,7 +40,10 @@ _NAMES = {
 }
 _PREFERRED = ("entry", "uniprot", "uniprotid", "accession", "primaryac", "stringproteinid", "to")
 _COLUMNS = {
-    "protein": (*_PREFERRED, *(n for n in PROTEIN_COLUMN if not n.startswith(("gene", "name")))),
+    "protein": (
+        *_PREFERRED,
+        *(n for n in PROTEIN_COLUMN if not n.startswith(("gene", "name", "uniprotkbid"))),
+    ),
     "taxon": ("organismid", "taxon", "taxid"),
     **_NAMES,
 }
@@ -186,7 +189,7 @@ def _listed(kind: str, cells: Column, separator: str) -> _Names:
 
 
 def _by_shape(cells: Column, protein: Column, plain: str) -> _Names:
-    """A column has one kind of id, so its majority decides: the symbol P2RX7 must not pass for an accession."""
+    """A column has one kind of id, so most of it decides: the symbol P2RX7 looks like an accession."""
     given = ~cells.empty
     shapes: Iterator[str] = (
         k for k, shape in _SHAPES.items() if 2 * cells.matches(shape).sum() > given.sum()

@@ -35,7 +35,7 @@ def kgml_frame(path: Path, *, boxes: bool) -> Frame:
     KEGG gives a box the symbol of its first gene only. With `boxes`, all its genes go by that symbol.
     """
     entries, relations = _elements(path)
-    rows, lines = [], []
+    rows, lines = list[dict[str, object]](), []
     for relation in relations:
         subtypes = set(relation.listed("subtype", "name"))
         ends = [list(_genes(path, entries, relation, key, boxes)) for key in ("entry1", "entry2")]

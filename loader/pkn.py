@@ -59,13 +59,13 @@ def _refuse_filters(source: Source, sieve: Sieve | None) -> None:
 
 
 def _signed_links(table: Table, format: str, sieve: Sieve) -> Reading[LogicNetwork]:
-    """A species goes by its gene symbol, or else by its id, and maps to the proteins that the file gives it."""
+    """A species goes by its gene symbol, or else by its id, and maps to its proteins."""
     rows, account = sieve.sift(table, checked_rows(format, table)), Account()
     assert rows.signs is not None and rows.symbols is not None
     tail, head = (symbol.otherwise(end) for symbol, end in zip(rows.symbols, rows.ends, strict=True))
     reasons = {
         "no direction": ~rows.directed,
-        "no sign": ~rows.signs.any(axis=0),
+        "no sign": ~(rows.signs[0] | rows.signs[1]),
         "self-loop": tail.equals(head),
     }
     kept = account.sift(table, {**rows.skip, **reasons})

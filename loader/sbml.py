@@ -2,6 +2,7 @@
 
 import operator
 from collections import Counter
+from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -122,9 +123,13 @@ def _terms(node: Any, positive: bool, names: dict[str, str], thresholds: dict[st
     ):
         formula = shown(libsbml.formulaToL3String(node))
         raise FormulaError(f"uses {formula}. Only and, or, not, xor and comparisons of levels are read.")
-    sides = [c.getValue() if c.isNumber() else thresholds.get(c.getName(), c.getName()) for c in children]
+    sides: list[Any] = [
+        c.getValue() if c.isNumber() else thresholds.get(c.getName(), c.getName()) for c in children
+    ]
     species = sorted({side for side in sides if isinstance(side, str)})
-    levels = (dict(zip(species, bits, strict=True)) for bits in product((0, 1), repeat=len(species)))
+    levels: Iterator[dict[Any, Any]] = (
+        dict(zip(species, bits, strict=True)) for bits in product((0, 1), repeat=len(species))
+    )
     holding = [on for on in levels if _COMPARISONS[kind](*(on.get(side, side) for side in sides)) == positive]
     if len(holding) == 2 ** len(species):
         return TRUE

@@ -273,7 +273,7 @@ def read_tables(
     first, rest, has_text = 1, b"", False
     for chunk, last in read_chunks(source, notices, whole=whole):
         lines = Lines.of(rest + chunk, first, comment)
-        has_text |= (lines.comment | lines.filled).any()
+        has_text |= bool((lines.comment | lines.filled).any())
         if layout is None:
             if after and (ruled := matches(lines.texts[:100], after)).any():
                 lines.filled[: ruled.argmax() + 1] = False

@@ -46,10 +46,11 @@ def read_bytes(path: Path) -> bytes:
     return b"".join(_blocks(path, MAX_BYTES, in_lines=False))
 
 
-def read_lines(path: Path, notices: list[str]) -> Iterator[str]:
-    """The lines of a file that is no table."""
-    for chunk, _ in read_chunks(path, notices, whole=True):
-        yield from chunk.decode().split("\n")
+def read_text(path: Path) -> tuple[str, list[str]]:
+    """The text of a file that is no table, and notices."""
+    notices: list[str] = []
+    ((chunk, _),) = read_chunks(path, notices, whole=True)
+    return chunk.decode(), notices
 
 
 def read_chunks(source: Path | Sheet, notices: list[str], *, whole: bool) -> Iterator[tuple[bytes, bool]]:

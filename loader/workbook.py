@@ -20,7 +20,8 @@ def sheet_text(path: Path, content: bytes, wanted: str | None, notices: list[str
         if wanted is not None and wanted not in book.sheet_names:
             known = listing(map(shown, book.sheet_names))
             raise fault(path, None, f"there is no sheet {shown(wanted)}. Choose from {known}.")
-        sheets = map(book.get_sheet_by_name, book.sheet_names if wanted is None else [wanted])
+        names = book.sheet_names if wanted is None else [wanted]
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
         filled = [sheet for sheet in sheets if sheet.start is not None]
     except CalamineError as error:
         message = f"the file is damaged, locked or no workbook ({error}). Save it again, or as CSV."
