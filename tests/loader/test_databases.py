@@ -283,7 +283,8 @@ def test_comppi_downloads_give_six_compartments(write):
         "B\tx\tN/A:0.3\t9606\nC\tx\tsecretory-pathway:0.3\t9606\n"
     )
     compartments = (
-        "Interactor A\tMajor Loc A With Loc Score\tInteractor B\tMajor Loc B With Loc Score\tInteraction Score\n"
+        "Interactor A\tMajor Loc A With Loc Score\t"
+        "Interactor B\tMajor Loc B With Loc Score\tInteraction Score\n"
         "A\tcytosol:0.8|membrane:0.7|extracellular:0.9\tC\tsecretory-pathway:0.3\t0\n"
     )
     for text in proteins, compartments:
