@@ -17,7 +17,6 @@ from cellwiring.api.reconstruction_run import ReconstructionRun
 from cellwiring.api.rendering import readable
 from cellwiring.api.reports.explorer import explorer_data
 from cellwiring.api.results import Run
-from cellwiring.api.training_run import TrainingRun
 from cellwiring.queries.figures import DATASETS
 
 _MOST_ROWS, _NOTEBOOK_ROWS = 1_000, 10
@@ -38,8 +37,10 @@ _CAPTIONS = {
     ),
     "family": (
         "The family",
-        "How often each gate occurs among the models that fit nearly as well. Gates at 1 are in all of them.",
+        "How often each gate occurs among the listed models, which all fit about as well as this one.",
     ),
+    "precision_recall": ("Precision and recall", ""),
+    "posfrac": ("PosFrac", "The share of a path's edges that the known pathway has."),
 }
 
 
@@ -84,7 +85,7 @@ def report_page(run: Run, k: int, palette: Palette) -> str:
         parts,
         run=run,
         stem=Document(run.name, "", b"").filename,
-        captions=_CAPTIONS if isinstance(run, TrainingRun) else {},
+        captions=_CAPTIONS,
         tables=[_table(name, table) for name in tables if len(table := getattr(run, name))],
         datasets=run._table(DATASETS).to_dict("records"),
         styles=_asset("report.css"),
