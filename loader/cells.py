@@ -22,6 +22,7 @@ SPACES = " "
 """The separator that stands for any run of spaces and tabs."""
 
 _LF, _TAB, _SPACE, _QUOTE = b'\n\t "'
+_ALPHANUMERIC = np.array([bytes([code]).isalnum() for code in range(256)])
 _BLANK = r'^(?:[\s,;\x1a]|"")*$'
 _COMMENT = r'^\s*(?:"?#|```)|^"?sep=.'
 _SPREADSHEET_ERROR = r'^\s*"?#(?:N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!)'
@@ -54,7 +55,7 @@ class Lines:
         starts = np.append(0, np.flatnonzero(codes == _LF) + 1)
         texts = _strings(codes, starts)
         # Only lines that start with no letter or digit, or with Excel's sep=, need a closer look.
-        ordinary = np.array([bytes([code]).isalnum() for code in range(256)]).take(codes.take(starts[:-1]))
+        ordinary = _ALPHANUMERIC.take(codes.take(starts[:-1]))
         odd = np.flatnonzero(~ordinary | flags(pc.starts_with(texts, "sep=")))
         odd_texts = texts.take(odd)
         comment, filled = np.zeros(len(texts), np.bool_), np.ones(len(texts), np.bool_)

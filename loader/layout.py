@@ -18,6 +18,7 @@ HeaderTest = Callable[[Sequence[str]], bool]
 
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", ",": "commas", SPACES: "spaces"}
 _LINES_SEARCHED = 100
+_MAX_TITLE_LINES = 20
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,11 @@ def find_layout(path: Source, lines: Lines, is_header: HeaderTest) -> Layout:
         if layout := _as_header(line, head[index + 1 :], is_header):
             found = layout
         elif not line.comment:
-            if found:
+            if found or len(above) == _MAX_TITLE_LINES:
                 break
             above.append(line)
     if not found:
-        return Layout(_separator([line.text for line in above]))
+        return Layout(_separator([line.text for line in head if not line.comment]))
     for line in above:
         if _could_be_a_row(line.text, found):
             message = (
@@ -71,7 +72,7 @@ def _as_header(line: _Line, following: list[_Line], is_header: HeaderTest) -> La
         if separator != SPACES and separator not in text:
             continue
         names = split_line(text, separator)
-        if not names or not is_header(names) or any(re.match(NUMBER, name) for name in names):
+        if not names or any(map(re.compile(NUMBER).match, names)) or not is_header(names):
             continue
         rows = [row.text for row in following if not row.comment]
         if separator != SPACES and any(separator in row for row in rows):

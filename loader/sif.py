@@ -18,6 +18,7 @@ _COLUMNS = {
     "target": ("target", "to", "head", "node2"),
 }
 _SIGN = re.compile(r"([+\-\N{MINUS SIGN}]?)1(?:[.,]0*)?(?:[eE][+-]?0+)?")
+_PLAIN_ROW = re.compile(r"[\w.-]+\0-?1\0[\w.-]+")
 _FRACTION = re.compile(r"[+-]?\d*[.,]\d+")
 _AND_NODE = re.compile(r"and[0-9]+", re.IGNORECASE)
 
@@ -62,7 +63,9 @@ def sif_of(table: Table) -> Reading[LogicNetwork]:
     gates = _gates(table, first_row)
     if repeats := written - len(first_row):
         notices.append(f"Merged {counted(repeats, 'repeated link')}.")
-    if unlinked := sorted(lone.difference(LogicNetwork.of(gates).species)):
+    if unlinked := sorted(
+        lone.difference(name for source, _, target in first_row for name in (source, target))
+    ):
         notices.append(f"Kept species that have no link: {listing(unlinked)}.")
     network = LogicNetwork.of(gates, lone)
     notices += odd_name_notices(network.species)
@@ -71,6 +74,8 @@ def sif_of(table: Table) -> Reading[LogicNetwork]:
 
 def _words(table: Table, row: int, cells: list[str]) -> list[str]:
     """The names and the sign of a row, without a comment at its end."""
+    if _PLAIN_ROW.fullmatch("\0".join(cells)):
+        return cells
     text = "\0".join(cell for cell in cells if cell)
     words = re.sub(r"[\0 ]+#(?: .*|$)", "", text).split("\0")
     if len(words) < 3 or not _SIGN.fullmatch(words[1]):

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +18,7 @@ from cellwiring.loader.cells import Lines, Rows, Strings, flags, initials, match
 from cellwiring.loader.columns import Column
 from cellwiring.loader.layout import SEPARATOR_NAMES, HeaderTest, Layout, find_layout
 from cellwiring.loader.numerals import MISSING, ambiguous_numbers, parse_numbers
-from cellwiring.loader.sources import Frame, Source
+from cellwiring.loader.sources import Frame, Sheet, Source
 from cellwiring.loader.text import read_chunks
 from cellwiring.loader.wording import counted, fault, on_lines, shown
 
@@ -30,6 +32,7 @@ _FEW_COLUMNS = 100
 _PROBABILITIES = "The values are probabilities; rescale them to lie between 0 and 1."
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     """A column name without letter case, spaces or punctuation."""
     return re.sub(r"[\W_]", "", name.casefold())
@@ -267,6 +270,17 @@ def read_tables(
     if isinstance(source, Frame):
         yield _of_frame(source, is_header)
         return
+    chunks = _chunks(source, is_header, whole, comment, after)
+    with ThreadPoolExecutor(1) as pool:  # the next chunk is unpacked and split while this one is used
+        coming = pool.submit(next, chunks, None)
+        while (table := coming.result()) is not None:
+            coming = pool.submit(next, chunks, None)
+            yield table
+
+
+def _chunks(
+    source: Path | Sheet, is_header: HeaderTest, whole: bool, comment: str, after: str
+) -> Iterator[Table]:
     notices: list[str] = []
     comments, repeats, continued = [], [], []
     layout = held = None
@@ -348,7 +362,7 @@ def _repeated_headers(table: Table) -> Flags:
 
 def odd_name_notices(names: Iterable[str]) -> list[str]:
     """Notices of ids that are kept as they are, though they may be a slip."""
-    distinct = pa.array(list(names), pa.large_string())
+    distinct = pa.array(names if isinstance(names, np.ndarray) else list(names), pa.large_string())
     month = "(?:Mar|Sep|Oct|Dec|Feb|Nov|Apr)"
     kinds = {
         "Each of these is read as one name, with its spaces or punctuation": r"[ ,;]",

@@ -22,7 +22,7 @@ from cellwiring.loader.wording import fault, shown
 MAX_BYTES = 1_000_000_000
 """After decompression, for a file that is read whole."""
 MAX_CHUNKED_BYTES = 50_000_000_000
-CHUNK_BYTES = 16_000_000
+CHUNK_BYTES = 8_000_000
 MAX_LINES = 50_000_000
 BLOCK_BYTES = 1_000_000
 """A whole block without a line end is refused: a shorter line always passes, one twice as long never."""

@@ -1,0 +1,39 @@
+"""Each reader against `pandas.read_csv` of the same file. Neither side's imports are timed."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.downloads import FORMATS, generate
+from benchmarks.harness import Bench, Figure, seconds
+from cellwiring import loader
+
+_ROWS = {"MITAB": 20_000, "STRING": 500_000, "PhosphoSitePlus": 25_000, "SIGNOR": 40_000}
+_READERS = {
+    "ComPPI localizations": loader.read_localization,
+    "UniProt idmapping.dat": loader.read_identifiers,
+}
+
+
+def cases(bench: Bench) -> Iterator[tuple[str, Callable[[Path], object], Path]]:
+    data = bench.shared / "data"
+    yield "the human interactome", loader.read_interactome, bench.human
+    yield "LocPL's scores", loader.read_localization, bench.scores
+    yield "APID's PIN", loader.read_pin, data / "logic/pin/apid_pin.tsv"
+    yield "OmniPath as SIF", loader.read_pkn, data / "logic/pin/omnipath_database.tsv"
+    export = data / "paths/id_mapping/uniprot_idmapping_symbols_2025-07-18.tsv.gz"
+    yield "UniProt's export", loader.read_identifiers, export
+    for format in FORMATS:
+        path = generate(format, rows := _ROWS.get(format, 200_000), bench.scratch)
+        yield f"{format}, {rows:,} generated rows", _READERS.get(format, loader.read_interactome), path
+        path.unlink()
+
+
+def run(bench: Bench) -> Iterator[Figure]:
+    for name, read, path in cases(bench):
+        ours = seconds(partial(read, path), repeats=3)
+        theirs = seconds(partial(pd.read_csv, path, sep=" " if "STRING" in name else "\t"), repeats=3)
+        peer, ratio = f"pandas.read_csv: {theirs:.3g} s", ours / theirs
+        yield Figure(f"Reading {name}", f"{ours:.3g} s", peer, f"{ratio:.2g}x as long", "2x", ratio <= 2)
