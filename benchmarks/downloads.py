@@ -103,7 +103,8 @@ FORMATS: dict[str, tuple[str, Row]] = {
         "DIRECT\tSENTENCE\tSCORE\tSIGNOR_ID",
         lambda r, a, b: (
             f"G{a}\tprotein\tP{a:05}\tUNIPROT\tG{b}\tprotein\tP{b:05}\tUNIPROT\tup-regulates\t"
-            f"binding\t9606\t{r.randrange(30_000)}\tYES\tG{a}: {_PROSE * 2}\t{r.random():.3f}\t{r.getrandbits(24)}"
+            f"binding\t9606\t{r.randrange(30_000)}\tYES\tG{a}: {_PROSE * 2}\t"
+            f"{r.random():.3f}\t{r.getrandbits(24)}"
         ),
     ),
     "ComPPI interactions": (
