@@ -19,7 +19,7 @@ lint: $(VENV)/extra-lint $(VENV)/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmarks: $(VENV)/installed $(VENV)/peers/installed
+benchmarks: $(VENV)/extra-test $(VENV)/installed $(VENV)/peers/installed
 	$(BIN)/python -m benchmarks --peers $(VENV)/peers/bin/python $(ARGS)
 
 clean:

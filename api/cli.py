@@ -24,6 +24,7 @@ app.command("reconstruct")(command(cw.reconstruct))
 app.command("train")(command(cw.train))
 app.command("evaluate")(command(cw.evaluate))
 app.command("compare")(command(cw.compare))
+app.command("cnorfeeder-paper")(command(cw.cnorfeeder_paper, table=True))
 app.command("pathlinker")(command(cw.pathlinker))
 app.command("locpl")(command(cw.locpl))
 app.command("extract")(command(cw.extract, table=True))
@@ -31,7 +32,11 @@ app.command("export")(command(cw.export, table=True))
 app.command("report")(command(cw.report, did="Wrote "))
 app.command("figure")(command(cw.figure, did="Wrote "))
 app.command("query")(command(cw.query, table=True))
+app.command("queries")(command(cw.named_queries))
+app.command("serve")(command(cw.serve))
 app.command("list")(command(cw.list_stored, table=True))
+app.command("skipped")(command(cw.skipped, table=True))
+app.command("fetch")(command(cw.fetch))
 app.command("delete")(command(cw.delete, did="Deleted "))
 
 load = typer.Typer(help="Load a file into the graph.", no_args_is_help=True)
@@ -47,6 +52,16 @@ for workflow in (
     cw.load_experiment,
 ):
     load.command(workflow.__name__.removeprefix("load_"))(command(workflow, did="Loaded "))
+
+build = typer.Typer(help="Make a network from loaded ones.", no_args_is_help=True)
+app.add_typer(build, name="build")
+build.command("interactome")(command(cw.build_interactome, did="Built "))
+build.command("pkn")(command(cw.build_pkn, did="Built "))
+
+batch = typer.Typer(help="Make many runs, on all cores or a cluster.", no_args_is_help=True)
+app.add_typer(batch, name="batch")
+batch.command("reconstruct")(command(cw.batch_reconstruct, table=True))
+batch.command("train")(command(cw.batch_train, table=True))
 
 db = typer.Typer(help="Control the private Neo4j server.", no_args_is_help=True)
 app.add_typer(db, name="db")

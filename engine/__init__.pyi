@@ -6,7 +6,7 @@ from .localization import Localization as Localization
 from .logic.experiment import Experiment as Experiment
 from .logic.network import Gate as Gate
 from .logic.network import LogicNetwork as LogicNetwork
-from .logic.training import Training as Training
+from .logic.results import Training as Training
 from .logic.training import train as train
 from .paths.choices import Rules as Rules
 from .paths.flow import MEMBRANE_TO_NUCLEUS as MEMBRANE_TO_NUCLEUS

@@ -1,4 +1,3 @@
-from . import models as models
 from . import reconstructions as reconstructions
 from .backups import back_up as back_up
 from .backups import restore as restore
@@ -12,7 +11,6 @@ from .catalogue import is_empty as is_empty
 from .connection import Graph as Graph
 from .connection import own_server as own_server
 from .extraction import Cut as Cut
-from .extraction import check_members as check_members
 from .extraction import extract_neighbourhood as extract_neighbourhood
 from .extraction import extract_routes as extract_routes
 from .extraction import extract_subgraph as extract_subgraph
@@ -29,6 +27,7 @@ from .server import USERNAME as USERNAME
 from .server import PrivateServer as PrivateServer
 from .species import extract_experiment as extract_experiment
 from .species import extract_pkn as extract_pkn
+from .species import extract_proteins as extract_proteins
 from .species import store_experiment as store_experiment
 from .species import store_pkn as store_pkn
 from .tables import plain as plain
