@@ -52,6 +52,7 @@ class Assessor:
     seed: int
     window: int
     used: dict[str, queries.Entry] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
     _truths: dict[tuple[str, str], tuple[Texts, evaluation.Truth]] = field(default_factory=dict)
 
     def assess(self, run: queries.Entry, pathway: str | None) -> Assessment:
@@ -63,6 +64,9 @@ class Assessor:
         if (interactome, pathway) not in self._truths:
             self._truths[interactome, pathway] = self._truth(interactome, pathway)
         proteins, truth = self._truths[interactome, pathway]
+        (current,) = (d for d in self.used.values() if (d.kind, d.name) == ("interactome", interactome))
+        if current.properties["loaded_at"] > run.properties["created_at"]:
+            self.notices.append(f"{run.name!r} is judged on a later version of {interactome!r} than it used.")
         paths, tie_rank, signaling = stored_paths(self.graph, run, proteins)
         order = evaluation.shuffled_ties(tie_rank, self.seed) if method in _UNORDERED_TIES else None
         edges = None

@@ -52,14 +52,13 @@ def evaluate(
     queries.check_name(graph, "run", name, replace=replace)
 
     assessor = assessment.Assessor(graph, seed, window)
-    notices: list[str] = []
     with progress("Evaluating"):
         found = [assessor.assess(entry, pathway) for entry in entries]
-        found += assessment.aggregates(found, notices)
+        found += assessment.aggregates(found, assessor.notices)
         tests = assessment.comparisons(found)
     if folder is not None:
         folder.mkdir(parents=True, exist_ok=True)
-    properties = run_properties("evaluation", "evaluate", notices)
+    properties = run_properties("evaluation", "evaluate", assessor.notices)
     properties |= {"runs": runs, "pathway": pathway, "seed": seed, "window": window}
     with queries.new_entry(
         graph, "run", name, properties, replace=replace, used=assessor.used.values()

@@ -153,7 +153,7 @@ def _localization(
         if method == "pathlinker":
             return None
         if method == "guided" and not queries.find_or_only(chosen.graph, "localization", None):
-            chosen.notices.append("No localization is loaded, so edges are ranked without it, less well.")
+            chosen.notices.append("No localization is loaded, so edges are ranked without it.")
             return None
     remedy = "leave out the flow" if method in ("pathlinker", "guided") else "pass --method pathlinker"
     return queries.extract_localization(chosen.graph, chosen.localization(name, remedy))

@@ -63,8 +63,7 @@ class FlowNetwork:
         start, self._end = flow.compartments.index(flow.start), flow.compartments.index(flow.end)
         self._places = present @ (1 << np.arange(present.shape[1]))
         self._targets = ends[1] & present[:, self._end]
-        meet = self._places[network.tail] & self._places[network.head] > 0
-        self._numbers = np.flatnonzero(usable & meet)
+        self._numbers = np.flatnonzero(usable)
         tail, self._head = network.tail[self._numbers], network.head[self._numbers]
         self._offsets = np.searchsorted(tail, np.arange(len(present) + 1))
         self._costs = np.rint(costs[self._numbers] / UNIT)

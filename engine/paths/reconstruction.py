@@ -41,7 +41,12 @@ def reconstruct(
     check_search(k, method, rules)
     network, notices, rules = interactome.both_directions(), [], rules.settled_for(method)
     through_sources, through_targets = bool(rules.inner_receptors), bool(rules.inner_regulators)
-    if rules.largest_component:
+    if localization is None and method in ("locpl", "color-coding"):
+        raise InputError(f"The {method} method needs localization scores. Load some, or use pathlinker.")
+    if method == "locpl" and localization is not None and (rules.largest_component or rules.pagerank):
+        # LocPL filters before all else. Where nothing else sees the edges, a mask below spares the copy.
+        network = network.keeping(_passing(network, localization.scores_of(network.proteins), comppi))
+    if rules.largest_component and len(network.proteins):
         from cellwiring.engine.paths.walks import largest_component
 
         whole, network = network, largest_component(network)
@@ -61,10 +66,10 @@ def reconstruct(
     )
 
     everywhere, scores = (None, None) if localization is None else _scores(localization, network, flow)
-    if method in ("locpl", "color-coding"):
-        if everywhere is None:
-            raise InputError(f"The {method} method needs localization scores. Load some, or use pathlinker.")
-        usable &= colocalized(network, everywhere) if comppi is None else supported(network, comppi)
+    if method == "locpl" and everywhere is not None:
+        usable &= _passing(network, everywhere, comppi)
+    elif method == "color-coding" and scores is not None:
+        usable &= colocalized(network, scores)
     direct = np.empty(0, np.int64)
     if method in ("locpl", "guided"):
         direct = _direct_edges(network, usable, starts, stops)
@@ -90,6 +95,11 @@ def reconstruct(
         network, *used, skipped, paths, answer.score, answer.tie_rank, signaling, flow, direct,
         tuple(notices), weighing.pagerank, answer.scored_edges,
     )  # fmt: skip
+
+
+def _passing(network: Interactome, everywhere: Floats, comppi: Interactome | None) -> Flags:
+    """The edges that LocPL's filter keeps."""
+    return colocalized(network, everywhere) if comppi is None else supported(network, comppi)
 
 
 def _direct_edges(network: Interactome, usable: Flags, starts: Flags, stops: Flags) -> Offsets:

@@ -44,7 +44,7 @@ def pagerank(network: Interactome, sources: Flags, rules: Rules) -> PageRank:
     visits = restarts = restarts / restarts.sum()
     converged = False
     for _ in range(rules.max_iterations):
-        moved = weights.T @ (visits * per_weight) + visits[per_weight == 0].sum() / len(visits)
+        moved = weights.T @ (visits * per_weight) + visits[per_weight == 0].sum() / max(1, len(visits))
         before, visits = visits, rules.restart * restarts + (1 - rules.restart) * moved
         if converged := bool(np.all(np.abs(visits - before) < rules.epsilon * before)):
             break

@@ -3,7 +3,7 @@
 import pytest
 
 import cellwiring.api as cw
-from cellwiring.api.evaluation import compare, evaluate
+from cellwiring.api import compare, evaluate
 from tests.support import snapshot, values
 
 NETWORK = "#tail head weight; R A .9; A T .9; R B .8; B T .8; R C .7; C T .7; A B .1; S A .6; B U .6"
@@ -102,3 +102,13 @@ def test_mistakes_leave_the_graph_as_it_was(loaded, file):
     with pytest.raises(cw.InputError, match="Load bare with --edges"):
         compare(interactome="net", pathways="one,bare", name="all")
     assert snapshot() == before
+
+
+def test_a_replaced_interactome_is_noticed(loaded, file):
+    link()
+    assert evaluate(["run"]).summary["notices"] == []
+    cw.load_interactome(file(NETWORK + "; U V .5"), name="net", replace=True)
+    assert "later version of 'net'" in evaluate(["run"]).summary["notices"][0]
+    cw.load_interactome(file("#tail head weight; R A .9; A T .9"), name="net", replace=True)
+    with pytest.raises(cw.InputError, match="has B, which its interactome no longer does"):
+        evaluate(["run"])

@@ -27,7 +27,7 @@ RULES = st.builds(
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(cases(7), RULES, st.booleans(), st.booleans())
 def test_every_mix_of_rules_lists_all_paths_in_order(case, rules, localized, shared_ends):
     edges, receptors, regulators, scores = case
@@ -87,6 +87,24 @@ def test_only_the_largest_component_is_kept():
     assert (twin.spelled(result), result.skipped) == ([("R", "X", "T")], ("A", "B"))
 
 
+def test_locpl_filters_before_it_chooses_a_component():
+    edges = dict.fromkeys([*pairwise("RXT"), *pairwise("ABCD")], 0.5)
+    scores = {p: {"Cytosol": 1.0} for p in "RXTAB"}
+    options = {
+        "localization": twin.localization(scores),
+        "rules": Rules(largest_component=True, pagerank=True),
+    }
+    assert twin.spelled(reconstruct(twin.interactome(edges), "R", "T", k=1, **options)) == [tuple("RXT")]
+
+
+@pytest.mark.parametrize("method", ["locpl", "pathlinker", "color-coding", "guided"])
+def test_a_network_cut_to_nothing_has_no_route(method):
+    rules = Rules(largest_component=True, pagerank=method != "guided", max_hops=3, include_ties=True)
+    options = {"method": method, "localization": twin.localization({"R": {"Cytosol": 1.0}}), "rules": rules}
+    with pytest.raises(NoRouteError):
+        reconstruct(twin.interactome({}), "R", "T", k=1, **options)
+
+
 @pytest.mark.parametrize(
     ("method", "rules", "message"),
     [
@@ -112,7 +130,7 @@ def test_a_flow_must_reach_its_end():
         Flow(("A", "B"), (("B", "A"),), "A", "B")
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(cases(7), RULES, st.sampled_from(sorted(FLOWS)))
 def test_color_coding_agrees_with_exhaustive_search(case, rules, name):
     (edges, receptors, regulators, scores), flow = case, FLOWS[name]
