@@ -11,6 +11,7 @@ from cellwiring.api.results import Run
 if TYPE_CHECKING:
     import pandas as pd
 
+_LEVEL = 0.05
 _SHOWN = ["run", "pathway", "accuracy", "path_accuracy", "precision", "recall", "best_f1", "posfrac"]
 
 
@@ -60,8 +61,8 @@ class EvaluationRun(Run):
     def describe(self) -> str:
         counts = self.figures.filter(regex="^(run$|partial|complete)|tie").dropna()
         text = f"{self}\n\n{as_columns(self.figures[_SHOWN].round(3))}\n{as_columns(counts.round(3))}"
-        if len(self.comparisons):
-            text += (
-                f"\nOne-sided Mann-Whitney U tests that the first is better:\n{as_columns(self.comparisons)}"
-            )
+        if len(tests := self.comparisons):
+            clear = tests[(tests[["f1_p", "posfrac_p"]].astype(float) < _LEVEL).any(axis="columns")]
+            text += f"\nOne-sided Mann-Whitney U tests that run beats versus, where a p is below {_LEVEL}:\n"
+            text += as_columns(clear.drop(columns="pathway")) if len(clear) else "none\n"
         return text
