@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cellwiring.api.rendering import as_columns
 from cellwiring.api.results import Run
+from cellwiring.engine.errors import NotFoundError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,8 +26,10 @@ class EvaluationRun(Run):
 
     @cached_property
     def summary(self) -> dict[str, Any]:
-        """The properties of its node, and the rows of `figures` and `comparisons`."""
-        tables = {"figures": self.figures, "comparisons": self.comparisons}
+        """The properties of its node, and the rows of `figures` and `comparisons` until it is deleted."""
+        tables = {}
+        with suppress(NotFoundError):
+            tables = {"figures": self.figures, "comparisons": self.comparisons}
         return super().summary | {name: table.to_dict("records") for name, table in tables.items()}
 
     @cached_property

@@ -46,7 +46,7 @@ def test_repeating_replaces_and_deleting_leaves_nothing(loaded):
     name = evaluate(["run"], seed=1).name
     assert values("MATCH (a:Assessment) RETURN count(a)") == [1]
     assert name in set(cw.list_stored()["name"])
-    cw.delete(name)
+    assert cw.delete(name).summary["seed"] == 1
     assert snapshot() == before
 
 
