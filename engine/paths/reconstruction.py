@@ -110,10 +110,10 @@ def _direct_edges(network: Interactome, usable: Flags, starts: Flags, stops: Fla
 
 def _scores(localization: Localization, network: Interactome, flow: Flow) -> tuple[Floats, Floats]:
     """The scores of the network's proteins in all compartments, and in those of the flow."""
-    if missing := [name for name in flow.compartments if name not in localization.compartments]:
+    if missing := [name for name in flow.compartments if name not in localization.offered]:
         raise InputError(
             f"The localization has no scores for {listing(missing)}, which the flow passes through. "
-            f"Its compartments are {listing(localization.compartments)}."
+            f"Its compartments are {listing(localization.offered)}."
         )
     scores = localization.scores_of(network.proteins)
     if len(network.proteins) and not scores.any() and set(localization.proteins).isdisjoint(network.proteins):
@@ -121,7 +121,7 @@ def _scores(localization: Localization, network: Interactome, flow: Flow) -> tup
             f"No protein of the interactome ({listing(network.proteins, 2)}) has a localization score "
             f"({listing(localization.proteins, 2)}). Both must use the same kind of id."
         )
-    return scores, scores.take([localization.compartments.index(c) for c in flow.compartments], axis=1)
+    return scores, localization.scores_in(network.proteins, flow.compartments)
 
 
 def _skipping(skipped: Collection[str], receptors: set[str], regulators: set[str], rules: Rules) -> list[str]:

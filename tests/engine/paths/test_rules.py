@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cellwiring.engine.errors import InputError, NoRouteError
+from cellwiring.engine.localization import Localization
 from cellwiring.engine.paths import color_coding, methods
 from cellwiring.engine.paths.choices import Rules
 from cellwiring.engine.paths.flow import FLOWS, Flow
@@ -145,6 +146,17 @@ def test_color_coding_agrees_with_exhaustive_search(case, rules, name):
     result = reconstruct(twin.interactome(edges), receptors, regulators, **options)
     assert sorted(twin.spelled(result)) == sorted(expected)
     assert result.score == pytest.approx(list(expected.values()), rel=1e-9)
+
+
+def test_extmem_is_derived_from_comppis_own_compartments():
+    scores = np.array([[0, 0.5, 1, 0], [0.8, 0, 0, 0], [0, 0, 1, 1]])  # A, R and T
+    names = ("Membrane", "Extracellular", "Cytosol", "Nucleus")
+    options = {
+        "method": "color-coding",
+        "localization": Localization(np.array([*"ART"], object), names, scores),
+    }
+    result = reconstruct(twin.interactome(dict.fromkeys(pairwise("RAT"), 0.5)), "R", "T", k=1, **options)
+    assert result.signaling.score == pytest.approx([0.8 * 0.5])
 
 
 def test_color_coding_succeeds_as_often_as_it_says():
