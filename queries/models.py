@@ -16,10 +16,7 @@ from cellwiring.queries.species import CREATE_GATES, gate_rows, species_nodes
 from cellwiring.queries.writing import BATCH, OWNER, Draft
 
 STORE_GATES = (
-    OWNER
-    + "WITH owner AS holder"
-    + CREATE_GATES
-    + "RETURN DISTINCT row.properties.rule AS rule, id(gate) AS node"
+    OWNER + "WITH owner AS holder" + CREATE_GATES + "RETURN DISTINCT row.number AS number, id(gate) AS node"
 )
 
 STORE_FINDINGS = (
@@ -69,10 +66,9 @@ def store_training(draft: Draft, result: Training, interactions: str | None = No
     species = species_nodes(
         draft, [*(name for g in described for name in g.species), *result.experiment.readouts]
     )
-    stored = {
-        row["rule"]: row["node"] for row in draft.write(STORE_GATES, gates=gate_rows(described, species))
-    }
-    writer = _Writer(draft, species, {gate: stored[gate.rule] for gate in described})
+    rows = [{"number": number, **row} for number, row in enumerate(gate_rows(described, species))]
+    stored = {row["number"]: row["node"] for row in draft.write(STORE_GATES, gates=rows)}
+    writer = _Writer(draft, species, {gate: stored[number] for number, gate in enumerate(described)})
     for store in _store_model, _store_inferences, _store_path, _store_family:
         store(writer, result)
     _store_mechanisms(writer, result, interactions)

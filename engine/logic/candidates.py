@@ -67,7 +67,8 @@ class WeightedProblem:
 
     def at(self, beta: float) -> Problem:
         penalties: Floats = self.problem.penalties.copy()
-        penalties[self.added] = math.inf if beta == math.inf else beta * penalties[self.added]
+        with np.errstate(over="ignore"):  # a penalty too large for a float is a ban
+            penalties[self.added] = math.inf if beta == math.inf else beta * penalties[self.added]
         return replace(self.problem, penalties=penalties)
 
 

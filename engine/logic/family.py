@@ -82,7 +82,7 @@ def list_family(
     keys = (
         *~selections.T[::-1],
         selections @ costs.sizes,
-        scores.objective.round(12),
+        [round(objective, 12) for objective in scores.objective.tolist()],
         np.arange(len(selections)) > 0,
     )
     order = np.lexsort(keys)
