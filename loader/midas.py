@@ -1,16 +1,16 @@
 """Perturbation experiments in MIDAS (Saez-Rodriguez et al. 2008)."""
 
-from pathlib import Path
-
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.errors import listing, suggestion
 from cellwiring.engine.logic.experiment import Experiment
+from cellwiring.loader.account import skipped_rows
 from cellwiring.loader.cells import matches
 from cellwiring.loader.midas_header import MidasColumns, is_midas_header, midas_columns
 from cellwiring.loader.numerals import NUMBER
 from cellwiring.loader.reading import Reading
+from cellwiring.loader.sources import Source
 from cellwiring.loader.table import Table, read_table
 from cellwiring.loader.wording import counted, fault, on_lines, shown
 
@@ -18,7 +18,7 @@ MAX_VALUES = 50_000_000
 """Times x conditions x readouts, measured or not."""
 
 
-def read_midas(path: Path, *, cell_line: str | None = None) -> Reading[Experiment]:
+def read_midas(path: Source, *, cell_line: str | None = None) -> Reading[Experiment]:
     """Read the experiment on one cell line. Values are kept as written, raw or normalised.
 
     The conditions are the treatments measured after the first time. Replicates are averaged, a baseline may
@@ -50,21 +50,21 @@ def read_midas(path: Path, *, cell_line: str | None = None) -> Reading[Experimen
     )
     measured = np.zeros(shape[:2], np.bool_)
     measured[moment, treatment[rows]] = True
-    if replicates := len(table) - len(
-        np.unique(np.column_stack([treatment, np.nan_to_num(time, nan=np.inf)]), axis=0)
-    ):
+    conditions = np.flatnonzero(measured[1:].any(axis=0))
+    baseline = _baselines(treatments, np.flatnonzero(measured[0]), conditions)
+    idle = ~np.isin(treatment, np.concatenate([conditions, baseline]))
+    keys = np.column_stack([treatment, np.nan_to_num(time, nan=np.inf)])[~idle]
+    if replicates := len(keys) - len(np.unique(keys, axis=0)):
         notices.append(
             f"Averaged {counted(replicates, 'replicate row')} with others of the same treatment and time."
         )
 
-    conditions = np.flatnonzero(measured[1:].any(axis=0))
-    baseline = _baselines(treatments, np.flatnonzero(measured[0]), conditions)
     values = means[:, conditions]
     values[0] = np.where(baseline[:, None] >= 0, means[0, baseline], np.nan)
     cues = np.array([*stimuli, *(f"{name}i" for name in inhibitors)])
     names = ["+".join(cues[applied]) or "untreated" for applied in treatments[conditions]]
     notices += _coverage_notices(np.array(names), baseline, conditions, measured, times)
-    if (idle := ~np.isin(treatment, np.concatenate([conditions, baseline]))).any():
+    if idle.any():
         notices.append(f"Did not use {on_lines(table.lines[idle])}: no later row has that baseline.")
     stimulated, inhibited = np.hsplit(treatments[conditions], [len(stimuli)])
     experiment = Experiment(
@@ -76,7 +76,11 @@ def read_midas(path: Path, *, cell_line: str | None = None) -> Reading[Experimen
         np.ascontiguousarray(inhibited),
         np.ascontiguousarray(values),
     )
-    return Reading(experiment, len(whole), tuple(notices))
+    reasons = {
+        "another cell line": ~np.isin(whole.lines, table.lines),
+        "a baseline that no later row has": np.isin(whole.lines, table.lines[idle]),
+    }
+    return Reading(experiment, len(whole), tuple(notices), replicates, skipped_rows(whole, reasons))
 
 
 def _rows_of_cell_line(table: Table, columns: MidasColumns, wanted: str | None, notices: list[str]) -> Table:

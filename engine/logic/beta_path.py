@@ -3,15 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags
+from cellwiring.engine.arrays import Flags, Offsets
 from cellwiring.engine.logic.candidates import WeightedProblem
 from cellwiring.engine.logic.deadline import Deadline
 from cellwiring.engine.logic.problem import Problem
-from cellwiring.engine.logic.search import Solution
+from cellwiring.engine.logic.search import Solution, search
 
 TIE = 1e-7
 """In units of squared error. The search resolves each term to 1e-9."""
@@ -109,30 +110,38 @@ def cross_validate(
     solve: Solver,
     deadline: Deadline,
 ) -> tuple[list[Segment], bool]:
-    """Give each segment the error of its typical beta on held-out conditions. Also, whether all was proved.
-
-    Penalties shrink with the share of values that is kept, so that a beta means the same in each fold.
-    """
+    """Give each segment its typical beta's error on held-out conditions. Also, whether all was proved."""
     whole = weighted.problem
     conditions = np.flatnonzero(~np.isnan(whole.values).all(axis=1))
     if len(conditions) < 2:
         return list(path), True
     parts = np.array_split(np.random.default_rng(seed).permutation(conditions), min(folds, len(conditions)))
-    errors, proved, searches = np.zeros(len(path)), True, len(parts) * len(path)
-    for held in parts:
-        values = whole.values.copy()
-        values[held] = np.nan
-        share = np.count_nonzero(~np.isnan(values)) / whole.measured
-        fold = replace(weighted, problem=replace(whole, values=values, penalties=whole.penalties * share))
-        start = None  # a model of the whole data would give the held-out values away
+    # The PKN alone is quick to prove, and a fold's other searches start from it. A model of the whole data
+    # would give the held-out values away.
+    problems = [_without(weighted, held) for held in parts]
+    alone = [solve(fold.at(math.inf), deadline.share(2 * len(parts)), start=None) for fold in problems]
+    # Where the path had no proofs the folds will have none, and their time is better spent on climbing.
+    easy = all(segment.proved for segment in path)
+    improve: Solver = solve if easy else partial(search, method="genetic", seed=seed)
+    errors, proved, searches = np.zeros(len(path)), True, len(parts) * (len(path) - 1)
+    for held, fold, found in zip(parts, problems, alone, strict=True):
         for place, segment in reversed(list(enumerate(path))):
-            found = solve(
-                fold.at(segment.typical_beta), deadline.share(min(searches, 1 + searches / 4)), start=start
-            )
+            if segment.beta_to < math.inf:
+                seconds = deadline.share((1 + searches) / 2 if easy else searches)
+                found = improve(fold.at(segment.typical_beta), seconds, start=found.selection)
+                searches -= 1
             errors[place] += np.nansum((found.predicted[held] - whole.values[held]) ** 2)
-            start, proved, searches = found.selection, proved and found.proved_optimal, searches - 1
+            proved &= found.proved_optimal
     scored = zip(path, (errors / whole.measured).tolist(), strict=True)
     return [replace(segment, held_out_mse=error) for segment, error in scored], proved
+
+
+def _without(weighted: WeightedProblem, conditions: Offsets) -> WeightedProblem:
+    """Penalties shrink with the share of values that is kept, so that a beta means the same in each fold."""
+    whole, values = weighted.problem, weighted.problem.values.copy()
+    values[conditions] = np.nan
+    share = np.count_nonzero(~np.isnan(values)) / whole.measured
+    return replace(weighted, problem=replace(whole, values=values, penalties=whole.penalties * share))
 
 
 def best_segment(path: Sequence[Segment]) -> Segment:

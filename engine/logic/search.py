@@ -24,6 +24,9 @@ SOLVER_OPTIONS = ("--opt-strategy=usc,oll,stratify", "--opt-usc-shrink=min,4", "
 
 HEAD_START_SECONDS = 2.0
 """How long the solver works alone. Most problems are proved by then, and never load the compiled scorer."""
+MANY_GATES = 2_000
+FIRST_BOUND_SECONDS = 5.0
+"""With many gates the program takes long to write, so the genetic algorithm has this long before it."""
 FIRST_HORIZON = 16
 LAST_HORIZON = 128
 
@@ -59,11 +62,12 @@ def search(
     if start is not None:
         best.offer(start[allowed])
     least_cost, proved = int(np.minimum(costs.of_readouts, 0).sum()), False
-    if method == "exact":
-        least_cost, proved = _prove(costs, best, least_cost, deadline)
+    if method == "genetic":
+        best.evolve_until(deadline)
     else:
-        while not deadline.passed and best.evolve():
-            pass
+        if len(costs.of_gates) > MANY_GATES:
+            best.evolve_until(Deadline(min(FIRST_BOUND_SECONDS, deadline.share(2))))
+        least_cost, proved = _prove(costs, best, least_cost, deadline)
 
     selection = np.zeros_like(allowed)
     selection[allowed] = best.selection
@@ -134,6 +138,10 @@ class _Best:
                 self.offer(found)
             return True
         return False
+
+    def evolve_until(self, deadline: Deadline) -> None:
+        while not deadline.passed and self.evolve():
+            pass
 
     def _simulate(self, selection: Flags) -> Simulation:
         problem = self._costs.problem

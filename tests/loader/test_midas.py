@@ -197,3 +197,12 @@ def assert_same(experiment, reference, name):
     assert list(experiment.times) == reference["times"], name
     assert ours.keys() == theirs.keys(), name
     np.testing.assert_allclose([ours[key] for key in ours], [theirs[key] for key in ours], 1e-9, err_msg=name)
+
+
+def test_every_row_is_accounted_for(tmp_path):
+    path = tmp_path / "data.csv"
+    rows = "1,0,0,0,0,0 1,0,1,0,0,0 1,0,1,0,5,1 1,0,1,0,5,0 1,0,0,1,0,0 0,1,1,0,5,1"
+    path.write_text("\n".join(["TR:A:CellLine,TR:B:CellLine,TR:S,TR:T,DA:ALL,DV:Y", *rows.split()]))
+    reading = read_midas(path, cell_line="A")
+    assert (reading.rows, reading.merged) == (6, 1)
+    assert [skipped.lines for skipped in reading.skipped] == [[2, 6], [7]]

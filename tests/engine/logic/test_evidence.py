@@ -11,7 +11,7 @@ from hypothesis import given, settings, strategies
 
 from cellwiring.engine.logic import genetic
 from cellwiring.engine.logic.bans import ban_losses
-from cellwiring.engine.logic.beta_path import beta_path
+from cellwiring.engine.logic.beta_path import beta_path, cross_validate
 from cellwiring.engine.logic.candidates import WeightedProblem
 from cellwiring.engine.logic.deadline import Deadline
 from cellwiring.engine.logic.family import list_family
@@ -156,3 +156,12 @@ def test_a_banned_gate_leaves_the_start_model():
     banned = replace(problem, penalties=np.array([math.inf]))
     for method in "exact", "genetic":
         assert not search(banned, start=np.array([True]), method=method).selection.any()
+
+
+def test_folds_of_an_unproved_path_still_start_from_the_best_of_the_pkn():
+    experiment = factorial("ABC", X=[0] * 4 + [1] * 4, Y=[0, 1] * 4)
+    problem = Problem.of(network("A=X C=Y"), experiment, time=10, alpha=0.001)
+    weighted = WeightedProblem(problem, np.array([False, True]))
+    path = [replace(segment, proved=False) for segment in beta_path(weighted, 1, search, NEVER)]
+    scored, proved = cross_validate(weighted, path, 4, 0, search, NEVER)
+    assert ([segment.held_out_mse for segment in scored], proved) == ([0, 0.25], False)
