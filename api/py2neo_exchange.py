@@ -46,7 +46,7 @@ def to_py2neo(result: ReconstructionRun | TrainingRun | Subgraph) -> Any:
 
 
 def from_py2neo(subgraph: Any, *, key: str = "id") -> "pd.DataFrame":
-    """A `py2neo.Subgraph`'s relationships as a table that the loaders take: tail, head and their properties.
+    """A subgraph's relationships as a table for `add_interactome` or `add_pkn`, with their properties.
 
     `key` is the property that names a node. A node with the label `Gate` becomes one of SIF's AND nodes.
     """

@@ -81,6 +81,8 @@ def test_aeon_finds_our_steady_states_and_midas_holds_our_predictions(graph, sha
             }
             assert dict(zip(ours.species, active, strict=True)) in fixed_points(network, variables, clamped)
 
+    rules = loader.read_pkn(export_document(run, "bnet").save(tmp_path / "out.bnet").saved_as).content
+    assert set(rules.gates) == set(gates_of(run))
     read = loader.read_midas(cw.export("dream", format="midas").save(tmp_path / "out.csv").saved_as).content
     assert (read.stimuli, read.inhibitors, read.readouts, read.times) == (
         data.stimuli,
@@ -130,8 +132,9 @@ def test_every_format_keeps_the_logic_and_the_names(graph, tmp_path, links, stim
             assert fixed_points(network, variables, clamped) == [expected]
 
     species = {*stimuli, *readouts}
-    read = loader.read_sif(export_document(run, "sif").save(tmp_path / "out.sif").saved_as).content
-    assert read == engine.LogicNetwork.of(gates_of(run), species)
+    for format in ("sif", "sbml"):
+        read = loader.read_pkn(export_document(run, format).save(tmp_path / f"out.{format}").saved_as).content
+        assert read == engine.LogicNetwork.of(gates_of(run), species)
     data = loader.read_midas(export_document(run, "midas").save(tmp_path / "out.csv").saved_as).content
     assert (set(data.stimuli), set(data.readouts), data.inhibitors) == (set(stimuli), set(readouts), ())
     network = nx.read_graphml(io.BytesIO(export_document(run, "graphml").content))
