@@ -175,12 +175,10 @@ def _physical(
     roles = [role for role in ("pin", "interactome") if role in used]
     if not roles:
         return {}, []
-    from cellwiring.queries.species import extract_proteins
-
     scores = None
     if dataset := queries.find_or_only(graph, "localization", localization):
         used["localization"], scores = dataset, queries.extract_localization(graph, dataset)
-    proteins, maps = extract_proteins(graph, used["pkn"])
+    proteins, maps = queries.extract_proteins(graph, used["pkn"])
     networks = {role: queries.extract_subgraph(graph, used[role], queries.Cut()) for role in roles}
     return {
         role: engine.logic.Physical(network, proteins, scores) for role, network in networks.items()

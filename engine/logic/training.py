@@ -23,8 +23,6 @@ from cellwiring.engine.logic.stages import Stage, train_stages
 from cellwiring.engine.logic.support import Physical, mechanisms
 from cellwiring.engine.logic.untried import predict_untried
 
-__all__ = ["Training", "train"]
-
 
 def train(
     pkn: LogicNetwork,

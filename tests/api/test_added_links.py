@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import cellwiring.api as cw
-from cellwiring.api.cnorfeeder import cnorfeeder_paper
 from tests.engine.logic.notation import gate
 from tests.engine.logic.reference import recorded
 from tests.support import cellwiring, cellwiring_json, snapshot, values
@@ -153,13 +152,13 @@ def test_mistakes_are_refused_and_leave_the_graph_as_it_was(small, file):
 
 
 def test_the_papers_figures_stand_beside_ours(dream, file):
-    figures = cnorfeeder_paper(pkn="prior", experiment="data").set_index("figure")
+    figures = cw.cnorfeeder_paper(pkn="prior", experiment="data").set_index("figure")
     assert figures["reproduced"][:3].tolist() == ["yes"] * 3
     assert figures.loc["MSE of the PKN alone"].tolist() == ["0.064", "0.040", "no", "0.064"]
     assert figures.loc["Added links at beta 1000"].tolist() == ["tnfa=ikk", "none", "no", "tnfa=ikk"]
     cw.load_experiment(file(RAW), name="other")
     with pytest.raises(cw.InputError, match="not the paper's"):
-        cnorfeeder_paper(pkn="prior", experiment="other")
+        cw.cnorfeeder_paper(pkn="prior", experiment="other")
 
 
 CASES = [
