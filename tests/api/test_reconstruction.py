@@ -143,7 +143,7 @@ def test_mistakes_get_one_message_and_leave_the_graph_as_it_was(loaded, file, ca
         ({"method": "yen"}, cw.InputError, "locpl, pathlinker"),
         ({"min_weigth": 1}, TypeError, "Did you mean min_weight"),
         ({"min_weight": 0.95}, cw.NoRouteError, "any cut"),
-        (typed | {"receptors": "R,t"}, cw.NotFoundError, "no protein 't'. Did you mean T"),
+        (typed | {"receptors": "R,TT"}, cw.NotFoundError, "no protein 'TT'. Did you mean T"),
         (typed | {"receptors": "X"}, cw.NoRouteError, "no route from X to T"),
         (typed | {"receptors": "Y", "regulators": "U"}, cw.NoRouteError, "but direct edges"),
         (typed | {"regulators": "R"}, cw.NoRouteError, "both receptor and regulator"),
