@@ -79,7 +79,6 @@ def main() -> None:
     atexit.register(gc.freeze)
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
-    logging.getLogger("neo4j").addHandler(logging.NullHandler())  # its failures reach the user as our errors
     try:
         app(prog_name="cellwiring")
     except cw.CellwiringError as error:

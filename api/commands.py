@@ -3,20 +3,22 @@
 import inspect
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, get_args, get_type_hints
+from typing import Annotated, Any
 
 import typer
 
 from cellwiring.api import rendering
 from cellwiring.api.documents import writable
-from cellwiring.api.options import File, Help, Names, Parameters
+from cellwiring.api.options import File, Names, Parameters
+from cellwiring.api.signatures import Option, options_of
 from cellwiring.engine.errors import InputError
 
 _TYPED_AS: dict[Any, Any] = {
     File: Path,
     File | None: Path | None,
+    Names: str,
     Names | None: str | None,
     Parameters | None: list[str] | None,
 }
@@ -41,7 +43,7 @@ def command(workflow: Callable[..., Any], *, did: str = "", table: bool = False)
             sys.stdout.write(text)
 
     parameters = [
-        *_declared(workflow),
+        *map(_for_typer, options_of(workflow)),
         inspect.Parameter("as_json", _KEYWORD, default=False, annotation=_JSON),
     ]
     if table:
@@ -52,27 +54,16 @@ def command(workflow: Callable[..., Any], *, did: str = "", table: bool = False)
     return invoke
 
 
-def _declared(workflow: Callable[..., Any]) -> Iterator[inspect.Parameter]:
-    for parameter in inspect.signature(workflow).parameters.values():
-        if parameter.kind is parameter.VAR_KEYWORD:
-            (group,) = get_args(parameter.annotation)
-            for name, annotation in get_type_hints(group, include_extras=True).items():
-                yield _for_typer(inspect.Parameter(name, _KEYWORD, default=None, annotation=annotation))
-        else:
-            yield _for_typer(parameter)
-
-
-def _for_typer(parameter: inspect.Parameter) -> inspect.Parameter:
-    """A required parameter that Python takes by position is an argument; all others are options."""
-    described: Help
-    kind, described = get_args(parameter.annotation)
-    if parameter.kind is not _KEYWORD and parameter.default is parameter.empty:
-        info = typer.Argument(help=described.text)
+def _for_typer(option: Option) -> inspect.Parameter:
+    """A required option that Python takes by position is an argument."""
+    if option.positional and option.required:
+        info = typer.Argument(help=option.help.text)
     else:
-        flags = described.flags or "--" + parameter.name.replace("_", "-")
-        metavar = {Names | None: "A,B", Parameters | None: "NAME=VALUE"}.get(kind)
-        info = typer.Option(*flags.split(), help=described.text, metavar=metavar)
-    return parameter.replace(kind=_KEYWORD, annotation=Annotated[_TYPED_AS.get(kind, kind), info])
+        flags = option.help.flags or "--" + option.name.replace("_", "-")
+        metavar = {Names: "A,B", Names | None: "A,B", Parameters | None: "NAME=VALUE"}.get(option.type)
+        info = typer.Option(*flags.split(), help=option.help.text, metavar=metavar)
+    annotation = Annotated[_TYPED_AS.get(option.type, option.type), info]  # type: ignore[valid-type]
+    return inspect.Parameter(option.name, _KEYWORD, default=option.default, annotation=annotation)
 
 
 def _parameter(assignment: str) -> tuple[str, Any]:

@@ -14,6 +14,7 @@ class Option:
     type: Any
     help: Help
     default: Any
+    positional: bool = False
 
     @property
     def required(self) -> bool:
@@ -37,7 +38,13 @@ def options_of(workflow: Callable[..., Any]) -> Iterator[Option]:
                 yield Option(name, kind, described, None)
         else:
             kind, described = get_args(parameter.annotation)
-            yield Option(parameter.name, kind, described, parameter.default)
+            yield Option(
+                parameter.name,
+                kind,
+                described,
+                parameter.default,
+                parameter.kind is not parameter.KEYWORD_ONLY,
+            )
 
 
 def declares_options(function: Callable[..., Any]) -> bool:

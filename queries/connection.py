@@ -1,6 +1,7 @@
 """Reaching Neo4j: the user's own server if `NEO4J_URI` names one, and otherwise the private one."""
 
 import atexit
+import logging
 import os
 import threading
 from collections.abc import Iterator
@@ -18,6 +19,9 @@ from cellwiring.queries.server import USERNAME, PrivateServer
 Row = dict[str, Any]
 
 ROOM_TO_WRITE = 20_000_000
+
+# The driver warns of each retry. What it cannot mend reaches the user as one of our errors.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,7 @@ class Graph:
                 connection_timeout=10,
                 connection_acquisition_timeout=15,
                 liveness_check_timeout=10,
+                initial_retry_delay=0.05,  # parallel batches now and then deadlock, and can go again at once
                 max_transaction_retry_time=5,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
