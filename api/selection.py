@@ -69,11 +69,12 @@ class Selection:
             self.notices.append(f"The interactome lacks {len(absent):,} of {what}: {listing(absent)}.")
         return sorted({ids[0] for ids in found.values() if len(ids) == 1})
 
-    def respelled(self, names: Collection[str]) -> list[str]:
-        """As `resolved`, but the rest stay as they are, for the caller to report."""
-        found = self._candidates(names)
+    def respelled(self, *lists: Collection[str]) -> list[list[str]]:
+        """Each list as by `resolved`, but the rest stay as they are, for the caller to report."""
+        found = self._candidates({name for names in lists for name in names})
         self._notice_ambiguous(found)
-        return sorted({ids[0] if len(ids) == 1 else name for name, ids in found.items()})
+        ids = {name: options[0] if len(options) == 1 else name for name, options in found.items()}
+        return [sorted({ids[name] for name in names}) for names in lists]
 
     def _candidates(self, names: Collection[str]) -> dict[str, list[str]]:
         from cellwiring.queries.identifiers import candidates
@@ -128,8 +129,8 @@ def _choose_ends(selection: Selection, scope: Scope) -> None:
         if receptors is not None or regulators is not None:
             raise InputError("Give either --pathway, or --receptors and --regulators; not both.")
         dataset = selection.use(queries.find(selection.graph, "pathway", pathway))
-        starts, stops = queries.extract_ends(selection.graph, dataset)
-        selection.ends = selection.respelled(starts), selection.respelled(stops)
+        starts, stops = selection.respelled(*queries.extract_ends(selection.graph, dataset))
+        selection.ends = starts, stops
         if lacking := [
             role for role, ids in zip(("receptor", "regulator"), selection.ends, strict=True) if not ids
         ]:

@@ -8,11 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Flags, Offsets
+from cellwiring.engine.errors import listing
 from cellwiring.engine.identifiers import ACCESSION, ISOFORM, SPECIES, Identifiers
 from cellwiring.loader.account import Account, declined
-from cellwiring.loader.cells import flags
+from cellwiring.loader.cells import flags, matches
 from cellwiring.loader.columns import Column
 from cellwiring.loader.edge_rows import taxon
+from cellwiring.loader.numerals import MISSING
 from cellwiring.loader.protein_list import PROTEIN_COLUMN
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.sources import Source
@@ -56,7 +58,7 @@ _DAT_KINDS = {
 }
 _SHAPES = {
     "secondary": f"^{ACCESSION}$",
-    "entrez": "^[0-9]+$",
+    "entrez": r"^[0-9]+(?:\.0)?$",
     "string": r"^[0-9]+\.\S+$",
     "entry_name": "^[A-Z0-9]+_[A-Z0-9]{3,5}$",
 }
@@ -102,6 +104,9 @@ def read_identifiers(source: Source, *, organism: str | None = None) -> Reading[
     identifiers, first = Identifiers.of(parts).distinct(np.concatenate(origins))
     names_only = identifiers.table.filter(pc.equal(identifiers.table["kind"], "symbol"))["name"]
     notices = [*table.notices, *dict.fromkeys(notices), *odd_name_notices(names_only.to_pylist())]
+    proteins = pc.unique(identifiers.table["protein"])
+    if 0 < 2 * len(odd := proteins.filter(~matches(proteins, _ENTRY)).to_pylist()) < len(proteins):
+        notices.append(f"Most proteins are accessions, but not {listing(map(shown, odd), 5)}.")
     merged = account.kept - len(pc.unique(first))
     return Reading(identifiers, account.rows, tuple(notices), merged, account.skipped)
 
@@ -119,6 +124,10 @@ def _named(table: Table, notices: list[str]) -> tuple[Column, list[_Names], Colu
     protein, found = table.ids(places["protein"], "protein"), []
     for kind in sorted(places.keys() & _NAMES.keys()):
         cells = table.column(places[kind])
+        if (bad := cells.matches(r"[\x00-\x1f]")).any():
+            raise table.error(
+                bad.argmax(), f"{shown(cells[bad.argmax()])} holds a control character. Mend it."
+            )
         if kind == "gene names":  # each gene's symbol, then its synonyms
             found.append(_listed("symbol", cells.replace("([^; ]+)[^;]*", r"\1"), ";"))
             found.append(_listed("synonym", cells.replace("(?:^|;) *[^; ]+", " "), " "))
@@ -129,12 +138,25 @@ def _named(table: Table, notices: list[str]) -> tuple[Column, list[_Names], Colu
                 protein, cells = table.ids(places[kind], "protein"), protein
             # What was searched for is only a synonym where the file says what the symbol is.
             plain = "synonym" if {"symbol", "gene names"} & places.keys() else "symbol"
-            found.append(_by_shape(cells, protein, plain))
+            found.append(_by_shape(table, cells, protein, plain))
+        elif kind == "entrez":
+            found.append(_listed(kind, _gene_numbers(table, cells), ";"))
         elif kind == SPECIES:
             found.append(_listed(kind, cells, "\n"))
         else:
             found.append(_listed(kind, cells.replace("[|, ]" if kind == "synonym" else "[|,]", ";"), ";"))
     return protein, found, table.column(places["taxon"]) if "taxon" in places else None
+
+
+def _gene_numbers(table: Table, cells: Column) -> Column:
+    """Entrez's ids are numbers, so spreadsheets and pandas rewrite them."""
+    ids = cells.replace(r"^([0-9]+)\.0+$", r"\1").replace(MISSING + "|^-$", "")
+    if (
+        bad := ids.matches("^[0-9]{1,3}(?:,[0-9]{3})+$") | ~ids.matches("^(?:[0-9]+(?: *[;|,] *|$))*$")
+    ).any():
+        message = "is not an Entrez id. Write plain digits, and ; between several."
+        raise table.error(bad.argmax(), f"{shown(cells[bad.argmax()])} {message}")
+    return ids.replace("[|,]", ";")
 
 
 def _unnamed(table: Table) -> tuple[Column, list[_Names], Column | None]:
@@ -164,7 +186,7 @@ def _unnamed(table: Table) -> tuple[Column, list[_Names], Column | None]:
     protein = table.ids(sides[0], "accession")
     if (lone := (table.lengths < 2) & protein.matches("[ ,;]")).any():
         raise table.empty_cell_error(int(lone.argmax()), "name")
-    return protein, [_by_shape(table.column(1 - sides[0]), protein, "symbol")], None
+    return protein, [_by_shape(table, table.column(1 - sides[0]), protein, "symbol")], None
 
 
 def _is_dat(table: Table) -> bool:
@@ -179,7 +201,7 @@ def _taxon_column(table: Table) -> Column:
 def _listed(kind: str, cells: Column, separator: str) -> _Names:
     lists = pc.split_pattern(cells.cells(), separator)
     names = pc.utf8_trim_whitespace(lists.values)
-    given: Flags = ~flags(pc.is_in(names, pa.array(["", "-", "#N/A"], pa.large_string())))
+    given: Flags = ~flags(pc.is_in(names, pa.array(["", "-", "NA", "N/A", "#N/A", "NaN"], pa.large_string())))
     rows = pc.list_parent_indices(lists).to_numpy()[given]
     return _Names(
         rows,
@@ -188,13 +210,15 @@ def _listed(kind: str, cells: Column, separator: str) -> _Names:
     )
 
 
-def _by_shape(cells: Column, protein: Column, plain: str) -> _Names:
+def _by_shape(table: Table, cells: Column, protein: Column, plain: str) -> _Names:
     """A column has one kind of id, so most of it decides: the symbol P2RX7 looks like an accession."""
     given = ~cells.empty
     shapes: Iterator[str] = (
         k for k, shape in _SHAPES.items() if 2 * cells.matches(shape).sum() > given.sum()
     )
     kind = next(shapes, plain)
+    if kind == "entrez":
+        cells = _gene_numbers(table, cells)
     return _listed(
         kind,
         cells.unless(cells.equals(protein) & (kind == "secondary"), Column.constant("", len(given))),

@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 
 from cellwiring.engine.arrays import Floats
-from cellwiring.engine.errors import InputError, NotFoundError, listing, suggestion
+from cellwiring.engine.errors import InputError
 from cellwiring.engine.interactome import Interactome
 from cellwiring.queries.cache import cached
 from cellwiring.queries.catalogue import Entry, check_current
@@ -80,16 +80,6 @@ def members(graph: Graph, interactome: Entry, ids: Iterable[str]) -> dict[str, i
     """The node of each of these proteins that has an edge in the interactome."""
     (row,) = graph.read(MEMBERS, dataset=interactome.id, ids=sorted(set(ids)))
     return dict(zip(row["ids"], row["nodes"], strict=True))
-
-
-def check_members(graph: Graph, interactome: Entry, ids: Collection[str]) -> None:
-    """Refuse typed ids that the interactome lacks."""
-    if unknown := sorted(set(ids).difference(members(graph, interactome, ids))):
-        hint = suggestion(unknown[0], extract_subgraph(graph, interactome, Cut()).proteins)
-        raise NotFoundError(
-            f"The interactome {interactome.name!r} has no protein {listing(map(repr, unknown))}."
-            + (hint or " Use the ids of its file.")
-        )
 
 
 def extract_subgraph(graph: Graph, interactome: Entry, cut: Cut, *, evidence: bool = False) -> Interactome:

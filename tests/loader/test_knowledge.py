@@ -171,6 +171,15 @@ def test_uniprots_files_agree_with_an_independent_reading(shared):
     assert list(found.values()) == [{"Q9Y3T9"}] * 4
 
 
+def test_entrez_ids_that_were_saved_as_numbers(write):
+    saved = read_identifiers(write("uniprot,entrez\nP00533,1956.0\nP62993,NA\nP01112,1|2\nTotal,7\n"))
+    assert {name for _, _, name in names(saved)} == {"1956", "1", "2", "7"}
+    assert saved.notices == ("Most proteins are accessions, but not 'Total'.",)
+    for cell in "1,956", "1 956", "1.956", "1.956E+03":
+        with pytest.raises(InputError, match=r"line 2: .* is not an Entrez id"):
+            read_identifiers(write(f"uniprot\tentrez\nP00533\t{cell}\n"))
+
+
 def test_a_table_that_is_no_mapping_is_refused(write):
     with pytest.raises(InputError, match="line 1: 'A B' is in none of UniProt's forms"):
         read_identifiers(write("A\tB\nC\tD\n"))
