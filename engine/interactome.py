@@ -82,17 +82,15 @@ class Interactome:
     ) -> Self:
         """As `among`, for a caller that has grouped the rows. A weight of NaN yields to any other."""
         weights = np.broadcast_to(np.asarray(weight, dtype=np.float64), tail.shape)
+        # The steps that need most memory come first, while the least is held.
+        lists = [None if texts is None else edges.unions(texts) for texts in (evidence, publications)]
+        best = np.fmax.reduceat(weights[edges.rows], edges.starts)
         first = edges.rows[edges.starts]
         tail, head, directed = tail[first], head[first], directed[first]
+        del first
         flip = ~directed & (tail > head)
-        return cls(
-            proteins,
-            np.where(flip, head, tail),
-            np.where(flip, tail, head),
-            np.fmax.reduceat(weights[edges.rows], edges.starts),
-            directed,
-            *(None if lists is None else edges.unions(lists) for lists in (evidence, publications)),
-        )
+        tail[flip], head[flip] = head[flip], tail[flip]
+        return cls(proteins, tail, head, best, directed, *lists)
 
     @cached_property
     def out_degrees(self) -> Offsets:

@@ -35,9 +35,13 @@ class Repeats(NamedTuple):
         keys += directed
         return Repeats.of(keys, tail != head)
 
-    @property
-    def sizes(self) -> Offsets:
-        return np.diff(self.starts, append=len(self.rows))
+    def within(self, groups: Flags) -> tuple[Offsets, Offsets]:
+        """The places in `rows` of the flagged groups, and the size of each of those groups."""
+        chosen = np.flatnonzero(groups)
+        starts = self.starts[chosen]
+        stops = np.where(chosen + 1 < len(groups), self.starts.take(chosen + 1, mode="clip"), len(self.rows))
+        sizes = stops - starts
+        return np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes), sizes
 
     def unions(self, lists: TextColumn) -> Texts:
         """For each group, the distinct items of its rows' lists, sorted. Items are joined by `|`."""
@@ -47,16 +51,17 @@ class Repeats(NamedTuple):
         mixed = np.minimum.reduceat(codes, self.starts) != np.maximum.reduceat(codes, self.starts)
         # Most groups have one text. So a union is made for each text, and then for each mixed group.
         chosen[mixed] = len(texts) + np.arange(np.count_nonzero(mixed))
-        sizes = self.sizes
-        union = np.append(np.arange(len(texts)), np.repeat(chosen[mixed], sizes[mixed]))
+        places, sizes = self.within(mixed)
+        union = np.append(np.arange(len(texts)), np.repeat(chosen[mixed], sizes))
         items, each = _items(texts)
-        each = each.take(np.append(np.arange(len(texts)), codes[np.repeat(mixed, sizes)]))
+        each = each.take(np.append(np.arange(len(texts)), codes[places]))
         union, item = _distinct(
             union[pc.list_parent_indices(each).to_numpy()], each.flatten().to_numpy(), items
         )
         bounds = np.searchsorted(union, np.arange(len(texts) + np.count_nonzero(mixed) + 1))
         bar = pa.scalar("|", pa.large_string())
         joined = pc.binary_join(pa.LargeListArray.from_arrays(bounds, items.take(item)), bar)
+        del codes, mixed
         unions: Texts = joined.to_numpy(zero_copy_only=False)[chosen]
         return unions
 

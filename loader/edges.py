@@ -40,10 +40,15 @@ def collect_edges(
             columns | {"evidence": rows.evidence, "publications": rows.publications}
         ).items():
             if column is not None:
-                held[name].append(column.keeping(kept).coded())
-        for name, array in ("directed", rows.directed), ("weight", rows.weight), ("line", table.lines):
+                used = column.keeping(kept)
+                held[name].append(Column(used.texts, _pooled(used.codes)).coded())
+        for name, array in (
+            ("directed", rows.directed),
+            ("weight", rows.weight),
+            ("line", table.lines.astype(np.int32)),
+        ):
             if array is not None:
-                held[name].append(array[kept].astype(np.int32) if name == "line" else array[kept])
+                held[name].append(_pooled(array[kept]))
         if rows.symbols is not None:
             symbols += [named_pairs(*pair, kept) for pair in zip(rows.ends, rows.symbols, strict=True)]
     notices = [*table.notices, *sieve.notices(table)]
@@ -54,9 +59,12 @@ def collect_edges(
     proteins, (tail, head) = encoded(pa.chunked_array(held.pop("tail")), pa.chunked_array(held.pop("head")))
     directed, lines = np.concatenate(held.pop("directed")), np.concatenate(held.pop("line"))
     weight = np.concatenate(held.pop("weight")) if "weight" in held else np.full(len(lines), np.nan)
+    pa.default_memory_pool().release_unused()
     _limit(weight, lines, max_weight, costs, notices)
     edges = Repeats.of_edges(tail, head, directed, len(proteins))
-    lists = (pa.chunked_array(held[name]) if name in held else None for name in ("evidence", "publications"))
+    lists = (
+        pa.chunked_array(held.pop(name)) if name in held else None for name in ("evidence", "publications")
+    )
     network = Interactome.merging(edges, proteins, tail, head, weight, directed, *lists)
     weighted = _weighted(network, max_weight, notices)
     notices += odd_name_notices(proteins)
@@ -71,6 +79,13 @@ def collect_edges(
         account.skipped,
         symbols=dict(sorted(distinct_pairs(symbols), reverse=True)),
     )
+
+
+def _pooled(array: Any) -> Any:
+    """A copy in Arrow's pool, which can hand freed memory back. The C heap keeps small blocks to itself."""
+    copy = np.frombuffer(pa.allocate_buffer(array.nbytes), array.dtype)
+    copy[:] = array
+    return copy
 
 
 def named_pairs(ids: Column, names: Column, rows: Flags) -> Any:
@@ -122,7 +137,10 @@ def _merge_notices(
         )
     if repeats := len(edges.rows) - len(edges.starts) - mirrored:
         notices.append(f"Merged {counted(repeats, 'repeated row')}; an edge keeps all its evidence.")
-    if len(lower := np.sort(edges.rows[weight[edges.rows] < np.repeat(network.weight, edges.sizes)])):
+    torn = np.fmin.reduceat(weight[edges.rows], edges.starts) < network.weight
+    places, sizes = edges.within(torn)
+    rows = edges.rows[places]
+    if len(lower := np.sort(rows[weight[rows] < np.repeat(network.weight[torn], sizes)])):
         notices.append(
             f"An edge keeps its highest weight: passed over a lower one in {counted(len(lower), 'row')}, "
             f"on {on_lines(lines[lower])}."

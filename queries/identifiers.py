@@ -10,8 +10,9 @@ from cellwiring.queries.cache import cached
 from cellwiring.queries.catalogue import Entry, check_current, entries
 from cellwiring.queries.connection import Graph
 from cellwiring.queries.extraction import members
+from cellwiring.queries.reporting import progress
 from cellwiring.queries.species import species_nodes
-from cellwiring.queries.writing import OWNER, Draft
+from cellwiring.queries.writing import BATCH, OWNER, Draft
 
 STORE_NAMES = (
     OWNER
@@ -60,8 +61,12 @@ def store_identifiers(draft: Draft, identifiers: Identifiers) -> None:
     for kind in KINDS:
         for protein, name in sorted(identifiers.pairs(kind)):
             names[protein].setdefault(kind, []).append(name)
-    columns = {"protein": draft.protein_nodes(list(names)), "names": np.array(list(names.values()), object)}
-    draft.write_columns(f"Storing the names of {len(names):,} proteins", STORE_NAMES, columns)
+    nodes, lists = draft.protein_nodes(list(names)).tolist(), list(names.values())
+    with progress(f"Storing the names of {len(names):,} proteins", len(names)) as show:
+        # One batch at a time: all meet at the dataset's node, where they would deadlock.
+        for start in range(0, len(names), BATCH):
+            draft.write(STORE_NAMES, protein=nodes[start : start + BATCH], names=lists[start : start + BATCH])
+            show(start)
     maps = identifiers.pairs(SPECIES)
     store_species_maps(draft, maps)
     known = Identifiers.joined([identifiers, extract_identifiers(draft.graph)])
