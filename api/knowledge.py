@@ -68,7 +68,8 @@ def build_pkn(
             + ("or raise --max-links." if run is None else "or pass --unsigned activating.")
         )
     if absent := sorted(names.wanted.difference(network.species)):
-        notices.append(f"The PKN lacks these species of the experiment: {listing(absent, 50)}.")
+        notices.append(f"Kept species of the experiment that have no link: {listing(absent, 50)}.")
+        network = engine.LogicNetwork.of(network.gates, absent)
     left = sum(one.count for one in skipped)
     merged = rows - left - len({(a, b) if run else (a, sign, b) for a, sign, b in links if a != b})
     maps = sorted({(protein, s) for s in network.species for protein in names.proteins.get(s, ())})

@@ -1,5 +1,7 @@
 """The downloads of BioGRID, HIPPIE and STRING."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 
@@ -112,9 +114,10 @@ def _channels(table: Table, download: bool) -> Column | None:
     bits = np.zeros(len(table), np.int32)
     for bit, column in enumerate(columns):
         bits |= _above_zero(table, column, download) * np.int32(1 << bit)
+    kinds = [re.sub(r"[\W_]+", "_", name.casefold()) for name in table.header]
     sets = pa.array(bits).dictionary_encode()
     texts = [
-        "|".join(table.header[column] for bit, column in enumerate(columns) if present >> bit & 1)
+        "|".join(kinds[column] for bit, column in enumerate(columns) if present >> bit & 1)
         for present in sets.dictionary.to_pylist()
     ]
     return Column(pa.array(texts, pa.large_string()), sets.indices.to_numpy())

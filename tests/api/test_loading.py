@@ -130,6 +130,7 @@ def test_a_pkn_has_the_shortest_routes_and_the_experiments_names(graph, file):
     built = cw.build_pkn(database="db", experiment="data", name="pkn")
     assert rules("pkn") == {"s=A", "!A=erk", "s=B", "B=erk", "t=D", "D=erk"}
     assert "no species for lost" in built.summary["notices"][0]
+    assert cw.train(pkn="pkn", experiment="data", name="model").summary["size"] > 0
     with pytest.raises(cw.NoRouteError, match="--max-links"):
         cw.build_pkn(database="db", experiment="data", name="short", max_links=1)
 
