@@ -30,7 +30,7 @@ class Option:
 
 
 def options_of(workflow: Callable[..., Any]) -> Iterator[Option]:
-    for parameter in inspect.signature(workflow, eval_str=True).parameters.values():
+    for parameter in inspect.signature(workflow).parameters.values():
         if parameter.kind is parameter.VAR_KEYWORD:
             (group,) = get_args(parameter.annotation)
             for name, annotation in get_type_hints(group, include_extras=True).items():
