@@ -79,3 +79,20 @@ def test_guided_ranks_edges_among_receptors_and_among_regulators(loaded):
     assert all(path[0] in "RS" and path[-1] in "TU" for path in run.paths["path"])
     assert all(len(places) > 2 and all(places) for places in run.paths["compartments"])
     assert set(run.to_networkx()) == set("RSAMBTU")
+
+
+def test_pathlinkers_own_lists_pick_netpaths_receptors_and_regulators(graph, shared, file):
+    nodes, lists = shared / "data/paths/netpath/IL2-nodes.txt", shared / "data/paths/receptors_trs"
+    cw.load_interactome(shared / "expected/paths/small-network.txt", name="net")
+    cw.load_pathway(nodes, name="IL2")
+    expected = link("whole", pathway="IL2", receptors=None, regulators=None)
+    picked = cw.reconstruct(
+        interactome="net",
+        method="pathlinker",
+        name="picked",
+        genes_file=file(";".join(line.split()[0] for line in nodes.read_text().splitlines()[1:])),
+        receptor_list=lists / "uniprot-target-list.txt",
+        regulator_list=lists / "human-tfs.txt",
+    )
+    assert picked.summary["regulators"] == expected.summary["regulators"]
+    assert paths(picked) == paths(expected)
