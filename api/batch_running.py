@@ -1,11 +1,12 @@
 """Running a batch. Each run goes through its workflow, in a thread; only the engine call goes elsewhere."""
 
+import logging
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from contextvars import Context
+from contextvars import Context, ContextVar
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from typing import Any
@@ -18,7 +19,7 @@ from cellwiring.api.grid import Member, fingerprint
 from cellwiring.api.results import run_properties
 from cellwiring.engine import resampling
 from cellwiring.engine.errors import CellwiringError, DatabaseError, NameInUseError, listing
-from cellwiring.queries.reporting import progress, watcher
+from cellwiring.queries.reporting import log, progress, watcher
 from cellwiring.queries.stability import store_stability, used_by
 
 
@@ -79,6 +80,16 @@ def _key(member: Member, sampling: Resampling) -> str:
     )
 
 
+_run_name: ContextVar[str | None] = ContextVar("run_name", default=None)
+
+
+def _named(record: logging.LogRecord) -> bool:
+    """Say which run a notice is about."""
+    if name := _run_name.get():
+        record.msg, record.args = f"{name}: {record.getMessage()}", ()
+    return True
+
+
 class _NothingToStoreError(Exception):
     """Ends a workflow whose run is stored already, and which was called only to learn its engine call."""
 
@@ -109,10 +120,12 @@ class Batch:
             progress(f"Running {total:,} tasks", total) as show,
             ThreadPoolExecutor(self.cores.count + 1) as pool,
         ):
+            log.addFilter(_named)
             try:
                 list(pool.map(lambda duty: Context().run(self._do, duty, advance), pending))
             finally:
                 self.cores.stopped.set()
+                log.removeFilter(_named)
 
     def step(self, doing: str, done: int, total: int | None) -> None:
         """The batch has one bar, and its runs have none."""
@@ -122,6 +135,7 @@ class Batch:
 
     def _do(self, duty: Duty, advance: Callable[[int], None]) -> None:
         watcher.set(self)
+        _run_name.set(duty.member.name)
         try:
             call, result = self._through_workflow(duty)
             advance(1)

@@ -20,7 +20,7 @@ def computed(
     """Call the engine, from the extracted data to the result that will be stored.
 
     The call and its result must pickle, apart from callbacks, whose keywords start with `on_`. To resample, a
-    batch repeats the call with another interactome or experiment in place of the first that it is given.
+    batch repeats the call with another interactome or experiment in place of the first positional one.
     """
     if (elsewhere := delegate.get()) is None:
         return function(*args, **kwargs)

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import loky
 
 from cellwiring.engine.errors import CellwiringError, InputError
-from cellwiring.engine.resampling import Item, tally
+from cellwiring.engine.resampling import Item, Resampler
 
 Result = TypeVar("Result")
 
@@ -46,7 +46,8 @@ class Cores:
         size = min(max(1, resamples // (SHARES_PER_CORE * self.count)), MOST_IN_SHARE)
         shares = [range(resamples)[start : start + size] for start in range(0, resamples, size)]
         counts: Counter[Item] = Counter()
-        calls = [partial(tally, call, noise, seed, share) for share in shares]
+        resampler = Resampler.of(call, noise, seed)
+        calls = [partial(resampler.tally, share) for share in shares]
         for share, found in zip(shares, self._results(calls), strict=True):
             counts.update(found)
             advance(len(share))

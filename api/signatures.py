@@ -45,12 +45,3 @@ def options_of(workflow: Callable[..., Any]) -> Iterator[Option]:
                 parameter.default,
                 parameter.kind is not parameter.KEYWORD_ONLY,
             )
-
-
-def declares_options(function: Callable[..., Any]) -> bool:
-    """False for a function that is for Python alone."""
-    return all(
-        parameter.kind is parameter.VAR_KEYWORD
-        or isinstance([None, *get_args(parameter.annotation)][-1], Help)
-        for parameter in inspect.signature(function).parameters.values()
-    )

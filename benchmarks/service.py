@@ -18,14 +18,14 @@ from cellwiring.queries.recipes import RECIPES, Recipe
 from tests.serving import Service, ok, served
 
 CLIENTS = 16
-RESAMPLES = 32
+RESAMPLES = 64
 WNT = {"interactome": "human", "pathway": "Wnt"}
 CTNNB1 = "P35222"
 
 
 def run(bench: Bench) -> Iterator[Figure]:
     bench.load_wnt()
-    with served() as service:
+    with served("--workers", 1) as service:
         yield reconstruction(bench, service)
         prepare(bench)
         yield from (named_query(service, recipe) for recipe in RECIPES.values())
@@ -87,12 +87,12 @@ def named_query(service: Service, recipe: Recipe) -> Figure:
 
 def crowd(service: Service, duration: float = 8.0) -> Figure:
     training = {"name": "long", "pkn": "asked-liver", "experiment": "asked-liver", "infer": ["feed"]}
-    job = ok(service.client.post("/trainings", json=training), 202)
-    service.until(job, lambda state: state["progress"])
+    jobs = [ok(service.client.post("/trainings", json=training | {"replace": True}), 202) for _ in range(20)]
+    job = service.until(jobs[0], lambda state: state["progress"])
     recipes, end = list(RECIPES.values()), time.monotonic() + duration
 
     def client(first: int) -> list[int]:
-        statuses = []
+        statuses: list[int] = []
         with httpx.Client(base_url=service.url, timeout=60, trust_env=False) as own:
             while time.monotonic() < end:
                 recipe = recipes[(first + len(statuses)) % len(recipes)]
@@ -105,7 +105,8 @@ def crowd(service: Service, duration: float = 8.0) -> Figure:
 
     with ThreadPoolExecutor(CLIENTS) as pool:
         statuses = [status for part in pool.map(client, range(CLIENTS)) for status in part]
-    throughout = ok(service.client.delete(f"/jobs/{job['id']}"))["state"] == "cancelled"
+    states = [ok(service.client.delete(f"/jobs/{queued['id']}"))["state"] for queued in reversed(jobs)]
+    throughout = states[0] == "cancelled"
     errors = sum(status != 200 for status in statuses)
     work = f"{CLIENTS} clients while a training runs"
     return Figure(

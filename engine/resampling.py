@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
+from cellwiring.engine.arrays import Indices
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.logic.experiment import Experiment
 from cellwiring.engine.paths.choices import Rules
@@ -27,25 +28,21 @@ def weight_sampler(
     """
     lower, upper = np.minimum(network.tail, network.head), np.maximum(network.tail, network.head)
     pairs, pair = np.unique(lower.astype(np.int64) * len(network.proteins) + upper, return_inverse=True)
-    apply = np.multiply if additive else np.power
-
-    def sample(random: np.random.Generator) -> Interactome:
-        factor = np.exp(noise * random.standard_normal(len(pairs))).take(pair)
-        return replace(network, weight=apply(network.weight, factor))
-
-    return sample
+    return partial(_weights, network, noise, pair.astype(np.int32), len(pairs), additive)
 
 
-def value_sampler(experiment: Experiment, noise: float) -> Callable[[np.random.Generator], Experiment]:
+def _weights(
+    network: Interactome, noise: float, pair: Indices, pairs: int, additive: bool, random: np.random.Generator
+) -> Interactome:
+    factor = np.exp(noise * random.standard_normal(pairs)).take(pair)
+    return replace(network, weight=network.weight * factor if additive else network.weight**factor)
+
+
+def resampled_values(experiment: Experiment, noise: float, random: np.random.Generator) -> Experiment:
     """Add noise x Z to each value and clip it to 0 to 1; or multiply raw values by exp(noise x Z)."""
     values = experiment.values
-    raw = ((values < 0) | (values > 1)).any()
-
-    def sample(random: np.random.Generator) -> Experiment:
-        error = noise * random.standard_normal(values.shape)
-        return replace(experiment, values=values * np.exp(error) if raw else (values + error).clip(0, 1))
-
-    return sample
+    error, raw = noise * random.standard_normal(values.shape), ((values < 0) | (values > 1)).any()
+    return replace(experiment, values=values * np.exp(error) if raw else (values + error).clip(0, 1))
 
 
 def chosen(result: Any) -> set[Item]:
@@ -58,23 +55,29 @@ def chosen(result: Any) -> set[Item]:
     return {(gate.rule,) for gate in result.model.gates}
 
 
-def tally(call: partial[Any], noise: float, seed: int, numbers: Iterable[int]) -> Counter[Item]:
-    """How many of these resamples choose each item. A resample depends on `seed` and its own number alone.
+@dataclass(frozen=True)
+class Resampler:
+    """An engine call, of which one positional argument is drawn anew for each resample."""
 
-    What is resampled is the first experiment among the call's arguments, or else the first interactome.
-    """
-    arguments: dict[int | str, Any] = {**dict(enumerate(call.args)), **call.keywords}  # type: ignore[dict-item]
-    rules = call.keywords.get("rules", Rules())
-    samplers = {Experiment: value_sampler, Interactome: partial(weight_sampler, additive=rules.additive)}
-    place, sample = next(
-        (place, sampler(value, noise))  # type: ignore[operator]
-        for kind, sampler in samplers.items()
-        for place, value in arguments.items()
-        if isinstance(value, kind)
-    )
-    counts: Counter[Item] = Counter()
-    for number in numbers:
-        arguments[place] = sample(np.random.default_rng([seed, number]))
-        positional = (arguments[i] for i in range(len(call.args)))
-        counts.update(chosen(call.func(*positional, **{name: arguments[name] for name in call.keywords})))
-    return counts
+    call: partial[Any]
+    place: int
+    sample: Callable[[np.random.Generator], Any]
+    seed: int
+
+    @classmethod
+    def of(cls, call: partial[Any], noise: float, seed: int) -> Self:
+        """That argument is the first interactome or experiment."""
+        place, data = next((i, a) for i, a in enumerate(call.args) if isinstance(a, Interactome | Experiment))
+        if isinstance(data, Experiment):
+            return cls(call, place, partial(resampled_values, data, noise), seed)
+        additive = call.keywords.get("rules", Rules()).additive
+        return cls(call, place, weight_sampler(data, noise, additive=additive), seed)
+
+    def tally(self, numbers: Iterable[int]) -> Counter[Item]:
+        """How many of these resamples choose each item. Each depends on the seed and its own number alone."""
+        arguments = list(self.call.args)
+        counts: Counter[Item] = Counter()
+        for number in numbers:
+            arguments[self.place] = self.sample(np.random.default_rng([self.seed, number]))
+            counts.update(chosen(self.call.func(*arguments, **self.call.keywords)))
+        return counts

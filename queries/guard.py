@@ -9,6 +9,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 import neo4j
@@ -20,6 +21,8 @@ from cellwiring.queries.tables import plain, sent
 
 MAX_BYTES = 16_000_000
 """Of the rows as JSON."""
+MAX_DEPTH = 30
+"""Of brackets. No time limit stops Neo4j's parser, which deep nesting keeps busy."""
 
 _LEAVES = r"\w*(?:Scan|Seek|SeekByRange|CountFromCountStore)|Argument|EmptyRow"
 _READ_OPERATOR = re.compile(
@@ -78,6 +81,8 @@ def guarded_read(
                 answer = _first(sent(transaction, statement, parameters), most_rows)
                 transaction.rollback()
                 return answer
+        except exceptions.BrokenRecordError as error:
+            raise InputError("A value is out of Python's range. Return it with toString().") from error
         except exceptions.Neo4jError as error:
             code = error.code or ""
             if "TransactionTimedOut" in code:
@@ -99,6 +104,9 @@ def _refusal(reason: str) -> NotAReadError:
 
 def _check_words(statement: str) -> None:
     code = _NOT_CODE.sub(lambda match: " " if match["comment"] else " 0 ", statement)
+    depths = accumulate(1 if bracket in "([{" else -1 for bracket in re.findall(r"[][(){}]", code))
+    if max(depths, default=0) > MAX_DEPTH:
+        raise InputError(f"The statement nests brackets more than {MAX_DEPTH} deep. Simplify it.")
     for pattern, reason in _REFUSED_WORDS.items():
         if re.search(pattern, code, re.IGNORECASE):
             raise _refusal(reason)

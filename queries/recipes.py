@@ -79,8 +79,11 @@ ORDER BY rank""",
         f"""\
 MATCH (run:Run:Cellwiring {{name: $run}})
 {_FIND_PROTEIN}
-MATCH (run)-[:FOUND]->(path:Path)-[visit:STEP]->(protein)
-WITH path, protein, visit ORDER BY path.rank, protein.id LIMIT $top
+CALL (run) {{ MATCH (run)-[:FOUND]->(path:Path) RETURN path }}
+// Sorting first lets the search stop as soon as it has enough.
+WITH path, protein ORDER BY path.rank, protein.id
+CALL (path, protein) {{ MATCH (path)-[visit:STEP]->(member) WHERE [member] = [protein] RETURN visit }}
+WITH * LIMIT $top
 {_SPELL_PATH}
 RETURN {_PATH_COLUMNS}, protein.id AS protein, visit.position AS position
 ORDER BY rank, protein""",
@@ -110,7 +113,7 @@ MATCH (pathway:Dataset:Cellwiring {{name: $pathway, kind: 'pathway', retired: fa
 WITH run, [(pathway)-[:MEMBER]->(member) | member] AS members,
      COLLECT {{ MATCH (a)-[:INTERACTS {{dataset: pathway.id}}]-(b) RETURN [a, b] }} AS known
 {_RANKED}
-WITH * WHERE NOT [tail, head] IN known
+WITH * WHERE NOT (tail IN members AND head IN members AND [tail, head] IN known)
 RETURN {_EDGE_COLUMNS},
        edge.rank AS rank, edge.paths AS paths, tail IN members AS tail_known, head IN members AS head_known
 ORDER BY rank, tail, head LIMIT $top""",
@@ -120,13 +123,13 @@ ORDER BY rank, tail, head LIMIT $top""",
         "The edges that two reconstructions both rank.",
         {"run": _PATHS, "other": _OTHER},
         f"""\
-MATCH (run:Run:Cellwiring {{name: $run}}), (other:Run:Cellwiring {{name: $other}})
+MATCH (run:Run:Cellwiring) WHERE run.name IN [$run, $other]
 {_RANKED}
-CALL (tail, head, other) {{
-  MATCH (tail)-[same:RANKED]->(head) WHERE [same.run] = [other.id] RETURN same
-}}
+WITH tail, head, min(CASE run.name WHEN $run THEN edge.rank END) AS rank,
+     min(CASE run.name WHEN $other THEN edge.rank END) AS other_rank
+WHERE rank IS NOT NULL AND other_rank IS NOT NULL
 RETURN {_EDGE_COLUMNS},
-       edge.rank AS rank, same.rank AS other_rank
+       rank, other_rank
 ORDER BY rank, other_rank, tail, head""",
     ),
     Recipe(

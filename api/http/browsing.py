@@ -61,6 +61,12 @@ def list_datasets(asked: Annotated[OfKind, Query()]) -> Any:
     return _listed((asked.kind,) if asked.kind else get_args(DatasetKind), asked)
 
 
+@router.get("/datasets/{kind}/{name:path}/skipped", tags=["datasets"], response_model=Page[Row])
+def get_skipped(kind: DatasetKind, name: str, paging: Paged) -> Any:
+    """The rows that the load skipped, each with its line and the reason."""
+    return paging.of_table(cw.skipped(name, kind=kind))
+
+
 @router.get("/datasets/{kind}/{name:path}", tags=["datasets"], response_model=responses.Stored)
 def get_dataset(kind: DatasetKind, name: str) -> Any:
     return _one(kind, name)
@@ -83,7 +89,12 @@ def get_protein(protein: str) -> Any:
     return cookbook.protein(queries.open_graph(), protein)
 
 
-@router.post("/neighbourhoods", tags=["proteins"], response_model=Page[responses.Interaction])
+@router.post(
+    "/neighbourhoods",
+    tags=["proteins"],
+    dependencies=responses.IN_TURN,
+    response_model=Page[responses.Interaction],
+)
 def extract(asked: Neighbourhood) -> Any:
     """The edges among the proteins near some others, or those of any other part of an interactome."""
     return asked.of_table(cw.extract(**asked.options()).edges)
@@ -94,7 +105,12 @@ def list_runs(paging: Paged) -> Any:
     return _listed(("run",), paging)
 
 
-@router.get("/runs/{name:path}/tables/{table}", tags=["runs"], response_model=Page[Row])
+@router.get(
+    "/runs/{name:path}/tables/{table}",
+    tags=["runs"],
+    dependencies=responses.IN_TURN,
+    response_model=Page[Row],
+)
 def get_table(name: str, table: str, paging: Paged) -> Any:
     """One of the tables that the run lists, such as paths, edges, gates or fit."""
     run = cw.run(name)

@@ -8,12 +8,15 @@ from cellwiring import api as cw
 from cellwiring.api.documents import MEDIA_TYPES, Document
 from cellwiring.api.exports import export_document
 from cellwiring.api.figures.choices import FIGURE_PATHS, MOST_REPORT_PATHS, Image, Palette
+from cellwiring.api.http.responses import IN_TURN
 from cellwiring.api.presentation import figure_document, report_document
 
 _SANDBOX = "sandbox allow-scripts allow-downloads"
 """A report's script then has no access to this service."""
 
-router = APIRouter(prefix="/runs/{name:path}", tags=["runs"], default_response_class=Response)
+router = APIRouter(
+    prefix="/runs/{name:path}", tags=["runs"], dependencies=IN_TURN, default_response_class=Response
+)
 
 
 def _one_of(*suffixes: str) -> dict[int | str, Any]:

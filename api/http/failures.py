@@ -22,7 +22,7 @@ _KNOWN: dict[type[Exception], tuple[int, str]] = {
     errors.CellwiringError: (422, "invalid_input"),
     UnicodeError: (422, "invalid_input"),
 }
-EXPECTED = (*_KNOWN, HTTPException, RequestValidationError)
+EXPECTED = (*_KNOWN, HTTPException, RecursionError, RequestValidationError)
 _CODES = {413: "too_large", 422: "invalid_input", 429: "busy"}
 
 
@@ -50,6 +50,8 @@ def described(error: BaseException) -> Failure:
         case HTTPException(status_code=status):
             code = _CODES.get(status, HTTPStatus(status).name.lower())
             return Failure(status=status, code=code, message=error.detail)
+        case RecursionError():
+            return Failure(status=422, code="invalid_input", message="A value is nested too deeply.")
         case RequestValidationError():
             faults = (f"{'.'.join(map(str, e['loc'][1:] or e['loc']))}: {e['msg']}." for e in error.errors())
             return Failure(status=422, code="invalid_input", message=errors.listing(faults, 5))

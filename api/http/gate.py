@@ -34,7 +34,7 @@ class Gate:
             return await self.app(scope, receive, send)
         headers, received = Headers(scope=scope), 0
         multipart = headers.get("content-type", "").lower().startswith("multipart/form-data")
-        uploads = multipart and scope["path"].startswith(("/datasets/", WITH_FILES))
+        uploads = multipart and scope["path"].startswith(("/datasets/", "/builds/", WITH_FILES))
         most = self.access.max_upload_bytes if uploads else MAX_JSON_BYTES
 
         async def counted() -> Message:

@@ -1,9 +1,10 @@
 """What the service answers with, and how it pages."""
 
-from collections.abc import Mapping, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 
-from fastapi import Query
+from fastapi import Depends, Query
 from pydantic import BaseModel, ConfigDict, Field
 
 from cellwiring.api.rendering import as_data
@@ -15,6 +16,17 @@ MAX_PAGE = 10_000
 
 Item = TypeVar("Item")
 Row = dict[str, Any]
+
+_large_answers = asyncio.Semaphore(2)
+
+
+async def _turn() -> AsyncIterator[None]:
+    async with _large_answers:
+        yield
+
+
+IN_TURN = [Depends(_turn, scope="function")]
+"""For routes that may hold a whole network or run in memory. Requests wait without taking a thread."""
 
 
 class Paging(BaseModel):

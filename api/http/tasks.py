@@ -1,9 +1,8 @@
 """What worker processes run."""
 
+import json
 import re
 from typing import Any
-
-from pydantic_core import to_json
 
 from cellwiring import api as cw
 from cellwiring import queries
@@ -22,4 +21,4 @@ def perform(workflow: str, options: dict[str, Any], hidden: str) -> Any:
 
 def read(statement: str, parameters: dict[str, Any], seconds: float, most_rows: int) -> bytes:
     answer = guarded_read(queries.open_graph(), statement, parameters, seconds=seconds, most_rows=most_rows)
-    return to_json(answer, inf_nan_mode="null")
+    return json.dumps(as_data(vars(answer))).encode()

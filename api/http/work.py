@@ -21,7 +21,6 @@ from cellwiring.api.http.jobs import Job, Jobs, Ticket
 from cellwiring.api.http.requests import request_model, saved
 from cellwiring.api.http.responses import Page, Paged
 from cellwiring.api.http.tasks import perform
-from cellwiring.api.signatures import declares_options
 from cellwiring.queries.kinds import Kind
 
 MAX_WAIT = 600
@@ -74,10 +73,11 @@ def routes(jobs: Jobs, scratch: Path) -> APIRouter:
     for name, (noun, example) in RUNS.items():
         model = request_model(getattr(cw, name), f"{noun.title()}Request", example=example)
         add(f"/{noun}s", getattr(cw, name), "run", Annotated[model, Body()], "runs")
-    add(WITH_FILES, cw.reconstruct, "run", _form(cw.reconstruct, "ReconstructionUpload"), "runs")
+    add(WITH_FILES, cw.reconstruct, "run", _form(cw.reconstruct, "Reconstruct With Files"), "runs")
     for kind in get_args(Kind):
-        if (load := getattr(cw, f"load_{kind}", None)) and declares_options(load):
-            add(f"/datasets/{kind}", load, kind, _form(load, f"{kind.title()}Upload"), "datasets")
+        for verb, place in (("load", "datasets"), ("build", "builds")):
+            if make := getattr(cw, f"{verb}_{kind}", None):
+                add(f"/{place}/{kind}", make, kind, _form(make, f"{verb} {kind}".title()), "datasets")
 
     @router.get("/jobs", tags=["jobs"], response_model=Page[Job])
     async def list_jobs(paging: Paged) -> Any:
@@ -99,7 +99,9 @@ def routes(jobs: Jobs, scratch: Path) -> APIRouter:
 
 
 def _form(workflow: Callable[..., Any], title: str) -> Any:
-    return Annotated[request_model(workflow, title, uploads=True), Form(media_type="multipart/form-data")]
+    return Annotated[
+        request_model(workflow, title.replace(" ", ""), uploads=True), Form(media_type="multipart/form-data")
+    ]
 
 
 async def _after(ticket: Ticket, seconds: float) -> Job:

@@ -7,6 +7,7 @@ import _thread
 import logging
 import os
 import signal
+import sys
 import threading
 import time
 import traceback
@@ -22,10 +23,10 @@ from cellwiring.api.http import failures
 from cellwiring.queries.reporting import log, watcher
 
 GRACE = 5.0
-"""Seconds in which an interrupted worker may tidy up before it is ended."""
+"""Seconds in which an interrupted worker must react, or be ended."""
 
 Report = tuple[str, Any]
-"""`started`, `step` or `publishing`; then last, `result`, `failure` or `cancelled`."""
+"""`started`, `step` or `finishing` (do not end me now); and last, `result`, `failure` or `cancelled`."""
 
 
 class Worker:
@@ -56,16 +57,16 @@ class Worker:
         return last
 
     def _follow(self, look: Callable[[Report | None], bool]) -> Report:
-        asked, publishing = None, False
+        asked, finishing = None, False
         while True:
             report: Report | None = self._pipe.recv() if self._pipe.poll(0.05) else None
             if report and report[0] in ("result", "failure", "cancelled"):
                 return report
-            publishing |= report is not None and report[0] == "publishing"
+            finishing |= report is not None and report[0] == "finishing"
             if look(report) and asked is None:
                 asked = time.monotonic()
                 self._pipe.send(None)
-            if asked is not None and not publishing and time.monotonic() > asked + GRACE:
+            if asked is not None and not finishing and time.monotonic() > asked + GRACE:
                 return "cancelled", None
 
     def memory(self) -> int:
@@ -111,6 +112,8 @@ class _Reporter:
             raise KeyboardInterrupt
 
     def step(self, doing: str, done: int, total: int | None) -> None:
+        if isinstance(sys.exception(), KeyboardInterrupt):  # it is removing what it had written
+            self.send("finishing")
         if doing != self._last[0] or done == total or time.monotonic() > self._last[1] + 0.05:
             self._last = doing, time.monotonic()
             self.send("step", (doing, done, total))
@@ -120,7 +123,7 @@ class _Reporter:
             self._open = False
             if self._cancelled:
                 raise KeyboardInterrupt
-        self.send("publishing")
+        self.send("finishing")
 
     def send(self, kind: str, content: Any = None) -> None:
         with self._lock, suppress(OSError):

@@ -12,7 +12,7 @@ from scipy import stats
 import cellwiring.api as cw
 from cellwiring import engine
 from cellwiring.api.rendering import as_data
-from cellwiring.engine.resampling import value_sampler, weight_sampler
+from cellwiring.engine.resampling import resampled_values, weight_sampler
 from cellwiring.queries.reporting import watcher
 from tests.support import cellwiring, cellwiring_json, link, paths, snapshot
 
@@ -69,6 +69,11 @@ def test_one_failure_does_not_stop_the_rest(net):
     assert cw.list_stored(kind="run")["name"].tolist() == ["b.receptors=R"]
 
 
+def test_a_notice_names_its_run(net, caplog):
+    cw.batch_reconstruct(name="b", vary=["k=1,9"], **LINK)
+    assert caplog.messages[-1:] == ["b.k=9: Only 3 of the 9 paths asked for exist."]
+
+
 def test_mistakes_are_refused_before_any_work(net):
     before = snapshot()
     for options, message in [
@@ -121,10 +126,12 @@ def test_samples_keep_what_they_must():
     network = engine.Interactome.of(["A", "B"], ["B", "C"], 0.5, False).both_directions()
     ab, ba, bc, cb = weight_sampler(network, 1)(random).weight
     assert 0 < ab == ba < 1 and ab != bc == cb
+    costs = weight_sampler(network, 1, additive=True)(np.random.default_rng(0)).weight
+    assert 0.5 ** (costs / 0.5) == pytest.approx([ab, ba, bc, cb])
     design = np.zeros((1, 0), bool)
     for values, most in (([0, 1, np.nan], 1), ([0, 500, np.nan], np.inf)):
         data = engine.Experiment((), (), ("X", "Y", "Z"), (1,), design, design, np.array([[values]]))
-        samples = np.array([value_sampler(data, 0.1)(random).values[0, 0] for _ in range(50)])
+        samples = np.array([resampled_values(data, 0.1, random).values[0, 0] for _ in range(50)])
         assert np.isnan(samples[:, 2]).all() and samples[:, :2].min() >= 0 and samples[:, :2].max() <= most
         assert samples[:, 1].mean() == pytest.approx(values[1], rel=0.1) and samples[:, 1].std() > 0
 

@@ -53,6 +53,17 @@ def test_cancelling_stops_the_work_and_stores_nothing(running, endless):
     assert ok(client.delete(f"/jobs/{done['id']}")) == done
 
 
+def test_cancelling_a_write_removes_what_was_written(service):
+    lines = "".join(f"a{i % 400}\tb{i // 400}\t0.5\n" for i in range(120_000))
+    before = snapshot()
+    sent = service.client.post(
+        "/datasets/interactome", files={"file": lines}, data={"name": "big", "directed": True}
+    )
+    job = service.until(ok(sent, 202), lambda state: (state["progress"] or {}).get("total") == 120_000)
+    assert ok(service.client.delete(f"/jobs/{job['id']}?wait=120"))["state"] == "cancelled"
+    assert snapshot() == before
+
+
 def test_a_lost_worker_fails_its_job_and_a_restart_leaves_none_running(running, endless):
     with served() as service:
         server = psutil.Process(service.process.pid)

@@ -90,6 +90,15 @@ def test_rows_bytes_and_time_are_capped(running):
     refused(post(running, endless + "RETURN sum(i + j)", timeout=0.2), 408, "too_slow")
     assert "zero" in refused(post(running, "RETURN 1 / 0"), 422, "invalid_input")
     refused(post(running, "RETURN $n", parameters={"n": 2**70}), 422, "invalid_input")
+    assert "deep" in refused(post(running, "RETURN " + "[" * 31 + "]" * 31), 422, "invalid_input")
+    ok(post(running, "RETURN " + "[" * 30 + "]" * 30))
+    assert "toString" in refused(post(running, "RETURN date('+999999-01-01')"), 422, "invalid_input")
+    deep = '{"cypher": "RETURN $x", "parameters": {"x": ' + "[" * 700 + "]" * 700 + "}}"
+    refused(
+        running.client.post("/query", content=deep, headers={"content-type": "application/json"}),
+        422,
+        "invalid_input",
+    )
     assert ok(post(running, "RETURN 1 AS n"))["rows"] == [{"n": 1}]
 
 

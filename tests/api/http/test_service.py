@@ -97,6 +97,9 @@ def test_from_files_to_results(service):
         assert report.headers["content-security-policy"].startswith("sandbox")
     assert client.get("/runs/model/figures/fit?format=png").content.startswith(b"\x89PNG")
 
+    built = service.finish("/builds/pkn", data={"database": "prior", "experiment": "data", "name": "routes"})
+    assert built["links"] == cw.build_pkn(database="prior", experiment="data", name="same").summary["links"]
+
     ok(client.delete("/datasets/interactome/ppi"))
     ok(client.delete("/runs/direct"))
     assert [run["name"] for run in every(service, "/runs")] == ["model", "paths", "same"]
@@ -105,7 +108,7 @@ def test_from_files_to_results(service):
 
 def test_names_and_file_names_stay_text(service, tmp_path):
     target = tmp_path / "written.txt.gz"
-    files = {"file": (str(target), gzip.compress(b"#tail\thead\tweight\nR\tT\t0.5\n"))}
+    files = {"file": (str(target), gzip.compress(b"#tail\thead\tweight\nR\tT\t0.5\nR\tR\t1\n"))}
     assert service.finish("/datasets/interactome", files=files, data={"name": ODD})["file"] == target.name
     assert not target.exists()
     asked = {"interactome": ODD, "receptors": ["R"], "regulators": "T", "method": "pathlinker", "name": ODD}
@@ -116,6 +119,7 @@ def test_names_and_file_names_stay_text(service, tmp_path):
         == service.get(f"/datasets/interactome/{quoted}")["name"]
         == ODD
     )
+    assert [row["line"] for row in service.get(f"/datasets/interactome/{quoted}/skipped")["items"]] == [3]
     assert service.get(f"/runs/{quoted}/tables/paths")["items"][0]["path"] == ["R", "T"]
 
 
