@@ -145,11 +145,15 @@ def test_our_own_writes_keep_the_cache_and_all_others_end_it(graph, file):
     def whole():
         return queries.extract_subgraph(graph, dataset, queries.Cut())
 
-    link()
+    def write():
+        link()
+        cw.load_pkn(file("A 1 B"), name="pkn")
+        cw.delete("pkn")
+
+    for _ in range(2):  # Neo4j commits each new label and property name on its own, which ends an epoch
+        write()
     kept = whole()
-    link()
-    cw.load_pkn(file("A 1 B"), name="pkn")
-    cw.delete("pkn")
+    write()
     assert whole() is kept
     with queries.new_entry(graph, "pkn", "interrupted by an edit", {}, replace=False):
         cw.query("MATCH ()-[e:INTERACTS]->() SET e.weight = 0.5")
