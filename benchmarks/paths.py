@@ -99,6 +99,6 @@ def run(bench: Bench) -> Iterator[Figure]:
     yield versus(f"{work}, first on a new server", seconds(reconstruct, repeats=1, warm_up=0), target=None)
     reconstructing = seconds(reconstruct, warm_up=4)
     yield versus(work, reconstructing, target=5)
-    evaluating = seconds(partial(command, "evaluate", "wnt-0"), repeats=3)
+    evaluating = seconds(partial(command, "evaluate", "wnt-0"), warm_up=4)
     yield faster("`evaluate` of that run, whole command", evaluating, "`reconstruct`", reconstructing, 1)
     yield versus(f"{work}, after an edit in Cypher", seconds(edit_and_reconstruct), target=None)
