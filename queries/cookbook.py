@@ -6,6 +6,7 @@ from typing import Any
 from cellwiring.engine.errors import InputError, NotFoundError, listing
 from cellwiring.queries.catalogue import find
 from cellwiring.queries.connection import Graph, Row
+from cellwiring.queries.identifiers import candidates, known_names
 from cellwiring.queries.recipes import Parameter, Recipe
 from cellwiring.queries.tables import rows
 
@@ -51,6 +52,16 @@ RETURN protein.id AS id ORDER BY id
 
 NAMED_DATASETS = "MATCH (dataset:Dataset:Cellwiring {name: $name}) RETURN dataset.id"
 
+RANKED_PROTEINS = """
+MATCH (:Run:Cellwiring {name: $run})-[:RANKS]->(protein)
+RETURN collect(protein.id) AS ids, collect(protein.symbol) AS symbols
+"""
+
+KNOWN = """
+MATCH (:Cellwiring {id: $pathway})-[:MEMBER]->(protein)
+RETURN collect(protein.id) AS ids, count { MATCH ()-[:INTERACTS {dataset: $pathway}]->() } AS edges
+"""
+
 
 def answer(
     graph: Graph, recipe: Recipe, given: Mapping[str, Any], page: range | None = None
@@ -61,15 +72,63 @@ def answer(
             f"{recipe.name} has no parameter {unknown[0]!r}. It takes {listing(recipe.parameters)}."
         )
     values: Row = {name: _value(recipe, name, given.get(name)) for name in recipe.parameters}
-    if page is None:
-        columns, found = rows(graph, recipe.cypher, values)
-    else:
-        paged = recipe.cypher.removesuffix(" LIMIT $top") + PAGE
-        columns, found = rows(graph, paged, values | _window(page, values.get("top")))
+    cypher = recipe.cypher
+    if page is not None:
+        cypher = cypher.removesuffix(" LIMIT $top") + PAGE
+        values |= _window(page, values.get("top"))
+    columns, found = rows(graph, cypher, values)
     if not found:
         for name, parameter in recipe.parameters.items():
             _check_named(graph, parameter, values[name])
+        if "protein" in values and (meant := _meant(graph, values)) != values["protein"]:
+            return rows(graph, cypher, values | {"protein": meant})
+        if "other" in values:
+            _check_same_ids(graph, values["run"], values["other"])
+    elif "pathway" in values:
+        _check_comparable(graph, values["run"], values["pathway"])
     return columns, found
+
+
+def _meant(graph: Graph, values: Row) -> str:
+    """The id that the protein has in the interactome or the run, if it was given by another name."""
+    name: str = values["protein"]
+    if "interactome" in values:
+        ids = candidates(graph, find(graph, "interactome", values["interactome"]), [name])[name]
+        if not ids:
+            raise NotFoundError(f"The interactome {values['interactome']!r} has no protein {name!r}.")
+    else:
+        known, ranked = known_names(graph, [name]), set(graph.read(RANKED_PROTEINS, **values)[0]["ids"])
+        ids = [name] if name in ranked else known.among([name], ranked.intersection)[name]
+        if not ids and not known.proteins_named([name])[name]:
+            _the_one(graph.read(NAMED_PROTEINS, protein=name), name)
+    if len(ids) > 1:
+        raise InputError(f"{name!r} may stand for {listing(ids)}. Give one id.")
+    return ids[0] if ids else name
+
+
+def _check_same_ids(graph: Graph, run: str, other: str) -> None:
+    """Two runs that name the same proteins by different kinds of id would seem to share nothing."""
+    one, two = (graph.read(RANKED_PROTEINS, run=name)[0] for name in (run, other))
+    names = {*one["ids"], *one["symbols"]} & {*two["ids"], *two["symbols"]}
+    if names and set(one["ids"]).isdisjoint(two["ids"]):
+        raise InputError(
+            f"{run!r} and {other!r} both rank {listing(sorted(names), 3)}, but under different ids. "
+            "Load both interactomes with --to-uniprot."
+        )
+
+
+def _check_comparable(graph: Graph, run: str, pathway: str) -> None:
+    """Against a pathway without edges, or with another kind of id, every edge would seem to be novel."""
+    (known,) = graph.read(KNOWN, pathway=find(graph, "pathway", pathway).id)
+    if not known["edges"]:
+        raise InputError(f"The pathway {pathway!r} has no known edges. Load it with --edges.")
+    ranked = graph.read(RANKED_PROTEINS, run=run)[0]["ids"]
+    if set(ranked).isdisjoint(known["ids"]):
+        raise InputError(
+            f"The run {run!r} ({listing(sorted(ranked), 2)}) shares no protein with the pathway {pathway!r} "
+            f"({listing(sorted(known['ids']), 2)}). If their ids differ in kind, load the interactome "
+            "with --to-uniprot."
+        )
 
 
 def _window(page: range, top: int | None = None) -> Row:
@@ -98,8 +157,6 @@ def _check_named(graph: Graph, parameter: Parameter, value: Any) -> None:
         case "dataset":
             if not graph.read(NAMED_DATASETS, name=value):
                 raise NotFoundError(f"No dataset is named {value!r}. `cellwiring list` shows the names.")
-        case "protein":
-            _the_one(graph.read(NAMED_PROTEINS, protein=value), value)
 
 
 def _the_one(found: list[Row], name: str) -> Row:

@@ -133,3 +133,30 @@ def test_on_the_command_line(run):
     assert RECIPES["hubs"].cypher in cellwiring("queries", "--show", "hubs").stdout
     (row,) = cellwiring_json("query", "top-paths", "--param", "run=run", "--param", "top=1")
     assert row["path"] == ["R", "A", "T"]
+
+
+def test_a_protein_goes_by_any_of_its_names(run, file):
+    cw.load_identifiers(file("protein symbol synonyms; A alpha first; B beta twin; T tau twin; Z zeta last"))
+    through = ask("paths-through", "rank", run="run", protein="A")
+    partners = ask("neighbourhood", "partner", interactome="net", protein="A")
+    for name in ("ALPHA", "first"):
+        assert ask("paths-through", "rank", run="run", protein=name) == through != []
+        assert ask("neighbourhood", "partner", interactome="net", protein=name) == partners != []
+    assert ask("paths-through", "rank", run="run", protein="last") == []
+    with pytest.raises(cw.InputError, match="may stand for B, T"):
+        ask("neighbourhood", interactome="net", protein="twin")
+    with pytest.raises(cw.NotFoundError, match="'net' has no protein 'Z'"):
+        ask("neighbourhood", interactome="net", protein="Z")
+
+
+def test_what_cannot_be_compared_is_refused(run, file):
+    cw.load_pathway(file("#node node_type; R receptor; T tf"), name="bare")
+    with pytest.raises(cw.InputError, match="no known edges"):
+        ask("novel-edges", run="run", pathway="bare")
+    cw.load_interactome(file("#tail head weight; rho alpha .9; alpha tau .9"), name="symbols")
+    link("symbols", interactome="symbols", receptors="rho", regulators="tau")
+    with pytest.raises(cw.InputError, match="shares no protein"):
+        ask("novel-edges", run="symbols", pathway="known")
+    for name in ("shared-edges", "shared-proteins"):
+        with pytest.raises(cw.InputError, match="both rank alpha, but under different ids"):
+            ask(name, run="symbols", other="run")
