@@ -23,6 +23,7 @@ MEDIA_TYPES = {
     ".png": "image/png",
     ".pdf": "application/pdf",
 }
+_NEVER_WRITTEN = (".xlsx", ".xls", ".ods", ".docx", ".pptx", ".jpg", ".jpeg", ".tif", ".tiff", ".eps")
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Document:
     def save(self, file: File | None = None) -> Self:
         """Write it, by default to `filename` in the working folder."""
         path = writable(self.filename if file is None else file)
+        check_suffix(path, self.suffix)
         path.write_bytes(self.content)
         return replace(self, saved_as=path)
 
@@ -80,3 +82,13 @@ def writable(file: File) -> Path:
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"Cannot write {path}. Name a file in a folder that exists.")
     return path
+
+
+def check_suffix(path: Path, held: str) -> None:
+    """Refuse a name that promises another type of file than `held`, and so would not open."""
+    promised = path.suffix.lower()
+    if promised != held and promised in (*MEDIA_TYPES, *_NEVER_WRITTEN, ".gz", ".zip"):
+        raise InputError(
+            f"{path.name} would hold {held[1:].upper()}, not {promised[1:].upper()}. "
+            f"Name it {path.stem}{held}, or ask for another format."
+        )

@@ -1,6 +1,7 @@
 """Training a Boolean model on an experiment."""
 
 import math
+from collections.abc import Collection
 from dataclasses import asdict
 from typing import Annotated, Any, TypedDict, Unpack
 
@@ -9,7 +10,7 @@ from cellwiring.api.computing import computed
 from cellwiring.api.options import Help, Names, NewName, Replace, names
 from cellwiring.api.results import announced, run_properties
 from cellwiring.api.training_run import TrainingRun
-from cellwiring.engine.errors import InputError, suggestion
+from cellwiring.engine.errors import InputError, listing, suggestion
 from cellwiring.engine.logic.settings import Mode, Normalisation, Objective, Search, Settings
 from cellwiring.queries.kinds import Kind
 from cellwiring.queries.reporting import progress
@@ -113,6 +114,7 @@ def train(
         mechanisms=mechanisms,
     )
     for_added = {"--pin": pin, "--interactome": interactome, "--beta": beta, "--beta-path": beta_path or None}
+    for_added["--hidden-endpoints"] = hidden_endpoints or None
     if (
         not settings.infer
         and network is None
@@ -121,6 +123,7 @@ def train(
         raise InputError(f"{idle[0]} concerns added links. Add --infer feed, or another source of them.")
     if localization is not None and pin is None and interactome is None:
         raise InputError("--localization concerns mechanisms. Add --pin or --interactome.")
+    notices = _idle(settings, physical=pin is not None or interactome is not None, own=network is not None)
 
     graph = queries.open_graph()
     wanted: dict[str, tuple[Kind, str | None]] = {
@@ -134,17 +137,17 @@ def train(
         role: queries.find(graph, kind, given) for role, (kind, given) in wanted.items() if given is not None
     }
     queries.check_name(graph, "run", name, replace=replace)
-    physical, maps = _physical(graph, used, localization)
 
     prior, data = (
         queries.extract_pkn(graph, used["pkn"]),
         queries.extract_experiment(graph, used["experiment"]),
     )
+    physical, maps = _physical(graph, used, localization, prior.species, notices)
     own = None if network is None else queries.extract_pkn(graph, used["network"])
     with progress("Searching for the best model"):
         result = computed(engine.train, prior, data, settings, own=own, **physical)
 
-    properties = run_properties("training", search, result.notices) | _recorded(settings)
+    properties = run_properties("training", search, [*notices, *result.notices]) | _recorded(settings)
     properties |= {role: dataset.name for role, dataset in used.items()}
     datasets = {dataset.id: dataset for dataset in (*used.values(), *maps)}.values()
     interactions = used.get("interactome") or used.get("pin")
@@ -168,10 +171,32 @@ def _normalisation(options: Normalising) -> Normalisation | None:
     return None
 
 
+def _idle(settings: Settings, *, physical: bool, own: bool) -> list[str]:
+    """A notice for each setting that was changed and has no effect. A batch may vary what it depends on."""
+    validated = (own or bool(settings.infer)) and (settings.beta is None or settings.beta_path)
+    needs = {
+        **dict.fromkeys(
+            ("feed_k", "feed_error", "feed_relative_error"), ("feed" in settings.infer, "--infer feed")
+        ),
+        "folds": (validated, "a beta path"),
+        "max_models": (settings.family, "--family"),
+        "mechanisms": (physical, "--pin or --interactome"),
+    }
+    return [
+        f"--{field.replace('_', '-')} has no effect without {needed}."
+        for field, (met, needed) in needs.items()
+        if not met and getattr(settings, field) != getattr(Settings, field)
+    ]
+
+
 def _physical(
-    graph: "queries.Graph", used: dict[str, "queries.Entry"], localization: str | None
+    graph: "queries.Graph",
+    used: dict[str, "queries.Entry"],
+    localization: str | None,
+    species: Collection[str],
+    notices: list[str],
 ) -> tuple[dict[str, "engine.logic.Physical"], list["queries.Entry"]]:
-    """The PIN and the interactome, where named, and the maps of species to proteins. Adds to `used`."""
+    """The PIN and the interactome, where named, and the maps of species. Adds to `used` and `notices`."""
     roles = [role for role in ("pin", "interactome") if role in used]
     if not roles:
         return {}, []
@@ -179,10 +204,17 @@ def _physical(
     if dataset := queries.find_or_only(graph, "localization", localization):
         used["localization"], scores = dataset, queries.extract_localization(graph, dataset)
     proteins, maps = queries.extract_proteins(graph, used["pkn"])
-    networks = {role: queries.extract_subgraph(graph, used[role], queries.Cut()) for role in roles}
-    return {
-        role: engine.logic.Physical(network, proteins, scores) for role, network in networks.items()
-    }, maps
+    mapped = {name.casefold() for name in proteins}
+    physical: dict[str, engine.logic.Physical] = {}
+    for role in roles:
+        named = queries.namesakes(graph, used[role], [s for s in species if s.casefold() not in mapped])
+        if named:
+            pairs = listing(f"{name} as {protein}" for name, protein in sorted(named.items()))
+            notices.append(f"Found {len(named)} species in {used[role].name!r} by name: {pairs}.")
+            maps += queries.entries(graph, "identifiers")
+        network = queries.extract_subgraph(graph, used[role], queries.Cut())
+        physical[role] = engine.logic.Physical(network, proteins | {s: {p} for s, p in named.items()}, scores)
+    return physical, maps
 
 
 def _recorded(settings: Settings) -> dict[str, Any]:

@@ -38,5 +38,10 @@ def listing(names: Iterable[str], most: int = 12) -> str:
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence, with a leading space, that offers the known names nearest to a mistyped one; or ''."""
     by_folded = {candidate.casefold(): candidate for candidate in sorted(known)}
-    close = get_close_matches(name.casefold(), by_folded, n=3)
+    folded = name.casefold()
+    # By likeness alone, EGRF is as near to EGF or EGR4 as to EGFR.
+    swaps = (folded[:i] + folded[i + 1] + folded[i] + folded[i + 2 :] for i in range(len(folded[:40]) - 1))
+    close = list(
+        dict.fromkeys([*filter(by_folded.__contains__, swaps), *get_close_matches(folded, by_folded)])
+    )[:3]
     return f" Did you mean {' or '.join(by_folded[match] for match in close)}?" if close else ""

@@ -50,6 +50,9 @@ class Identifiers:
         rows = rows if proteins is None else _among(rows, rows["protein"], proteins)
         return list(zip(rows["protein"].to_pylist(), rows["name"].to_pylist(), strict=True))
 
+    def without_synonyms(self) -> "Identifiers":
+        return Identifiers(_among(self.table, self.table["kind"], KINDS[:-1]))
+
     def symbols(self) -> dict[str, str]:
         """Each protein's symbol; the alphabetically first, if it has several."""
         return dict(sorted(self.pairs("symbol"), reverse=True))

@@ -141,3 +141,14 @@ def candidates(graph: Graph, interactome: Entry, names: Collection[str]) -> dict
     if rest := set(names).difference(found):
         found |= known_names(graph, rest).among(rest, lambda ids: members(graph, interactome, ids))
     return found
+
+
+def namesakes(graph: Graph, network: Entry, species: Collection[str]) -> dict[str, str]:
+    """The one protein of the network that each species names, if not by its id.
+
+    Synonyms do not count: a model's `rac` is the GTPase, but RAC is a synonym of AKT1.
+    """
+    rest = set(species).difference(members(graph, network, species))
+    known = known_names(graph, rest).without_synonyms()
+    found = known.among(rest, lambda ids: members(graph, network, ids))
+    return {name: ids[0] for name, ids in found.items() if len(ids) == 1}

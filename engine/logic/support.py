@@ -38,7 +38,8 @@ class Physical:
         if not any(found.values()):
             raise InputError(
                 f"No species of the PKN ({listing(pkn.species, 3)}) maps to a protein of the interactions "
-                f"({listing(self.network.proteins, 3)}). Load a map with `cellwiring load identifiers FILE`."
+                f"({listing(self.network.proteins, 3)}). Write a table with the header species,protein, "
+                "and load that map with `cellwiring load identifiers FILE`."
             )
         return found
 

@@ -4,6 +4,8 @@ import pytest
 
 import cellwiring.api as cw
 from cellwiring import loader
+from cellwiring.api.documents import Document
+from cellwiring.engine.errors import suggestion
 from tests.support import link, paths, values
 
 
@@ -59,3 +61,34 @@ def test_exported_models_are_read_back(graph, file, tmp_path):
             assert len({name for name, _ in gate.inputs}) == 2 and {s for _, s in gate.inputs} == {1, -1}
         else:
             assert gate.rule == "HLA-A+!HLA_A=Z"
+
+
+def test_species_find_their_proteins_by_symbol_but_not_by_synonym(graph, file):
+    cw.load_pkn(file("S 1 X; T 1 y; T 1 rac; rac 1 y", ".sif"), name="prior")
+    rows = [f"{s} {t} {time} {time and s} {time and s}" for s in (0, 1) for t in (0, 1) for time in (0, 1)]
+    cw.load_experiment(file(";".join(["TR:S TR:T DA:ALL DV:X DV:y", *rows])), name="data")
+    cw.load_pkn(file("X 1 y", ".sif"), name="guess")
+    cw.load_pin(file("protein_a protein_b evidence_count; P00001 P00002 4; P00002 P00003 4"), name="pin")
+    cw.load_identifiers(
+        file("protein symbol synonyms; P00001 X ex; P00002 AKT1 RAC; P00003 Y why"), name="names"
+    )
+    run = cw.train(pkn="prior", experiment="data", network="guess", pin="pin", beta=1, name="model", folds=3)
+    assert run.mechanisms.query("rule == 'X=y'")["path"].tolist() == [["P00001", "P00002", "P00003"]]
+    assert "Found 2 species in 'pin' by name: X as P00001, y as P00003." in run.summary["notices"]
+    assert "--folds has no effect without a beta path." in run.summary["notices"]
+    assert "names" in cw.query("run-inputs", {"run": "model"})["name"].tolist()
+    with pytest.raises(cw.InputError, match="--hidden-endpoints concerns added links"):
+        cw.train(pkn="prior", experiment="data", name="plain", hidden_endpoints=True)
+
+
+def test_a_file_is_never_named_as_another_type(tmp_path):
+    page = Document("run", ".html", b"<p>")
+    for name in ("run.pdf", "run.DOCX", "run.html.gz"):
+        with pytest.raises(cw.InputError, match="would hold HTML"):
+            page.save(tmp_path / name)
+    assert not list(tmp_path.iterdir())
+    assert page.save(tmp_path / "run.htm").saved_as.read_bytes() == b"<p>"
+
+
+def test_swapped_letters_are_suggested_first():
+    assert suggestion("EGRF", ["ERF", "EGF", "EGR4", "EGR1", "EGFR"]).startswith(" Did you mean EGFR or")
