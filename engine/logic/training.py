@@ -50,6 +50,8 @@ def train(
     path = steps.path()
     beta, held_out_mse = _choose_beta(settings.beta, path)
     best = steps.best(beta, path)
+    if not steps.on_path(beta, best, path):
+        held_out_mse = None
     stages, proved = steps.stages(beta, best)
     result = Training(
         pkn,
@@ -149,6 +151,20 @@ class _Steps:
                 "Allow more time for a proof."
             )
         return found
+
+    def on_path(self, beta: float, best: Solution, path: list[Segment]) -> bool:
+        """Whether the validated segment stands for this model. An unproved one may have missed its links."""
+        segment = next((segment for segment in path if beta <= segment.beta_to), None)
+        if segment is None or segment.proved:
+            return True
+        unseen = int((best.selection & self._offer.added & ~segment.solution.selection).sum())
+        if unseen:
+            self.notices.append(
+                f"The beta path did not find {unseen} of the model's added links at beta {beta:g}, "
+                "so they were not cross-validated and may fit noise. "
+                "Raise --time-limit, or give a higher --beta."
+            )
+        return not unseen
 
     def stages(self, beta: float, best: Solution) -> tuple[list[Stage], bool]:
         problems = {time: each.at(beta) for time, each in zip(self._times, self._weighted, strict=True)}

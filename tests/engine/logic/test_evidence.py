@@ -165,3 +165,13 @@ def test_folds_of_an_unproved_path_still_start_from_the_best_of_the_pkn():
     path = [replace(segment, proved=False) for segment in beta_path(weighted, 1, search, NEVER)]
     scored, proved = cross_validate(weighted, path, 4, 0, search, NEVER)
     assert ([segment.held_out_mse for segment in scored], proved) == ([0, 0.25], False)
+
+
+def test_links_that_a_cut_path_missed_get_no_held_out_error(monkeypatch):
+    def only_the_pkn(*arguments):
+        return [replace(beta_path(*arguments)[-1], beta_from=1.0, proved=False)]
+
+    monkeypatch.setattr("cellwiring.engine.logic.training.beta_path", only_the_pkn)
+    training = train(network([], "ABX"), factorial("AB", X=[0, 0, 1, 1]), own=network("A=X B=X"))
+    assert (len(training.added_links), training.held_out_mse) == (1, None)
+    assert any("not cross-validated" in notice for notice in training.notices)
