@@ -56,6 +56,11 @@ def is_empty(graph: Graph) -> bool:
 
 def find(graph: Graph, kind: Kind | None, name: str) -> Entry:
     """The entry of that name; of any kind if `kind` is None and the name is not shared."""
+    if not isinstance(name, str):
+        raise InputError(
+            f"Name the {kind or 'dataset or run'} by text, not by a {type(name).__name__}. "
+            "What a function returned has its name in `.name`."
+        )
     named = entries(graph, kind, name) if name.isprintable() else []
     if len(named) > 1:
         kinds = " or ".join(entry.kind for entry in named)

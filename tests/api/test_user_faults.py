@@ -92,3 +92,10 @@ def test_a_file_is_never_named_as_another_type(tmp_path):
 
 def test_swapped_letters_are_suggested_first():
     assert suggestion("EGRF", ["ERF", "EGF", "EGR4", "EGR1", "EGFR"]).startswith(" Did you mean EGFR or")
+
+
+def test_a_result_in_place_of_its_name_gets_a_remedy(graph, file):
+    loaded = cw.load_pkn(file("A 1 B", ".sif"), name="prior")
+    for slip in (cw.export, cw.delete, lambda it: cw.train(pkn=it, experiment="data", name="model")):
+        with pytest.raises(cw.InputError, match="has its name in"):
+            slip(loaded)
