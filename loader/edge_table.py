@@ -73,6 +73,8 @@ class EdgeTable:
         self.places = (
             _named_columns(first, spellings, also_used) if first.header else _columns_in_order(first)
         )
+        if not first.header:
+            _refuse_scores_as_ids(first)
         self.directed, self.unstated, self.unbounded = directed, unstated, unbounded
         self.notices = first.unused_notices([*self.places.values(), *also_used])
         self._first_line = first.lines[0]
@@ -139,6 +141,19 @@ def _columns_in_order(table: Table) -> dict[str, int]:
         message = "the row has more words than there are columns. Separate cells by tabs if they hold spaces."
         raise table.error((table.lengths > rest[0]).argmax(), message)
     return places
+
+
+def _refuse_scores_as_ids(table: Table) -> None:
+    """A table of proteins and scores has the shape of a weighted network."""
+    for column, end in enumerate(("tail", "head")):
+        if column < table.width and table.mostly(column, PROBABILITY):
+            cells = table.column(column)
+            if (fraction := cells.matches(r"^0[.,][0-9]*[1-9]")).any():
+                raise table.error(
+                    row := fraction.argmax(),
+                    f"the {end} {shown(cells[row])} is a score, not a protein. Start each row with two "
+                    "proteins, or name the columns in a header. For compartments, use `load localization`.",
+                )
 
 
 def _weights(table: Table, column: int, unbounded: bool) -> Floats:

@@ -92,7 +92,8 @@ def truth_of(network: Interactome, known: Interactome, seed: int) -> Truth:
     positive = np.isin(pairs, pair_numbers(index[known.tail], index[known.head], size))  # absent ones are < 0
     if not positive.any():
         raise InputError(
-            "The interactome has none of the pathway's edges. Both must use the same kind of id."
+            "The interactome has none of the pathway's edges. Both must use the same kind of id. "
+            "For accessions, `load identifiers`, and then load the interactome with --to-uniprot."
         )
     others = pairs[~positive]
     count = min(len(others), NEGATIVES_PER_POSITIVE * int(positive.sum()))

@@ -119,7 +119,8 @@ def _scores(localization: Localization, network: Interactome, flow: Flow) -> tup
     if len(network.proteins) and not scores.any() and set(localization.proteins).isdisjoint(network.proteins):
         raise InputError(
             f"No protein of the interactome ({listing(network.proteins, 2)}) has a localization score "
-            f"({listing(localization.proteins, 2)}). Both must use the same kind of id."
+            f"({listing(localization.proteins, 2)}). Both must use the same kind of id. "
+            "For accessions, `load identifiers`, and then load the interactome with --to-uniprot."
         )
     return scores, localization.scores_in(network.proteins, flow.compartments)
 

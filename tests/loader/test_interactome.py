@@ -139,3 +139,11 @@ def test_comppi_download(write, edges_of):
         read_comppi_interactions(write(content.removesuffix("\t\tDIP\t3\n")))
     with pytest.raises(InputError, match="not ComPPI's"):
         read_comppi_interactions(write("A\tB\t0.5\n"))
+
+
+def test_a_table_of_scores_is_no_network(write, shared):
+    scores = shared / "data/paths/comppi/Protein_Localization_Scores.txt"
+    for source in scores, write("0.9 A 0.5\n0.8 B 0.5\n"):
+        with pytest.raises(InputError, match="is a score, not a protein"):
+            read_interactome(source, directed=False)
+    assert len(read_interactome(write("2 0\n3 1\n"), directed=True).content.tail) == 2
