@@ -8,6 +8,7 @@ from cellwiring.queries.catalogue import find
 from cellwiring.queries.connection import Graph, Row
 from cellwiring.queries.identifiers import candidates, known_names
 from cellwiring.queries.recipes import Parameter, Recipe
+from cellwiring.queries.reporting import log
 from cellwiring.queries.tables import rows
 
 MAX_COUNT = 10**9
@@ -121,7 +122,9 @@ def _check_comparable(graph: Graph, run: str, pathway: str) -> None:
     """Against a pathway without edges, or with another kind of id, every edge would seem to be novel."""
     (known,) = graph.read(KNOWN, pathway=find(graph, "pathway", pathway).id)
     if not known["edges"]:
-        raise InputError(f"The pathway {pathway!r} has no known edges. Load it with --edges.")
+        log.warning(
+            "The pathway %r has no known edges, so every edge is novel. Load it with --edges.", pathway
+        )
     ranked = graph.read(RANKED_PROTEINS, run=run)[0]["ids"]
     if set(ranked).isdisjoint(known["ids"]):
         raise InputError(

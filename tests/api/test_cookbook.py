@@ -149,10 +149,10 @@ def test_a_protein_goes_by_any_of_its_names(run, file):
         ask("neighbourhood", interactome="net", protein="Z")
 
 
-def test_what_cannot_be_compared_is_refused(run, file):
+def test_what_cannot_be_compared_is_refused(run, file, caplog):
     cw.load_pathway(file("#node node_type; R receptor; T tf"), name="bare")
-    with pytest.raises(cw.InputError, match="no known edges"):
-        ask("novel-edges", run="run", pathway="bare")
+    assert len(ask("novel-edges", "tail", run="run", pathway="bare")) == len(run.edges)
+    assert "no known edges, so every edge is novel" in caplog.text
     cw.load_interactome(file("#tail head weight; rho alpha .9; alpha tau .9"), name="symbols")
     link("symbols", interactome="symbols", receptors="rho", regulators="tau")
     with pytest.raises(cw.InputError, match="shares no protein"):
