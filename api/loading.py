@@ -35,6 +35,9 @@ def load_interactome(
         bool | None, Help("Override what the file says of direction.", "--directed/--undirected")
     ] = None,
     max_weight: Annotated[float | None, Help("Cap weights at this value. No edge is dropped.")] = None,
+    costs: Annotated[
+        bool, Help("Weights are costs, for `reconstruct --additive`, and may exceed 1.")
+    ] = False,
     min_weight: MinWeight = None,
     organism: Organism = None,
     evidence: Evidence = None,
@@ -59,6 +62,7 @@ def load_interactome(
         columns=names(columns or []),
         directed=directed,
         max_weight=max_weight,
+        costs=costs,
         keep_isoforms=keep_isoforms,
     )
 

@@ -99,6 +99,8 @@ def reconstruct(
     model = _flow(flow, flow_file)
     chosen = select(interactome, scope)
     graph = chosen.graph
+    if chosen.interactome.properties.get("costs") and not additive:
+        raise InputError(f"The weights of {interactome!r} were loaded as costs. Pass --additive.")
     queries.check_name(graph, "run", name, replace=replace)
     choose_from_genes(chosen, genes, genes_file, receptor_list, regulator_list)
     receptors, regulators, absent = _present_ends(chosen)

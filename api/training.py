@@ -151,6 +151,10 @@ def train(
     properties |= {role: dataset.name for role, dataset in used.items()}
     datasets = {dataset.id: dataset for dataset in (*used.values(), *maps)}.values()
     interactions = used.get("interactome") or used.get("pin")
+    if interactions and interactions.properties.get("costs"):
+        raise InputError(
+            f"The weights of {interactions.name!r} are costs, and mechanisms need probabilities."
+        )
     with queries.new_entry(graph, "run", name, properties, replace=replace, used=datasets) as draft:
         queries.store_training(draft, result, interactions.id if interactions else None)
     return announced(TrainingRun(graph, queries.Entry(draft.properties)))

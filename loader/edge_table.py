@@ -165,7 +165,7 @@ def _weights(table: Table, column: int, unbounded: bool) -> Floats:
                 split.argmax(), "a decimal comma seems to cut the weight in two. Write it like 0.75."
             )
     if not unbounded and (high := weight > MAX_OVERSHOOT).any():
-        remedy = "Weights are probabilities; rescale them, or cap them with --max-weight."
+        remedy = "Weights are probabilities; cap them with --max-weight, or for costs pass --costs."
         raise table.error(high.argmax(), f"weight {weight[high.argmax()]:.15g} is above 1. {remedy}")
     return weight
 

@@ -197,8 +197,9 @@ def _directions(interactome: Entry, row: Row) -> np.ndarray:
 def _check_weights(
     interactome: Entry, weight: Floats, ids: np.ndarray, tail: np.ndarray, head: np.ndarray
 ) -> None:
-    if len(bad := np.flatnonzero(~((weight >= 0) & (weight <= 1)))):
+    most, span = (np.finfo(float).max, "0 on") if interactome.properties.get("costs") else (1, "0 to 1")
+    if len(bad := np.flatnonzero(~((weight >= 0) & (weight <= most)))):
         raise InputError(
             f"In {interactome.name!r}, the weight of {ids[tail[bad[0]]]} -> {ids[head[bad[0]]]} is not "
-            "a number from 0 to 1. Set it in Cypher, or load the file again."
+            f"a number from {span}. Set it in Cypher, or load the file again."
         )

@@ -23,10 +23,8 @@ def test_path_searches_return_to_python_in_mid_search(method, hops):
         signal.raise_signal(signal.SIGINT)
 
     options = {"method": method, "localization": scores, "rules": engine.Rules(max_hops=hops)}
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         engine.reconstruct(network, ["p0"], ["p1"], k=5_000_000, on_progress=press, **options)
-    signal.signal(signal.SIGINT, previous)
     assert reported[0] < 1_000_000
 
 
