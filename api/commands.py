@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from cellwiring.api import rendering
-from cellwiring.api.documents import writable
+from cellwiring.api.documents import check_suffix, writable
 from cellwiring.api.options import File, Names, Parameters
 from cellwiring.api.signatures import Option, options_of
 from cellwiring.engine.errors import InputError
@@ -38,6 +38,7 @@ def command(workflow: Callable[..., Any], *, did: str = "", table: bool = False)
         aligned = output is None and sys.stdout.isatty()
         text = rendering.as_json(result) if as_json else did + rendering.as_text(result, aligned=aligned)
         if output:
+            check_suffix(output, ".json" if as_json else getattr(result, "suffix", ".tsv"))
             output.write_text(text, encoding="utf-8", newline="")
         else:
             sys.stdout.write(text)

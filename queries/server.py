@@ -23,7 +23,9 @@ from cellwiring.queries.reporting import progress
 HOST = "127.0.0.1"
 USERNAME = "neo4j"
 PATIENCE = 600
-"""Seconds allowed for a start or a stop. Recovering a large store after a crash takes minutes."""
+"""Seconds allowed for a start. Recovering a large store after a crash takes minutes."""
+STOP_PATIENCE = 90
+"""Seconds after which a server that hangs, as on a full disk, is killed. Its log keeps every commit."""
 
 # Neo4j's launcher would add these; we start its main class directly.
 _JAVA_OPTIONS = (
@@ -147,14 +149,14 @@ class PrivateServer:
         """Stop the server, and keep other commands from starting it until the block ends."""
         with self._locked():
             if running := self.running():
-                deadline = time.monotonic() + PATIENCE
+                deadline = time.monotonic() + STOP_PATIENCE
                 with progress("Stopping the private Neo4j"), suppress(psutil.NoSuchProcess):
                     process = psutil.Process(running.pid)
                     process.terminate()
                     # A zombie has released its files once its last other thread is gone.
                     while process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
                         if time.monotonic() > deadline:
-                            raise self._failure("did not stop")
+                            process.kill()
                         time.sleep(0.05)
             yield running is not None
 

@@ -48,6 +48,7 @@ def test_a_reconstruction_from_file_to_export(graph, file, tmp_path):
         ("2", 0.1 * 0.123456789012345, "", "R|A|T"),
     ]
     assert cellwiring("export", "r", "--format", "edges", "-o", tmp_path / "edges.tsv").stdout == ""
+    assert "would hold TSV" in cellwiring("export", "r", "-o", tmp_path / "r.graphml", ok=False).stderr
     edges = [row["tail"] + row["head"] + row["rank"] for row in tsv((tmp_path / "edges.tsv").read_text())]
     assert edges == ["BT1", "RB1", "AT2", "RA2"]
     assert len(cellwiring_json("extract", "--interactome", "net", "--min-weight", 0.5)) == 2

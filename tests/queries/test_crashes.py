@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -112,7 +113,8 @@ def small_disk(tmp_path):
 
 def test_a_full_disk(small_disk, tmp_path_factory, monkeypatch):
     def fill(leaving):
-        (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - leaving))
+        with suppress(OSError):  # Neo4j's logs may take the last bytes first
+            (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - leaving))
 
     def file(text):
         path = tmp_path_factory.mktemp("input") / "input.txt"
@@ -138,4 +140,4 @@ def test_a_full_disk(small_disk, tmp_path_factory, monkeypatch):
         assert link().paths["score"][0] == 0.25
         assert_whole_and_clean(file)
     finally:
-        cw.db_stop()
+        queries.PrivateServer().kill()
