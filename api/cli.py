@@ -37,7 +37,7 @@ app.command("serve")(command(cw.serve))
 app.command("list")(command(cw.list_stored, table=True))
 app.command("skipped")(command(cw.skipped, table=True))
 app.command("fetch")(command(cw.fetch))
-app.command("delete")(command(cw.delete, did="Deleted "))
+app.command("delete")(command(cw.delete, did="Deleted ", brief=True))
 
 load = typer.Typer(help="Load a file into the graph.", no_args_is_help=True)
 app.add_typer(load, name="load")

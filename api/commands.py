@@ -27,8 +27,10 @@ _JSON = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 _OUTPUT = Annotated[Path | None, typer.Option("-o", "--output", help="Write to this file.")]
 
 
-def command(workflow: Callable[..., Any], *, did: str = "", table: bool = False) -> Callable[..., None]:
-    """`did` goes before a text result. A command whose result is a `table` can write it to a file."""
+def command(
+    workflow: Callable[..., Any], *, did: str = "", brief: bool = False, table: bool = False
+) -> Callable[..., None]:
+    """`did` goes before a text result, of which `brief` keeps one line. A `table` can go to a file."""
 
     def invoke(*, as_json: bool, output: Path | None = None, **options: Any) -> None:
         if options.get("parameters"):
@@ -36,7 +38,8 @@ def command(workflow: Callable[..., Any], *, did: str = "", table: bool = False)
         output = output and writable(output)
         result = workflow(**options)
         aligned = output is None and sys.stdout.isatty()
-        text = rendering.as_json(result) if as_json else did + rendering.as_text(result, aligned=aligned)
+        shown = f"{result}\n" if brief else result
+        text = rendering.as_json(result) if as_json else did + rendering.as_text(shown, aligned=aligned)
         if output:
             check_suffix(output, ".json" if as_json else getattr(result, "suffix", ".tsv"))
             output.write_text(text, encoding="utf-8", newline="")

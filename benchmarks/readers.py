@@ -36,4 +36,4 @@ def run(bench: Bench) -> Iterator[Figure]:
         ours = seconds(partial(read, path), repeats=3)
         theirs = seconds(partial(pd.read_csv, path, sep=" " if "STRING" in name else "\t"), repeats=3)
         peer, ratio = f"pandas.read_csv: {theirs:.3g} s", ours / theirs
-        yield Figure(f"Reading {name}", f"{ours:.3g} s", peer, f"{ratio:.2g}x as long", "2x", ratio <= 2)
+        yield Figure(f"Reading {name}", f"{ours:.3g} s", peer, f"{ratio:.3g}x as long", "2x", ratio <= 2)

@@ -116,4 +116,3 @@ def run(bench: Bench) -> Iterator[Figure]:
     runs = (["reconstruct", "--interactome", n, *ends, "-k", n // 30, "--name", f"r{n}"] for n in files)
     yield growth("`reconstruct` on them, 200,000 paths", *runs)
     yield growth("`export` of those paths", *(["export", f"r{n}"] for n in files))
-    yield growth("`delete` of those paths", *(["delete", f"r{n}"] for n in files))

@@ -1,9 +1,11 @@
 """Storing interactions, localizations and pathways; and reading the last two back."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
-from cellwiring.engine.arrays import Texts, positions
+from cellwiring.engine.arrays import Offsets, Texts, positions
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.localization import Localization
@@ -11,7 +13,7 @@ from cellwiring.engine.pathway import Pathway
 from cellwiring.queries.cache import cached
 from cellwiring.queries.catalogue import Entry, check_current
 from cellwiring.queries.connection import Graph
-from cellwiring.queries.writing import Draft
+from cellwiring.queries.writing import BATCH, Draft
 
 STORE_INTERACTIONS = """
 UNWIND range(0, size($tail) - 1) AS i
@@ -64,8 +66,24 @@ def store_interactome(draft: Draft, network: Interactome) -> None:
     statement = STORE_INTERACTIONS.replace(
         "<publications>", ", publications: $publications[i]" if cited else ""
     )
+    order = _tiled(network)
+    columns = {name: column[order] for name, column in columns.items()}
     draft.write_columns(f"Storing {len(network.tail):,} interactions", statement, columns)
     draft.properties.update(proteins=int((nodes >= 0).sum()), interactions=len(network.tail))
+
+
+def _tiled(network: Interactome) -> Offsets:
+    """An order of the edges in which each batch touches few proteins, for each of which a commit pays.
+
+    Proteins are ranked by degree and cut into blocks with equally many edge ends; a tile joins two blocks.
+    """
+    degree = np.bincount(np.concatenate([network.tail, network.head]), minlength=len(network.proteins))
+    blocks, ranked = math.isqrt(2 * len(network.tail) // BATCH) + 1, np.argsort(degree, kind="stable")
+    block = np.empty_like(degree)
+    block[ranked] = np.cumsum(degree[ranked]) * blocks // (degree.sum() + 1)
+    low, high = np.sort([block[network.tail], block[network.head]], axis=0)
+    # Diagonal by diagonal, so that batches under way together wait less for each other's proteins.
+    return np.argsort((high - low) * blocks + low, kind="stable")
 
 
 def _or_null(texts: Texts | None, count: int) -> Texts:

@@ -54,6 +54,7 @@ def test_a_reconstruction_from_file_to_export(graph, file, tmp_path):
     assert len(cellwiring_json("extract", "--interactome", "net", "--min-weight", 0.5)) == 2
     assert cellwiring("delete", "net").stdout.startswith("Deleted interactome 'net'")
     assert [(row["kind"], row["name"]) for row in cellwiring_json("list")] == [("run", "r")]
+    assert cellwiring("delete", "r").stdout.startswith("Deleted run 'r'")
 
 
 def test_query_keeps_types(graph):
