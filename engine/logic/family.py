@@ -1,6 +1,7 @@
 """All irredundant models that are nearly as good as the best."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -72,10 +73,17 @@ def list_family(
             yield from map(encoding.choice.selection, answers(control, deadline))
             complete = True
 
-    with closing(selection for selection in listed()) as found:
-        while len(members) <= cap and len(models := np.array(list(islice(found, batch)))):
-            models = models[scorer.score(models).mse <= most_mse]
-            members.update((model.tobytes(), model) for model in models[irredundant(models, scorer)])
+    def worthy(models: Flags) -> dict[bytes, Flags]:
+        models = models[scorer.score(models).mse <= most_mse]
+        return {model.tobytes(): model for model in models[irredundant(models, scorer)]}
+
+    # Each batch is simulated while the solver lists the next.
+    with closing(selection for selection in listed()) as found, ThreadPoolExecutor(1) as pool:
+        models = np.array(list(islice(found, batch)))
+        while len(members) <= cap and len(models):
+            checking = pool.submit(worthy, models)
+            models = np.array(list(islice(found, batch)))
+            members.update(checking.result())
 
     selections = np.array(list(members.values())[:cap])
     scores = scorer.score(selections)

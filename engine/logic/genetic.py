@@ -48,21 +48,35 @@ def evolve(problem: Problem, seed: int, start: Flags) -> Iterator[Flags | None]:
             scores = (map if len(parts) == 1 else pool.map)(scorer.score, parts)
             return np.concatenate([part.objective for part in scores]).reshape(models.shape[:-1])
 
-        champions = [(yield from _climb(problem, start, score))]
+        tops: dict[bytes, Flags] = {}
+        least = np.inf
+
+        def climb(model: Flags) -> Steps:
+            """Islands often agree, so no climb is repeated; and the caller is spared the models that lose."""
+            nonlocal least
+            if (key := model.tobytes()) not in tops:
+                for step in _climb(problem, model, score):
+                    if step is not None:
+                        tops[key], objective = step, score(step[None])[0]
+                        least = min(least, objective)
+                    yield step if step is not None and objective <= least + 1e-9 else None
+            return tops[key]
+
+        champions = [(yield from climb(start))]
         # Half of a large set of candidates would leave hardly any model valid.
         density = min(0.5, 1.5 * len(problem.candidates.species) / gates)
         for _ in range(EPOCHS):
             fresh = random.random((islands, POPULATION, gates), np.float32) < density
             fresh[:, 0] = False
             for winner in (yield from _breed(fresh, score, random)):
-                champions.append((yield from _climb(problem, winner, score)))
+                champions.append((yield from climb(winner)))
             distinct = np.unique(champions, axis=0)
             distinct = distinct[np.argsort(score(distinct), kind="stable")[:POPULATION]]
             mixed = distinct[random.integers(len(distinct), size=(1 + islands // 5, POPULATION))]
             mixed[0, 0] = distinct[0]
             champions = list(distinct)
             for winner in (yield from _breed(mixed, score, random)):
-                champions.append((yield from _climb(problem, winner, score)))
+                champions.append((yield from climb(winner)))
 
 
 def _breed(populations: Flags, score: Score, random: np.random.Generator) -> Steps:

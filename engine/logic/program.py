@@ -22,8 +22,11 @@ class Choice:
     """A free atom for each gate. Only these have symbols, so an answer's selection is quick to read."""
 
     def __init__(self, backend: Backend, gates: int) -> None:
-        self._places = {Function("gate", [Number(place)]): place for place in range(gates)}
-        self.atoms = [backend.add_atom(symbol) for symbol in self._places]
+        symbols = [Function("gate", [Number(place)]) for place in range(gates)]
+        # Looking a symbol up by itself would call into clingo twice: to hash it, and to compare it.
+        self._places = {hash(symbol): place for place, symbol in enumerate(symbols)}
+        assert len(self._places) == gates
+        self.atoms = [backend.add_atom(symbol) for symbol in symbols]
         backend.add_rule(self.atoms, choice=True)
 
     def prefer_first(self, backend: Backend) -> None:
@@ -33,7 +36,7 @@ class Choice:
 
     def selection(self, answer: Model) -> Flags:
         selection = np.zeros(len(self.atoms), np.bool_)
-        selection[[self._places[symbol] for symbol in answer.symbols(atoms=True)]] = True
+        selection[[self._places[hash(symbol)] for symbol in answer.symbols(atoms=True)]] = True
         return selection
 
 
