@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, cast
 
 from cellwiring import queries
+from cellwiring.api.batches.stability_run import StabilityRun
 from cellwiring.api.cookbook import recipe
-from cellwiring.api.evaluation_run import EvaluationRun
+from cellwiring.api.evaluation.evaluation_run import EvaluationRun
 from cellwiring.api.options import Help, Parameters
 from cellwiring.api.reconstruction_run import ReconstructionRun
 from cellwiring.api.results import Dataset, Stored
-from cellwiring.api.stability_run import StabilityRun
 from cellwiring.api.training_run import TrainingRun
 from cellwiring.queries.kinds import Kind
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cellwiring.api import rendering
+from cellwiring.api import formatting
 from cellwiring.api.documents import check_suffix, writable
 from cellwiring.api.options import File, Names, Parameters
 from cellwiring.api.signatures import Option, options_of
@@ -39,7 +39,7 @@ def command(
         result = workflow(**options)
         aligned = output is None and sys.stdout.isatty()
         shown = f"{result}\n" if brief else result
-        text = rendering.as_json(result) if as_json else did + rendering.as_text(shown, aligned=aligned)
+        text = formatting.as_json(result) if as_json else did + formatting.as_text(shown, aligned=aligned)
         if output:
             check_suffix(output, ".json" if as_json else getattr(result, "suffix", ".tsv"))
             output.write_text(text, encoding="utf-8", newline="")

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from cellwiring.api import loading
 from cellwiring.api.catalogue import query
+from cellwiring.api.formatting import as_columns
 from cellwiring.api.reconstruction import reconstruct
 from cellwiring.api.reconstruction_run import ReconstructionRun
-from cellwiring.api.rendering import as_columns
 from cellwiring.api.training import train
 from cellwiring.api.training_run import TrainingRun
 

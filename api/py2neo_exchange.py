@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from cellwiring.api.formatting import as_data
 from cellwiring.api.reconstruction_run import ReconstructionRun
-from cellwiring.api.rendering import as_data
 from cellwiring.api.subgraph import Subgraph
 from cellwiring.api.training_run import TrainingRun
 from cellwiring.engine.errors import InputError

@@ -5,7 +5,7 @@ from typing import Annotated, Unpack
 
 from cellwiring import engine, queries
 from cellwiring.api import path_options as option
-from cellwiring.api.computing import computed
+from cellwiring.api.batches.delegation import computed
 from cellwiring.api.gene_lists import choose_from_genes
 from cellwiring.api.options import File, Help, InteractomeName, Names, NewName, Replace, Scope
 from cellwiring.api.reconstruction_run import ReconstructionRun

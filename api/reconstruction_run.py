@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cellwiring import queries
-from cellwiring.api.rendering import as_columns
+from cellwiring.api.formatting import as_columns
 from cellwiring.api.results import Run
 from cellwiring.api.subgraph import digraph
 

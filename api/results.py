@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from cellwiring import queries
 from cellwiring.api import reports
-from cellwiring.api.computing import marks
+from cellwiring.api.batches.delegation import marks
 from cellwiring.queries.reporting import log
 
 if TYPE_CHECKING:

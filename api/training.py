@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Annotated, Any, TypedDict, Unpack
 
 from cellwiring import engine, queries
-from cellwiring.api.computing import computed
+from cellwiring.api.batches.delegation import computed
 from cellwiring.api.options import Help, Names, NewName, Replace, names
 from cellwiring.api.results import announced, run_properties
 from cellwiring.api.training_run import TrainingRun

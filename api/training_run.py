@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from cellwiring.api.rendering import as_columns
+from cellwiring.api.formatting import as_columns
 from cellwiring.api.results import Run
 from cellwiring.engine.errors import listing
 from cellwiring.queries import training_tables as statements

@@ -13,7 +13,7 @@ import cellwiring.api as cw
 from benchmarks.harness import Bench, Figure, faster, seconds
 from benchmarks.paths import wnt_search
 from cellwiring import queries
-from cellwiring.api import cores
+from cellwiring.api.batches.workers import local
 from cellwiring.queries.recipes import RECIPES, Recipe
 from tests.serving import Service, ok, served
 
@@ -118,7 +118,7 @@ def batch(bench: Bench) -> Figure:
     search = partial(wnt_search(bench), k=1000)
 
     def on(workers: int) -> float:
-        with cores.local(workers, threads=True) as pool:
+        with local(workers, threads=True) as pool:
             return seconds(lambda: pool.tally(search, RESAMPLES, 0.1, 0, lambda _: None), repeats=3)
 
     return faster(f"{RESAMPLES} resamples of Wnt, k = 1,000, two cores", on(2), "one core", on(1), 1.6)

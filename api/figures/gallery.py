@@ -9,11 +9,11 @@ import matplotlib.style
 from matplotlib.figure import Figure
 
 from cellwiring.api.documents import Document
-from cellwiring.api.evaluation_plots import plots
-from cellwiring.api.evaluation_run import EvaluationRun
-from cellwiring.api.figures import charts
+from cellwiring.api.evaluation.evaluation_run import EvaluationRun
+from cellwiring.api.figures import training
 from cellwiring.api.figures.choices import FIGURE_PATHS, Image, Palette
 from cellwiring.api.figures.drawing import draw_diagram
+from cellwiring.api.figures.evaluation import plots
 from cellwiring.api.figures.model import model_diagram
 from cellwiring.api.figures.pathway import PathwayView
 from cellwiring.api.reconstruction_run import ReconstructionRun
@@ -41,8 +41,8 @@ def figures(run: Run, k: int = FIGURE_PATHS, palette: Palette = "paper") -> dict
         return {"network": lambda: draw_diagram(PathwayView(run, run.top(k)).diagram(k, palette))}
     if isinstance(run, TrainingRun):
         found: dict[str, Callable[[], Figure]] = {"network": lambda: draw_diagram(model_diagram(run))}
-        found["fit"] = partial(charts.fit_chart, run)
-        for name, chart in (("beta_path", charts.beta_chart), ("family", charts.family_chart)):
+        found["fit"] = partial(training.fit_chart, run)
+        for name, chart in (("beta_path", training.beta_chart), ("family", training.family_chart)):
             if len(getattr(run, name)):
                 found[name] = partial(chart, run)
         return found

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
+from cellwiring.api.exports.boolean import cues
 from cellwiring.api.figures.diagram import INK, Diagram, Key, Link, Node, Tier
-from cellwiring.api.rendering import scalars
+from cellwiring.api.formatting import scalars
 from cellwiring.api.training_run import TrainingRun
-from cellwiring.api.writers.boolean import cues
 from cellwiring.engine.logic.network import distances
 
 ADDED = "#d55e00"

@@ -13,8 +13,8 @@ import pandas as pd
 from cellwiring.api.figures import compartments
 from cellwiring.api.figures.choices import Palette
 from cellwiring.api.figures.diagram import Diagram, Key, Link, Node, Tier
+from cellwiring.api.formatting import scalars
 from cellwiring.api.reconstruction_run import ReconstructionRun
-from cellwiring.api.rendering import scalars
 from cellwiring.engine.paths.flow import MEMBRANE_TO_NUCLEUS
 from cellwiring.queries.figures import LOCALIZATION
 

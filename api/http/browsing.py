@@ -9,10 +9,10 @@ from cellwiring import api as cw
 from cellwiring import queries
 from cellwiring.api.catalogue import stored
 from cellwiring.api.exports import export_formats
+from cellwiring.api.formatting import as_data
 from cellwiring.api.http import responses
 from cellwiring.api.http.requests import request_model
 from cellwiring.api.http.responses import Page, Paged, Paging, Row
-from cellwiring.api.rendering import as_data
 from cellwiring.api.results import Run
 from cellwiring.engine.errors import NotFoundError, listing
 from cellwiring.queries import cookbook

@@ -7,9 +7,10 @@ from fastapi import APIRouter, Path, Response
 from cellwiring import api as cw
 from cellwiring.api.documents import MEDIA_TYPES, Document
 from cellwiring.api.exports import export_document
+from cellwiring.api.figures import figure_document
 from cellwiring.api.figures.choices import FIGURE_PATHS, MOST_REPORT_PATHS, Image, Palette
 from cellwiring.api.http.responses import IN_TURN
-from cellwiring.api.presentation import figure_document, report_document
+from cellwiring.api.reports import report_document
 
 _SANDBOX = "sandbox allow-scripts allow-downloads"
 """A report's script then has no access to this service."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from cellwiring import api as cw
 from cellwiring import queries
-from cellwiring.api.rendering import as_data
+from cellwiring.api.formatting import as_data
 from cellwiring.queries.guard import guarded_read
 
 

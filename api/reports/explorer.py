@@ -7,7 +7,7 @@ from cellwiring.api.figures.compartments import plain_name
 from cellwiring.api.figures.diagram import FONT_SIZE, GREY, INK, Node
 from cellwiring.api.figures.pathway import PathwayView, link_width
 from cellwiring.api.figures.scene import TIP, Curve, Scene, legend, scene
-from cellwiring.api.rendering import as_data
+from cellwiring.api.formatting import as_data
 
 _LAID_OUT = (10, 25, 50, 100, 200, 500, 1000, 2000, 5000)
 """Each of these numbers of paths has a layout. The numbers below it share that, so proteins stay put."""

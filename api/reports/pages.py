@@ -13,8 +13,8 @@ from cellwiring.api import figures
 from cellwiring.api.documents import Document
 from cellwiring.api.figures.choices import Palette
 from cellwiring.api.figures.pathway import PathwayView
+from cellwiring.api.formatting import readable
 from cellwiring.api.reconstruction_run import ReconstructionRun
-from cellwiring.api.rendering import readable
 from cellwiring.api.reports.explorer import explorer_data
 from cellwiring.api.results import Run
 from cellwiring.queries.figures import DATASETS

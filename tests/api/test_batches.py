@@ -11,7 +11,7 @@ from scipy import stats
 
 import cellwiring.api as cw
 from cellwiring import engine
-from cellwiring.api.rendering import as_data
+from cellwiring.api.formatting import as_data
 from cellwiring.engine.resampling import resampled_values, weight_sampler
 from cellwiring.queries.reporting import watcher
 from tests.support import cellwiring, cellwiring_json, link, paths, snapshot

@@ -7,7 +7,7 @@ import sys
 import pandas as pd
 import pytest
 
-from cellwiring.api.rendering import as_tsv
+from cellwiring.api.formatting import as_tsv
 from tests.support import cellwiring, cellwiring_json, snapshot
 
 

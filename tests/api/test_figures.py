@@ -14,12 +14,11 @@ from matplotlib.image import imread
 
 import cellwiring.api as cw
 from cellwiring.api import figures
-from cellwiring.api.figures import compartments, layers
+from cellwiring.api.figures import compartments, figure, figure_document, figure_names, layers
 from cellwiring.api.figures.diagram import Diagram, Link, Node, Tier
 from cellwiring.api.figures.model import ADDED, model_diagram
 from cellwiring.api.figures.pathway import PathwayView
 from cellwiring.api.figures.scene import TIP, scene
-from cellwiring.api.presentation import figure, figure_document, figure_names
 from tests.api import outputs
 from tests.api.outputs import AWKWARD
 

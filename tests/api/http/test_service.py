@@ -8,7 +8,7 @@ import pytest
 
 import cellwiring.api as cw
 from cellwiring.api.exports import export_document
-from cellwiring.api.rendering import as_data
+from cellwiring.api.formatting import as_data
 from cellwiring.api.signatures import options_of
 from tests.serving import ok, refused, served
 from tests.support import cellwiring, snapshot

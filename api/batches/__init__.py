@@ -1,4 +1,4 @@
-"""A run as the text of a file that another tool reads."""
+"""Many runs at once, and the stability of their results."""
 
 import lazy_loader
 

@@ -45,20 +45,17 @@ def _batch_of(workflow: Callable[..., Any], items: str, *, threads: bool) -> Cal
             raise InputError("--resample-noise and --resample-seed need --resamples.")
         import pandas as pd
 
-        from cellwiring.api import batch_running, cores, grid
+        from cellwiring.api.batches import grid, running
+        from cellwiring.api.batches.workers import local, on_cluster
 
-        sampling = batch_running.Resampling(resamples, resample_noise, resample_seed)
+        sampling = running.Resampling(resamples, resample_noise, resample_seed)
         members = grid.members(workflow, name, vary or [], options)
-        duties = batch_running.duties(members, sampling, replace=replace, fresh=fresh)
+        duties = running.duties(members, sampling, replace=replace, fresh=fresh)
         skipped = [not duty.pending for duty in duties]
         if pending := [duty for duty in duties if duty.pending]:
-            with (
-                cores.local(workers, threads=threads)
-                if cluster is None
-                else cores.on_cluster(cluster) as pool
-            ):
-                batch_running.Batch(workflow, items, name, sampling, pool).run(pending)
-        return pd.DataFrame(batch_running.account(duties, skipped, sampling))
+            with local(workers, threads=threads) if cluster is None else on_cluster(cluster) as pool:
+                running.Batch(workflow, items, name, sampling, pool).run(pending)
+        return pd.DataFrame(running.account(duties, skipped, sampling))
 
     own = {n: p for n, p in inspect.signature(batch).parameters.items() if p.kind is p.KEYWORD_ONLY}
     inherited = [

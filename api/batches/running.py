@@ -12,10 +12,10 @@ from functools import partial
 from typing import Any
 
 from cellwiring import queries
-from cellwiring.api import computing
+from cellwiring.api.batches import delegation
+from cellwiring.api.batches.grid import Member, fingerprint
+from cellwiring.api.batches.workers import Cores, StoppedError
 from cellwiring.api.catalogue import stored
-from cellwiring.api.cores import Cores, StoppedError
-from cellwiring.api.grid import Member, fingerprint
 from cellwiring.api.results import run_properties
 from cellwiring.engine import resampling
 from cellwiring.engine.errors import CellwiringError, DatabaseError, NameInUseError, listing
@@ -161,8 +161,8 @@ class Batch:
                 raise _NothingToStoreError
             return made[-1][1]
 
-        computing.delegate.set(delegate)
-        computing.marks.set({"batch": self.name, "batch_key": duty.member.key})
+        delegation.delegate.set(delegate)
+        delegation.marks.set({"batch": self.name, "batch_key": duty.member.key})
         with self._turn, suppress(_NothingToStoreError):
             if self.cores.stopped.is_set():
                 raise StoppedError

@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cellwiring.api.evaluation_run import EvaluationRun
+from cellwiring.api.evaluation.evaluation_run import EvaluationRun
 
 _COLORS = {"pathlinker": "#D55E00", "locpl": "#0072B2", "color-coding": "#009E73", "guided": "#000000"}
 """From Okabe and Ito's palette, which colour-blind readers can tell apart."""

@@ -5,3 +5,6 @@ from .sbml import as_sbml as as_sbml
 from .sif import as_sif as as_sif
 from .tables import as_midas as as_midas
 from .tables import as_spras as as_spras
+from .workflows import export as export
+from .workflows import export_document as export_document
+from .workflows import export_formats as export_formats

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from cellwiring.api.exports.boolean import boolean_model
 from cellwiring.api.training_run import TrainingRun
-from cellwiring.api.writers.boolean import boolean_model
 from cellwiring.engine.logic.network import Gate, Input
 
 _HEADER = {

@@ -1,4 +1,4 @@
-"""The commands of PathLinker and LocPL: their arguments in, their files out, and no database."""
+"""`pathlinker` and `locpl`, with the flags of the original tools."""
 
 from pathlib import Path
 from typing import Annotated, Any, TypedDict, Unpack
@@ -46,7 +46,7 @@ def pathlinker(
     **flags: Unpack[Flags],
 ) -> dict[str, Any]:
     """Stand in for PathLinker's run.py, with no database."""
-    from cellwiring.api.original_files import pathlinker_files
+    from cellwiring.api.drop_ins.original_files import pathlinker_files
 
     result = _search(network, node_types, "pathlinker", k, max_weight, _rules(flags))
     return _written(result, prefix, pathlinker_files(result, k, with_paths=write_paths))
@@ -65,7 +65,7 @@ def locpl(
     **flags: Unpack[Flags],
 ) -> dict[str, Any]:
     """Stand in for LocPL's Loc_PL_run.py, with no database."""
-    from cellwiring.api.original_files import locpl_files, pathlinker_files
+    from cellwiring.api.drop_ins.original_files import locpl_files, pathlinker_files
 
     rules = _rules(flags)
     data = {"localization": _noted(loader.read_localization(Path(node_loc_scores).expanduser()))}

@@ -1,13 +1,13 @@
-"""Judging reconstructions by the known edges of their pathways."""
+"""`evaluate` and `compare`."""
 
 from pathlib import Path
 from typing import Annotated, get_args
 
 from cellwiring import queries
-from cellwiring.api.evaluation_run import EvaluationRun
+from cellwiring.api.evaluation.evaluation_run import EvaluationRun
+from cellwiring.api.figures import figure_document, figure_names
 from cellwiring.api.figures.choices import Image
 from cellwiring.api.options import File, Help, InteractomeName, Names, NewName, Replace, names
-from cellwiring.api.presentation import figure_document, figure_names
 from cellwiring.api.reconstruction import reconstruct
 from cellwiring.api.results import announced, run_properties
 from cellwiring.engine.errors import InputError, listing
@@ -33,7 +33,7 @@ def evaluate(
     replace: Replace = False,
 ) -> EvaluationRun:
     """Judge reconstructions by their pathways' known edges, compare them, and store the figures."""
-    from cellwiring.api import assessment
+    from cellwiring.api.evaluation import judging
     from cellwiring.queries.evaluations import store_evaluation
 
     runs = list(dict.fromkeys([runs] if isinstance(runs, str) else runs))
@@ -51,11 +51,11 @@ def evaluate(
         raise InputError(f"The evaluation cannot take the name of {name!r}, which it judges. Choose another.")
     queries.check_name(graph, "run", name, replace=replace)
 
-    assessor = assessment.Assessor(graph, seed, window)
+    assessor = judging.Assessor(graph, seed, window)
     with progress("Evaluating"):
         found = [assessor.assess(entry, pathway) for entry in entries]
-        found += assessment.aggregates(found, assessor.notices)
-        tests = assessment.comparisons(found)
+        found += judging.aggregates(found, assessor.notices)
+        tests = judging.comparisons(found)
     if folder is not None:
         folder.mkdir(parents=True, exist_ok=True)
     properties = run_properties("evaluation", "evaluate", assessor.notices)

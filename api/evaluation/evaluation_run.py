@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from cellwiring.api.rendering import as_columns
+from cellwiring.api.formatting import as_columns
 from cellwiring.api.results import Run
 from cellwiring.engine.errors import NotFoundError
 

@@ -3,10 +3,10 @@
 import csv
 import io
 
+from cellwiring.api.exports.boolean import cues
+from cellwiring.api.formatting import as_tsv
 from cellwiring.api.reconstruction_run import ReconstructionRun
-from cellwiring.api.rendering import as_tsv
 from cellwiring.api.training_run import TrainingRun
-from cellwiring.api.writers.boolean import cues
 
 
 def as_spras(run: ReconstructionRun) -> str:

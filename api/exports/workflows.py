@@ -1,12 +1,12 @@
-"""A run's results as tables, and as the files that other tools read."""
+"""`export`, and which formats a run has."""
 
 from typing import TYPE_CHECKING, Annotated
 
-from cellwiring.api import writers
+from cellwiring.api import exports
 from cellwiring.api.catalogue import run as stored_run
 from cellwiring.api.documents import Document
+from cellwiring.api.formatting import as_tsv
 from cellwiring.api.options import Help
-from cellwiring.api.rendering import as_tsv
 from cellwiring.api.results import Run
 from cellwiring.engine.errors import InputError
 
@@ -22,7 +22,7 @@ FILE_FORMATS = {
     "sbml": (".sbml", ("training",)),
     "midas": (".csv", ("training",)),
 }
-"""Each format's suffix, and the jobs whose runs have it. `writers.as_FORMAT` writes it."""
+"""Each format's suffix, and the jobs whose runs have it. `exports.as_FORMAT` writes it."""
 
 
 def export(
@@ -56,7 +56,7 @@ def export_document(run: Run, format: str | None = None) -> Document:
     if format in run.TABLES:
         suffix, text = ".tsv", as_tsv(getattr(run, format))
     else:
-        suffix, text = FILE_FORMATS[format][0], getattr(writers, f"as_{format}")(run)
+        suffix, text = FILE_FORMATS[format][0], getattr(exports, f"as_{format}")(run)
     title = run.name if suffix == f".{format}" else f"{run.name}-{format}"
     return Document(title, suffix, text.encode())
 

@@ -11,10 +11,10 @@ from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
+from cellwiring.api.exports.boolean import cues
 from cellwiring.api.figures.diagram import GREY, INK, text_width
 from cellwiring.api.figures.model import ADDED
 from cellwiring.api.training_run import TrainingRun
-from cellwiring.api.writers.boolean import cues
 
 MOST_BARS = 60
 _BLUE, _PALE, _FADED = "#0072b2", "#c4c8cd", "#8b939c"

@@ -4,8 +4,8 @@ import io
 
 import networkx as nx
 
+from cellwiring.api.formatting import scalars
 from cellwiring.api.reconstruction_run import ReconstructionRun
-from cellwiring.api.rendering import scalars
 from cellwiring.api.training_run import TrainingRun
 
 

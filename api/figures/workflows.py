@@ -1,11 +1,11 @@
-"""A run as a report to explore, and as figures to publish."""
+"""`figure`."""
 
 from typing import Annotated, Any, cast, get_args
 
-from cellwiring.api import figures, reports
+from cellwiring.api import figures
 from cellwiring.api.catalogue import run as stored_run
 from cellwiring.api.documents import Document, writable
-from cellwiring.api.figures.choices import FIGURE_PATHS, MOST_FIGURE_PATHS, MOST_REPORT_PATHS, Image, Palette
+from cellwiring.api.figures.choices import FIGURE_PATHS, MOST_FIGURE_PATHS, Image, Palette
 from cellwiring.api.options import File, Help, check_range
 from cellwiring.api.results import Run
 from cellwiring.engine.errors import InputError
@@ -14,18 +14,6 @@ RunName = Annotated[str, Help("A stored run.")]
 Colours = Annotated[
     Palette, Help("How compartments are coloured: as in the LocPL paper, or safely for colour-blind readers.")
 ]
-
-
-def report(
-    run: RunName,
-    *,
-    file: Annotated[File | None, Help("The file to write. By default, RUN.html.", "-o --output")] = None,
-    k: Annotated[int, Help("The most paths to include.", "-k")] = MOST_REPORT_PATHS,
-    palette: Colours = "paper",
-) -> Document:
-    """Write a run as one HTML file that works offline."""
-    path = None if file is None else writable(file)
-    return report_document(stored_run(run), k=k, palette=palette).save(path)
 
 
 def figure(
@@ -45,13 +33,6 @@ def figure(
     return figure_document(stored_run(run), show, format=format, k=k, palette=palette).save(file)
 
 
-def report_document(run: Run, *, k: int = MOST_REPORT_PATHS, palette: Palette = "paper") -> Document:
-    """The report, without writing it."""
-    check_range("-k", k, 1, MOST_REPORT_PATHS)
-    _check_choice("The palette", palette, Palette)
-    return Document(run.name, ".html", reports.report_page(run, k, palette).encode())
-
-
 def figure_names(run: Run) -> list[str]:
     return list(figures.figures(run))
 
@@ -66,8 +47,8 @@ def figure_document(
 ) -> Document:
     """A figure, without writing it."""
     check_range("-k", k, 1, MOST_FIGURE_PATHS)
-    _check_choice("The palette", palette, Palette)
-    _check_choice("The figure's file type", format, Image)
+    check_choice("The palette", palette, Palette)
+    check_choice("The figure's file type", format, Image)
     drawings = figures.figures(run, k, palette)
     name = next(iter(drawings), "") if show is None else show.replace("-", "_")
     if name not in drawings:
@@ -76,6 +57,6 @@ def figure_document(
     return figures.rendered(f"{run.name}-{name}", drawings[name], format)
 
 
-def _check_choice(option: str, value: str, choices: Any) -> None:
+def check_choice(option: str, value: str, choices: Any) -> None:
     if value not in get_args(choices):
         raise InputError(f"{option} is {value!r}. Choose {', '.join(get_args(choices))}.")

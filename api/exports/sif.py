@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
+from cellwiring.api.exports.boolean import boolean_model
 from cellwiring.api.reconstruction_run import ReconstructionRun
 from cellwiring.api.training_run import TrainingRun
-from cellwiring.api.writers.boolean import boolean_model
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.logic.network import LogicNetwork
 

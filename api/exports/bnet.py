@@ -1,7 +1,7 @@
 """A model as BoolNet's `targets, factors` rules."""
 
+from cellwiring.api.exports.boolean import boolean_model
 from cellwiring.api.training_run import TrainingRun
-from cellwiring.api.writers.boolean import boolean_model
 
 
 def as_bnet(run: TrainingRun) -> str:

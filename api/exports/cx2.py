@@ -9,8 +9,8 @@ from cellwiring.api.figures.diagram import FONT_SIZE, Link, Node
 from cellwiring.api.figures.model import model_diagram
 from cellwiring.api.figures.pathway import PathwayView
 from cellwiring.api.figures.scene import scene
+from cellwiring.api.formatting import scalars
 from cellwiring.api.reconstruction_run import ReconstructionRun
-from cellwiring.api.rendering import scalars
 from cellwiring.api.training_run import TrainingRun
 
 _SCALE = 2.0

@@ -1,0 +1,2 @@
+from .workflows import locpl as locpl
+from .workflows import pathlinker as pathlinker
