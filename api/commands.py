@@ -10,8 +10,8 @@ from typing import Annotated, Any
 import typer
 
 from cellwiring.api import formatting
-from cellwiring.api.documents import check_suffix, writable
 from cellwiring.api.options import File, Names, Parameters
+from cellwiring.api.saving import writable, write_whole
 from cellwiring.api.signatures import Option, options_of
 from cellwiring.engine.errors import InputError
 
@@ -41,8 +41,8 @@ def command(
         shown = f"{result}\n" if brief else result
         text = formatting.as_json(result) if as_json else did + formatting.as_text(shown, aligned=aligned)
         if output:
-            check_suffix(output, ".json" if as_json else getattr(result, "suffix", ".tsv"))
-            output.write_text(text, encoding="utf-8", newline="")
+            writable(output, ".json" if as_json else getattr(result, "suffix", ".tsv"))
+            write_whole({output: text.encode()})
         else:
             sys.stdout.write(text)
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from cellwiring import queries
-from cellwiring.api.documents import writable
 from cellwiring.api.options import File, Help
+from cellwiring.api.saving import writable
 from cellwiring.engine.errors import InputError
 
 

@@ -60,7 +60,9 @@ def demo() -> Demo:
             example = package / "example"
             loading.load_interactome(example / "interactome.txt", name=NAME, replace=True)
             loading.load_localization(example / "localization.txt", name=NAME, replace=True)
-            loading.load_pathway(example / "pathway.txt", name=NAME, replace=True)
+            loading.load_pathway(
+                example / "pathway.txt", edges=example / "known-edges.txt", name=NAME, replace=True
+            )
             loading.load_pkn(example / "pkn.sif", name=NAME, replace=True)
             loading.load_experiment(example / "experiment.csv", name=NAME, replace=True)
     finally:

@@ -8,22 +8,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from cellwiring.api.options import File
-from cellwiring.engine.errors import InputError
+from cellwiring.api.saving import MEDIA_TYPES, writable, write_beside, write_whole
 
-MEDIA_TYPES = {
-    ".tsv": "text/tab-separated-values",
-    ".csv": "text/csv",
-    ".sif": "text/plain",
-    ".bnet": "text/plain",
-    ".graphml": "application/graphml+xml",
-    ".cx2": "application/json",
-    ".sbml": "application/sbml+xml",
-    ".html": "text/html",
-    ".svg": "image/svg+xml",
-    ".png": "image/png",
-    ".pdf": "application/pdf",
-}
-_NEVER_WRITTEN = (".xlsx", ".xls", ".ods", ".docx", ".pptx", ".jpg", ".jpeg", ".tif", ".tiff", ".eps")
+
+def safe_stem(title: str) -> str:
+    """Safe in a folder or an HTTP header, whatever the title holds."""
+    return re.sub(r"[^A-Za-z0-9_.-]+", "_", title).strip("._-") or "run"
 
 
 @dataclass(frozen=True)
@@ -41,8 +31,7 @@ class Document:
 
     @property
     def filename(self) -> str:
-        """Made from the title, and safe in a folder or an HTTP header whatever that holds."""
-        return (re.sub(r"[^A-Za-z0-9_.-]+", "_", self.title).strip("._-") or "run") + self.suffix
+        return safe_stem(self.title) + self.suffix
 
     @property
     def text(self) -> str:
@@ -53,10 +42,11 @@ class Document:
         return f"data:{self.media_type};base64,{base64.b64encode(self.content).decode()}"
 
     def save(self, file: File | None = None) -> Self:
-        """Write it, by default to `filename` in the working folder."""
-        path = writable(self.filename if file is None else file)
-        check_suffix(path, self.suffix)
-        path.write_bytes(self.content)
+        """Write it. Without a name it goes to the working folder, where it overwrites nothing."""
+        if file is None:
+            return replace(self, saved_as=write_beside(Path(self.filename), self.content))
+        path = writable(file, self.suffix)
+        write_whole({path: self.content})
         return replace(self, saved_as=path)
 
     @property
@@ -75,20 +65,3 @@ class Document:
         if self.suffix == ".png":
             return {self.media_type: base64.b64encode(self.content).decode()}
         return {self.media_type: self.text} if self.suffix == ".svg" else {}
-
-
-def writable(file: File) -> Path:
-    path = Path(file).expanduser()
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}. Name a file in a folder that exists.")
-    return path
-
-
-def check_suffix(path: Path, held: str) -> None:
-    """Refuse a name that promises another type of file than `held`, and so would not open."""
-    promised = path.suffix.lower()
-    if promised != held and promised in (*MEDIA_TYPES, *_NEVER_WRITTEN, ".gz", ".zip"):
-        raise InputError(
-            f"{path.name} would hold {held[1:].upper()}, not {promised[1:].upper()}. "
-            f"Name it {path.stem}{held}, or ask for another format."
-        )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import partial
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, NoReturn, ParamSpec, TypeVar, cast
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -26,3 +26,23 @@ def computed(
         return function(*args, **kwargs)
     portable = {name: value for name, value in kwargs.items() if not name.startswith("on_")}
     return cast(Result, elsewhere(partial(cast(Callable[..., Any], function), *args, **portable)))
+
+
+class _ReachedError(Exception):
+    """Carries the engine call out of a workflow, which so stores nothing."""
+
+
+def engine_call(workflow: Callable[[], Any]) -> partial[Any]:
+    """Let a workflow check its options and extract its data, and return the call that it would then make."""
+
+    def stop(call: partial[Any]) -> NoReturn:
+        raise _ReachedError(call)
+
+    token = delegate.set(stop)
+    try:
+        workflow()
+    except _ReachedError as reached:
+        return cast(partial[Any], reached.args[0])
+    finally:
+        delegate.reset(token)
+    raise TypeError("The workflow does not call the engine through `computed`.")

@@ -7,6 +7,7 @@ import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, cast, get_args
 
@@ -30,6 +31,13 @@ class Member:
     options: dict[str, Any]
     key: str
     """A sum of the options that differ from their defaults, and of the files that they name."""
+
+    @property
+    def stability_name(self) -> str:
+        return f"{self.name}.stability"
+
+    def bound(self, workflow: Callable[..., Any]) -> Callable[[], Any]:
+        return partial(workflow, name=self.name, replace=True, **self.options)
 
 
 def members(workflow: Callable[..., Any], name: str, vary: Vary, fixed: Mapping[str, Any]) -> list[Member]:

@@ -5,7 +5,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import Context, ContextVar
 from dataclasses import asdict, dataclass, field
 from functools import partial
@@ -13,72 +13,14 @@ from typing import Any
 
 from cellwiring import queries
 from cellwiring.api.batches import delegation
-from cellwiring.api.batches.grid import Member, fingerprint
+from cellwiring.api.batches.reruns import Duty, Resampling, data_sum
 from cellwiring.api.batches.workers import Cores, StoppedError
 from cellwiring.api.catalogue import stored
 from cellwiring.api.results import run_properties
 from cellwiring.engine import resampling
-from cellwiring.engine.errors import CellwiringError, DatabaseError, NameInUseError, listing
+from cellwiring.engine.errors import CellwiringError, DatabaseError, listing
 from cellwiring.queries.reporting import log, progress, watcher
 from cellwiring.queries.stability import store_stability, used_by
-
-
-@dataclass(frozen=True)
-class Resampling:
-    resamples: int
-    resample_noise: float
-    resample_seed: int
-
-
-@dataclass
-class Duty:
-    """What is still to do for one member."""
-
-    member: Member
-    run: "queries.Entry | None"
-    """Its run, once that is finished."""
-    stability: bool
-    failure: CellwiringError | None = None
-
-    @property
-    def pending(self) -> bool:
-        return self.run is None or self.stability
-
-
-def stability_name(member: Member) -> str:
-    return f"{member.name}.stability"
-
-
-def duties(members: list[Member], sampling: Resampling, *, replace: bool, fresh: bool) -> list[Duty]:
-    """A run is finished if it has these options, and its datasets were not replaced."""
-    graph = queries.open_graph()
-    runs = {entry.name: entry for entry in queries.entries(graph, "run")}
-
-    def finished(name: str, key: str) -> "queries.Entry | None":
-        if (run := runs.get(name)) is None:
-            return queries.check_name(graph, "run", name, replace=True)
-        same = run.properties.get("batch_key") == key
-        if same and not any(dataset.properties["retired"] for dataset in used_by(graph, run)):
-            return None if fresh else run
-        if not replace:
-            raise NameInUseError(
-                f"The run {name!r} has other options or data. Choose another name, or pass --replace."
-            )
-        return None
-
-    found = []
-    for member in members:
-        run = finished(member.name, member.key)
-        stable = not sampling.resamples or finished(stability_name(member), _key(member, sampling))
-        found.append(Duty(member, run, not stable or (run is None and sampling.resamples > 0)))
-    return found
-
-
-def _key(member: Member, sampling: Resampling) -> str:
-    return fingerprint(
-        [member.key, sampling.resamples, float(sampling.resample_noise), sampling.resample_seed]
-    )
-
 
 _run_name: ContextVar[str | None] = ContextVar("run_name", default=None)
 
@@ -88,10 +30,6 @@ def _named(record: logging.LogRecord) -> bool:
     if name := _run_name.get():
         record.msg, record.args = f"{name}: {record.getMessage()}", ()
     return True
-
-
-class _NothingToStoreError(Exception):
-    """Ends a workflow whose run is stored already, and which was called only to learn its engine call."""
 
 
 @dataclass
@@ -152,22 +90,26 @@ class Batch:
             duty.failure = error
 
     def _through_workflow(self, duty: Duty) -> tuple[partial[Any], Any]:
-        made = []
+        """The engine call and its result. A run that is finished is not stored again."""
+        made, member = [], duty.member
 
         def delegate(call: partial[Any]) -> Any:
             with self._out_of_turn():
+                delegation.marks.set(
+                    {"batch": self.name, "batch_key": member.key, "batch_data": data_sum(call)}
+                )
                 made.append((call, self.cores.compute(call)))
-            if duty.run is not None:
-                raise _NothingToStoreError
             return made[-1][1]
 
         delegation.delegate.set(delegate)
-        delegation.marks.set({"batch": self.name, "batch_key": duty.member.key})
-        with self._turn, suppress(_NothingToStoreError):
+        with self._turn:
             if self.cores.stopped.is_set():
                 raise StoppedError
-            self.workflow(name=duty.member.name, replace=True, **duty.member.options)
-            duty.run = queries.find(queries.open_graph(), "run", duty.member.name)
+            if duty.run is None:
+                member.bound(self.workflow)()
+                duty.run = queries.find(queries.open_graph(), "run", member.name)
+            else:
+                delegate(delegation.engine_call(member.bound(self.workflow)))
         return made[-1]
 
     @contextmanager
@@ -185,9 +127,9 @@ class Batch:
         properties |= {
             "items": self.items,
             "of_run": duty.run.name,
-            "batch_key": _key(duty.member, self.sampling),
+            "batch_key": self.sampling.key(duty.member),
         }
-        name, used = stability_name(duty.member), used_by(graph, duty.run)
+        name, used = duty.member.stability_name, used_by(graph, duty.run)
         with queries.new_entry(graph, "run", name, properties, replace=True, used=used) as draft:
             store_stability(draft, counts, in_run)
 
@@ -209,7 +151,7 @@ def account(all_duties: list[Duty], skipped: list[bool], sampling: Resampling) -
             **duty.member.varied,
             "status": "skipped" if was_skipped else "computed",
             "content": duty.run and stored(graph, duty.run).content,
-            **({"stability": stability_name(duty.member)} if sampling.resamples else {}),
+            **({"stability": duty.member.stability_name} if sampling.resamples else {}),
         }
         for duty, was_skipped in zip(all_duties, skipped, strict=True)
     ]

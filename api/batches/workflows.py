@@ -32,7 +32,7 @@ def _batch_of(workflow: Callable[..., Any], items: str, *, threads: bool) -> Cal
         replace: Annotated[
             bool, Help("Replace runs of these names that have other options or data.")
         ] = False,
-        fresh: Annotated[bool, Help("Compute finished runs again, as after an edit in Cypher.")] = False,
+        fresh: Annotated[bool, Help("Compute finished runs again, though nothing has changed.")] = False,
         **options: Any,
     ) -> "pd.DataFrame":
         check_range("--resamples", resamples, 0, MAX_RESAMPLES)
@@ -45,12 +45,12 @@ def _batch_of(workflow: Callable[..., Any], items: str, *, threads: bool) -> Cal
             raise InputError("--resample-noise and --resample-seed need --resamples.")
         import pandas as pd
 
-        from cellwiring.api.batches import grid, running
+        from cellwiring.api.batches import grid, reruns, running
         from cellwiring.api.batches.workers import local, on_cluster
 
-        sampling = running.Resampling(resamples, resample_noise, resample_seed)
+        sampling = reruns.Resampling(resamples, resample_noise, resample_seed)
         members = grid.members(workflow, name, vary or [], options)
-        duties = running.duties(members, sampling, replace=replace, fresh=fresh)
+        duties = reruns.duties(workflow, members, sampling, replace=replace, fresh=fresh)
         skipped = [not duty.pending for duty in duties]
         if pending := [duty for duty in duties if duty.pending]:
             with local(workers, threads=threads) if cluster is None else on_cluster(cluster) as pool:

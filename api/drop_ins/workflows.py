@@ -5,7 +5,9 @@ from typing import Annotated, Any, TypedDict, Unpack
 
 from cellwiring import engine, loader
 from cellwiring.api import path_options as option
+from cellwiring.api.drop_ins.messages import reworded, reworded_errors
 from cellwiring.api.options import File, Help, check_range
+from cellwiring.api.saving import holds, writable_folder, write_beside, write_whole
 from cellwiring.engine.errors import suggestion
 from cellwiring.engine.paths.choices import Method, Rules, check_search
 from cellwiring.queries.reporting import log, progress
@@ -13,7 +15,9 @@ from cellwiring.queries.reporting import log, progress
 Network = Annotated[File, Help("Directed edges: tail, head and weight.")]
 NodeTypes = Annotated[File, Help("Nodes, each with its type: source or receptor; target, tr or tf.")]
 K = Annotated[int, Help("How many paths to find.", "-k --k-param")]
-Prefix = Annotated[str, Help("What the name of each file starts with.", "-o --output")]
+Prefix = Annotated[
+    str | None, Help("How the files' names start. By default out; for locpl, out_.", "-o --output")
+]
 MaxWeight = Annotated[float | None, Help("Cap weights at this value. No edge is dropped.")]
 
 
@@ -35,12 +39,13 @@ class Flags(TypedDict, total=False):
     max_hops: option.MaxHops
 
 
+@reworded_errors()
 def pathlinker(
     network: Network,
     node_types: NodeTypes,
     *,
     k: K = 100,
-    prefix: Prefix = "out",
+    prefix: Prefix = None,
     write_paths: Annotated[bool, Help("Write the paths, beside the ranked edges.")] = False,
     max_weight: MaxWeight = None,
     **flags: Unpack[Flags],
@@ -48,10 +53,14 @@ def pathlinker(
     """Stand in for PathLinker's run.py, with no database."""
     from cellwiring.api.drop_ins.original_files import pathlinker_files
 
+    start = _start(prefix, "out")
     result = _search(network, node_types, "pathlinker", k, max_weight, _rules(flags))
-    return _written(result, prefix, pathlinker_files(result, k, with_paths=write_paths))
+    return _written(
+        result, start, pathlinker_files(result, k, with_paths=write_paths), named=prefix is not None
+    )
 
 
+@reworded_errors()
 def locpl(
     network: Network,
     node_types: NodeTypes,
@@ -59,7 +68,7 @@ def locpl(
     node_loc_scores: Annotated[File, Help("Each protein's score in each compartment.")],
     *,
     k: K = 100,
-    prefix: Prefix = "out_",
+    prefix: Prefix = None,
     write_paths: Annotated[bool, Help("Also write the paths and edges in PathLinker's formats.")] = False,
     max_weight: MaxWeight = None,
     **flags: Unpack[Flags],
@@ -67,13 +76,19 @@ def locpl(
     """Stand in for LocPL's Loc_PL_run.py, with no database."""
     from cellwiring.api.drop_ins.original_files import locpl_files, pathlinker_files
 
-    rules = _rules(flags)
+    start, rules = _start(prefix, "out_"), _rules(flags)
     data = {"localization": _noted(loader.read_localization(Path(node_loc_scores).expanduser()))}
     if str(com_ppi) != "-":
         data["comppi"] = _noted(loader.read_comppi_interactions(Path(com_ppi).expanduser()))
     result = _search(network, node_types, "locpl", k, max_weight, rules, **data)
     files = locpl_files(result, rules) | (pathlinker_files(result, k, with_paths=True) if write_paths else {})
-    return _written(result, prefix, files)
+    return _written(result, start, files, named=prefix is not None)
+
+
+def _start(prefix: str | None, default: str) -> str:
+    start = default if prefix is None else prefix
+    writable_folder(Path(f"{start}k").parent)
+    return start
 
 
 def _rules(flags: Flags) -> Rules:
@@ -112,24 +127,29 @@ def _search(
             edges, ends.receptors, ends.regulators, k=k, method=method, rules=rules, on_progress=show, **data
         )
     for notice in result.notices:
-        log.warning("%s", notice)
+        log.warning("%s", reworded(notice))
     return result
 
 
 def _noted(reading: "loader.Reading[Any]") -> Any:
     for notice in reading.notices:
-        log.warning("%s", notice)
+        log.warning("%s", reworded(notice))
     return reading.content
 
 
-def _written(result: "engine.Reconstruction", prefix: str, files: dict[str, str]) -> dict[str, Any]:
-    paths = [Path(f"{prefix}{ending}").expanduser() for ending in files]
-    for path, text in zip(paths, files.values(), strict=True):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", newline="")
+def _written(
+    result: "engine.Reconstruction", start: str, texts: dict[str, str], *, named: bool
+) -> dict[str, Any]:
+    """Scripts count on the originals' names, so if the user chose none, an old file is kept under another."""
+    files = {Path(f"{start}{ending}").expanduser(): text.encode() for ending, text in texts.items()}
+    for path, content in files.items():
+        if not named and path.is_file() and not holds(path, content):
+            kept = write_beside(path.with_stem(f"{path.stem}-old"), path.read_bytes())
+            log.warning("The earlier %s is kept as %s.", path, kept)
+    write_whole(files)
     summary = {"paths": len(result.score), "edges": len(result.ranked_edges().items)}
     if len(result.direct):
         ids, network = result.network.proteins, result.network
         direct = zip(ids[network.tail[result.direct]], ids[network.head[result.direct]], strict=True)
-        return summary | {"direct_edges": list(map(list, direct)), "files": list(map(str, paths))}
-    return summary | {"files": list(map(str, paths))}
+        return summary | {"direct_edges": list(map(list, direct)), "files": list(map(str, files))}
+    return summary | {"files": list(map(str, files))}

@@ -5,17 +5,18 @@ from typing import Annotated, get_args
 
 from cellwiring import queries
 from cellwiring.api.evaluation.evaluation_run import EvaluationRun
-from cellwiring.api.figures import figure_document, figure_names
 from cellwiring.api.figures.choices import Image
+from cellwiring.api.figures.workflows import check_choice, figure_document, figure_names
 from cellwiring.api.options import File, Help, InteractomeName, Names, NewName, Replace, names
 from cellwiring.api.reconstruction import reconstruct
 from cellwiring.api.results import announced, run_properties
+from cellwiring.api.saving import writable_folder, write_beside, write_whole
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.paths.choices import MAX_PATHS, Method, check_count, check_search
 from cellwiring.queries.reporting import log, progress
 
 Plots = Annotated[File | None, Help("Draw the plots into this folder.")]
-Format = Annotated[Image, Help("The format of the plots.")]
+Format = Annotated[Image | None, Help("The format of the plots. By default png.")]
 Seed = Annotated[int, Help("The seed for sampling negatives and shuffling ties.")]
 
 
@@ -26,7 +27,7 @@ def evaluate(
     seed: Seed = 0,
     window: Annotated[int, Help("How many paths PosFrac is averaged over.")] = 100,
     plots: Plots = None,
-    plot_format: Format = "png",
+    plot_format: Format = None,
     name: Annotated[
         str | None, Help("The name to store it under. Without one, it replaces the last for these runs.")
     ] = None,
@@ -43,6 +44,7 @@ def evaluate(
     folder = _checked(seed, plots, plot_format)
     graph = queries.open_graph()
     entries = [queries.find(graph, "run", run) for run in runs]
+    overwrite = replace
     if name is None:
         name = _default_name(runs)
         old = queries.check_name(graph, "run", name, replace=True)
@@ -56,8 +58,6 @@ def evaluate(
         found = [assessor.assess(entry, pathway) for entry in entries]
         found += judging.aggregates(found, assessor.notices)
         tests = judging.comparisons(found)
-    if folder is not None:
-        folder.mkdir(parents=True, exist_ok=True)
     properties = run_properties("evaluation", "evaluate", assessor.notices)
     properties |= {"runs": runs, "pathway": pathway, "seed": seed, "window": window}
     with queries.new_entry(
@@ -66,9 +66,7 @@ def evaluate(
         store_evaluation(draft, [part.row() for part in found], tests)
     result = EvaluationRun(graph, queries.Entry(draft.properties))
     if folder is not None:
-        with progress("Drawing"):
-            for plot in figure_names(result):
-                figure_document(result, plot, format=plot_format).save(folder / f"{plot}.{plot_format}")
+        _draw(result, folder, plot_format or "png", overwrite=overwrite)
     return announced(result)
 
 
@@ -84,7 +82,7 @@ def compare(
     ] = None,
     seed: Seed = 0,
     plots: Plots = None,
-    plot_format: Format = "png",
+    plot_format: Format = None,
     replace: Replace = False,
 ) -> EvaluationRun:
     """Run each method on each pathway, as the LocPL paper does, and evaluate them together.
@@ -120,15 +118,27 @@ def compare(
     return evaluate(list(plan), seed=seed, plots=plots, plot_format=plot_format, name=name, replace=replace)
 
 
-def _checked(seed: int, plots: File | None, plot_format: str) -> Path | None:
+def _checked(seed: int, plots: File | None, plot_format: Image | None) -> Path | None:
     """Check the options that both workflows take, and return the folder for the plots."""
     check_count("--seed", seed, 0, 2**63 - 1)
-    if plot_format not in get_args(Image):
-        raise InputError(f"There is no plot format {plot_format!r}. Choose from {listing(get_args(Image))}.")
-    folder = None if plots is None else Path(plots).expanduser()
-    if folder is not None and folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. Give --plots a folder.")
-    return folder
+    if plot_format is not None:
+        check_choice("--plot-format", plot_format, Image)
+        if plots is None:
+            raise InputError("--plot-format has no effect without --plots. Name a folder for them.")
+    return None if plots is None else writable_folder(plots)
+
+
+def _draw(result: EvaluationRun, folder: Path, format: Image, *, overwrite: bool) -> None:
+    with progress("Drawing"):
+        files = {
+            folder / f"{plot}.{format}": figure_document(result, plot, format=format).content
+            for plot in figure_names(result)
+        }
+    if overwrite:
+        write_whole(files)
+    else:
+        for path, content in files.items():
+            write_beside(path, content)
 
 
 def _default_name(runs: list[str]) -> str:

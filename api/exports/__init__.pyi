@@ -8,3 +8,4 @@ from .tables import as_spras as as_spras
 from .workflows import export as export
 from .workflows import export_document as export_document
 from .workflows import export_formats as export_formats
+from .workflows import export_suffix as export_suffix

@@ -23,6 +23,7 @@ FILE_FORMATS = {
     "midas": (".csv", ("training",)),
 }
 """Each format's suffix, and the jobs whose runs have it. `exports.as_FORMAT` writes it."""
+_ALIASES: dict[str | None, str | None] = {"sbml-qual": "sbml", "tsv": None}
 
 
 def export(
@@ -50,20 +51,23 @@ def export_formats(run: Run) -> list[str]:
     return [*run.TABLES, *(name for name, (_, jobs) in FILE_FORMATS.items() if run.summary["job"] in jobs)]
 
 
+def export_suffix(format: str | None) -> str:
+    """Known before anything is read, so that a file's name can be checked first."""
+    return FILE_FORMATS.get(_ALIASES.get(format) or format or "", (".tsv",))[0]
+
+
 def export_document(run: Run, format: str | None = None) -> Document:
     """Any export as a file. A table is tab-separated."""
     format = _checked(run, format)
-    if format in run.TABLES:
-        suffix, text = ".tsv", as_tsv(getattr(run, format))
-    else:
-        suffix, text = FILE_FORMATS[format][0], getattr(exports, f"as_{format}")(run)
+    text = as_tsv(getattr(run, format)) if format in run.TABLES else getattr(exports, f"as_{format}")(run)
+    suffix = export_suffix(format)
     title = run.name if suffix == f".{format}" else f"{run.name}-{format}"
     return Document(title, suffix, text.encode())
 
 
 def _checked(run: Run, format: str | None) -> str:
     formats = export_formats(run)
-    chosen = formats[0] if format is None else {"sbml-qual": "sbml", "tsv": formats[0]}.get(format, format)
+    chosen = _ALIASES.get(format, format) or formats[0]
     if chosen not in formats:
         raise InputError(
             f"The {run.summary['job']} {run.name!r} has no format {chosen!r}. Choose {', '.join(formats)}."

@@ -4,15 +4,19 @@ from typing import Annotated, Any, cast, get_args
 
 from cellwiring.api import figures
 from cellwiring.api.catalogue import run as stored_run
-from cellwiring.api.documents import Document, writable
+from cellwiring.api.documents import Document
 from cellwiring.api.figures.choices import FIGURE_PATHS, MOST_FIGURE_PATHS, Image, Palette
-from cellwiring.api.options import File, Help, check_range
+from cellwiring.api.options import File, Help
 from cellwiring.api.results import Run
+from cellwiring.api.saving import writable
 from cellwiring.engine.errors import InputError
+from cellwiring.engine.paths.choices import check_count
+from cellwiring.queries.reporting import log
 
 RunName = Annotated[str, Help("A stored run.")]
 Colours = Annotated[
-    Palette, Help("How compartments are coloured: as in the LocPL paper, or safely for colour-blind readers.")
+    Palette | None,
+    Help("How compartments are coloured: as in the LocPL paper (the default), or for colour-blind readers."),
 ]
 
 
@@ -20,13 +24,17 @@ def figure(
     run: RunName,
     *,
     show: Annotated[
-        str | None, Help("Which figure: network (the default), or a model's fit, beta_path or family.")
+        str | None,
+        Help(
+            "Which figure: network (the default); a model's fit, beta_path or family; "
+            "an evaluation's precision_recall, f1, posfrac or ties."
+        ),
     ] = None,
     file: Annotated[
         File | None, Help("The .svg, .png or .pdf file to write. By default, RUN-FIGURE.svg.", "-o --output")
     ] = None,
-    k: Annotated[int, Help("How many paths to draw.", "-k")] = FIGURE_PATHS,
-    palette: Colours = "paper",
+    k: Annotated[int | None, Help(f"How many paths to draw. By default {FIGURE_PATHS}.", "-k")] = None,
+    palette: Colours = None,
 ) -> Document:
     """Write one of a run's figures."""
     format = cast(Image, "svg" if file is None else writable(file).suffix[1:].lower())
@@ -42,19 +50,32 @@ def figure_document(
     show: str | None = None,
     *,
     format: Image = "svg",
-    k: int = FIGURE_PATHS,
-    palette: Palette = "paper",
+    k: int | None = None,
+    palette: Palette | None = None,
 ) -> Document:
     """A figure, without writing it."""
-    check_range("-k", k, 1, MOST_FIGURE_PATHS)
-    check_choice("The palette", palette, Palette)
     check_choice("The figure's file type", format, Image)
-    drawings = figures.figures(run, k, palette)
+    check_path_options(run, k, MOST_FIGURE_PATHS, palette)
+    drawings = figures.figures(run, k or FIGURE_PATHS, palette or "paper")
     name = next(iter(drawings), "") if show is None else show.replace("-", "_")
     if name not in drawings:
-        remedy = f"Choose {', '.join(drawings)}." if drawings else "Export its tables."
-        raise InputError(f"The {run.summary['job']} {run.name!r} has no figure {name!r}. {remedy}")
+        lack = f"no figure {name!r}. Choose {', '.join(drawings)}" if drawings else "no figure. Export it"
+        raise InputError(f"The {run.summary['job']} {run.name!r} has {lack}.")
     return figures.rendered(f"{run.name}-{name}", drawings[name], format)
+
+
+def check_path_options(run: Run, k: int | None, most: int, palette: Palette | None) -> None:
+    """Refuse those that are out of range, or that would have no effect on this run."""
+    job = run.summary["job"]
+    for option, value in (("-k", k), ("--palette", palette)):
+        if value is not None and job != "reconstruction":
+            raise InputError(f"{option} concerns paths, and the {job} {run.name!r} has none. Leave it out.")
+    if k is not None:
+        check_count("-k", k, 1, most)
+    if palette is not None:
+        check_choice("The palette", palette, Palette)
+        if "localization" not in run.summary:
+            log.warning("--palette has no effect, as %r used no localization scores.", run.name)
 
 
 def check_choice(option: str, value: str, choices: Any) -> None:

@@ -5,12 +5,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Response
 
 from cellwiring import api as cw
-from cellwiring.api.documents import MEDIA_TYPES, Document
+from cellwiring.api.documents import Document
 from cellwiring.api.exports import export_document
 from cellwiring.api.figures import figure_document
-from cellwiring.api.figures.choices import FIGURE_PATHS, MOST_REPORT_PATHS, Image, Palette
+from cellwiring.api.figures.choices import Image, Palette
 from cellwiring.api.http.responses import IN_TURN
 from cellwiring.api.reports import report_document
+from cellwiring.api.saving import MEDIA_TYPES
 
 _SANDBOX = "sandbox allow-scripts allow-downloads"
 """A report's script then has no access to this service."""
@@ -43,14 +44,14 @@ def figure(
     name: str,
     figure: Annotated[str, Path(examples=["network", "fit"])],
     format: Image = "svg",
-    k: int = FIGURE_PATHS,
-    palette: Palette = "paper",
+    k: int | None = None,
+    palette: Palette | None = None,
 ) -> Response:
     """A picture of a run, which draws at most `k` paths."""
     return _sent(figure_document(cw.run(name), figure, format=format, k=k, palette=palette), "inline")
 
 
 @router.get("/report", responses=_one_of(".html"), response_model=None)
-def report(name: str, k: int = MOST_REPORT_PATHS, palette: Palette = "paper") -> Response:
+def report(name: str, k: int | None = None, palette: Palette | None = None) -> Response:
     """One HTML file that works offline."""
     return _sent(report_document(cw.run(name), k=k, palette=palette), "inline")

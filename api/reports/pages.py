@@ -10,7 +10,7 @@ import jinja2
 import pandas as pd
 
 from cellwiring.api import figures
-from cellwiring.api.documents import Document
+from cellwiring.api.documents import Document, safe_stem
 from cellwiring.api.figures.choices import Palette
 from cellwiring.api.figures.pathway import PathwayView
 from cellwiring.api.formatting import readable
@@ -84,7 +84,7 @@ def report_page(run: Run, k: int, palette: Palette) -> str:
     return _TEMPLATES.get_template("report.html").render(
         parts,
         run=run,
-        stem=Document(run.name, "", b"").filename,
+        stem=safe_stem(run.name),
         captions=_CAPTIONS,
         tables=[_table(name, table) for name in tables if len(table := getattr(run, name))],
         datasets=run._table(DATASETS).to_dict("records"),

@@ -4,27 +4,30 @@ from typing import Annotated
 
 from cellwiring.api import reports
 from cellwiring.api.catalogue import run as stored_run
-from cellwiring.api.documents import Document, writable
+from cellwiring.api.documents import Document
 from cellwiring.api.figures.choices import MOST_REPORT_PATHS, Palette
-from cellwiring.api.figures.workflows import Colours, RunName, check_choice
-from cellwiring.api.options import File, Help, check_range
+from cellwiring.api.figures.workflows import Colours, RunName, check_path_options
+from cellwiring.api.options import File, Help
 from cellwiring.api.results import Run
+from cellwiring.api.saving import writable
 
 
 def report(
     run: RunName,
     *,
     file: Annotated[File | None, Help("The file to write. By default, RUN.html.", "-o --output")] = None,
-    k: Annotated[int, Help("The most paths to include.", "-k")] = MOST_REPORT_PATHS,
-    palette: Colours = "paper",
+    k: Annotated[
+        int | None, Help(f"The most paths to include. By default {MOST_REPORT_PATHS:,}.", "-k")
+    ] = None,
+    palette: Colours = None,
 ) -> Document:
     """Write a run as one HTML file that works offline."""
-    path = None if file is None else writable(file)
+    path = None if file is None else writable(file, ".html")
     return report_document(stored_run(run), k=k, palette=palette).save(path)
 
 
-def report_document(run: Run, *, k: int = MOST_REPORT_PATHS, palette: Palette = "paper") -> Document:
+def report_document(run: Run, *, k: int | None = None, palette: Palette | None = None) -> Document:
     """The report, without writing it."""
-    check_range("-k", k, 1, MOST_REPORT_PATHS)
-    check_choice("The palette", palette, Palette)
-    return Document(run.name, ".html", reports.report_page(run, k, palette).encode())
+    check_path_options(run, k, MOST_REPORT_PATHS, palette)
+    page = reports.report_page(run, k or MOST_REPORT_PATHS, palette or "paper")
+    return Document(run.name, ".html", page.encode())

@@ -54,13 +54,47 @@ def test_a_grid_over_pathways_and_its_rerun(net, file):
 
     cw.load_pathway(file("#node node_type; R receptor; A tf"), name="near", replace=True)
     grid = {"vary": {"pathway": ["far", "near"], "k": [1]}, **options}
-    with pytest.raises(cw.NameInUseError, match="other options or data"):
+    with pytest.raises(cw.NameInUseError, match="data that have changed"):
         cw.batch_reconstruct(**grid)
     assert cw.batch_reconstruct(replace=True, **grid)["status"].tolist() == ["skipped", "computed"]
     assert paths(cw.run("b.k=1.pathway=near")) == ["R A"]
     with pytest.raises(cw.NameInUseError):
         cw.batch_reconstruct(min_weight=0.5, **grid)
     assert set(cw.batch_reconstruct(fresh=True, **grid)["status"]) == {"computed"}
+
+
+def test_a_rerun_sees_an_edit_in_cypher(net):
+    options = {"name": "b", "k": 1, "resamples": 4, "resample_noise": 0.01, **LINK}
+    cw.batch_reconstruct(**options)
+    cw.query("CREATE (:Unrelated)")
+    assert cw.batch_reconstruct(**options)["status"].tolist() == ["skipped"]
+    cw.query("MATCH ({id: 'R'})-[edge:INTERACTS]->({id: 'A'}) SET edge.weight = 0.1")
+    with pytest.raises(cw.NameInUseError, match="'b' was made from data that have changed"):
+        cw.batch_reconstruct(**options)
+    assert paths(cw.run("b")) == ["R A T"]
+    cw.batch_reconstruct(name="b", k=1, replace=True, **LINK)
+    assert paths(cw.run("b")) == ["R B T"]
+    with pytest.raises(cw.NameInUseError, match=r"'b\.stability' was made from data"):
+        cw.batch_reconstruct(**options)
+    cw.batch_reconstruct(replace=True, **options)
+    assert set(cw.run("b.stability").stability["head"]) == {"B", "T"}
+
+
+def test_a_rerun_sees_a_dataset_that_it_would_now_use(net, file):
+    options = {"name": "b", **LINK, "method": "guided"}
+    cw.batch_reconstruct(**options)
+    cw.load_localization(file("#Node ExtMem Cytosol Nucleus; R 1 0 0; A 1 1 0; T 0 1 1"))
+    assert cw.batch_reconstruct(replace=True, **options)["status"].tolist() == ["computed"]
+
+
+def test_a_rerun_of_trainings_sees_an_edited_network(graph):
+    options = {"name": "b", "workers": 1, **load_logic()}
+    cw.batch_train(**options)
+    line = ["batch", "train", "--name", "b", "--pkn", "prior", "--experiment", "data"]
+    assert [row["status"] for row in cellwiring_json(*line)] == ["skipped"]
+    cw.query("MATCH ({name: 'AKT'})-[link:REGULATES]->({name: 'GSK3'}) SET link.sign = 1")
+    with pytest.raises(cw.NameInUseError, match="data that have changed"):
+        cw.batch_train(**options)
 
 
 def test_one_failure_does_not_stop_the_rest(net):

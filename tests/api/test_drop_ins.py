@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from cellwiring.api.drop_ins import locpl, pathlinker
-from cellwiring.engine.errors import InputError
+from cellwiring.engine.errors import CellwiringError, InputError
 from tests.api.test_references import HUMAN, SCORES
 from tests.support import cellwiring, cellwiring_json
 
@@ -120,6 +120,48 @@ def test_the_last_repeat_wins_and_costs_may_exceed_1(file, tmp_path, caplog):
     assert "passed over 1 row, on line 1" in caplog.text
     with pytest.raises(InputError, match="above 1"):
         pathlinker(network, nodes, prefix=f"{tmp_path}/")
+
+
+def test_messages_name_only_what_the_drop_ins_have(file, tmp_path, caplog):
+    flags = set(re.findall(r"--[\w-]+", cellwiring("locpl", "--help").stdout))
+    good = {
+        "network": "R A .9; A T .8",
+        "nodes": "R source; T target",
+        "scores": "#Node ExtMem Cytosol Nucleus; R 1 0 0; A 1 1 0; T 0 1 1",
+    }
+    messages = []
+    for mistake in [
+        {"network": "R A 9; A T 5"},
+        {"network": "R T .5; R A .5"},
+        {"network": "R A .5; T A .5"},
+        {"network": "R; T"},
+        {"network": "R Nucleus .5; T Cytosol .5"},
+        {"network": good["scores"]},
+        {"nodes": "R source; A other"},
+        {"nodes": good["network"]},
+        {"scores": "#Node ExtMem Cytosol Nucleus; X 1 0 0"},
+        {"scores": good["network"]},
+    ]:
+        network, nodes, scores = map(file, (good | mistake).values())
+        with pytest.raises(CellwiringError) as refusal:
+            locpl(network, nodes, "-", scores, prefix=f"{tmp_path}/")
+        messages.append(str(refusal.value))
+    assert "pass --no-log-transform" in messages[0]
+    for message in messages + caplog.messages:
+        assert flags.issuperset(re.findall(r"--[\w-]+", message)) and "load " not in message, message
+
+
+def test_only_a_prefix_that_was_given_overwrites(file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    inputs = file("R A .9; A T .8"), file("R source; T target")
+    (edges := tmp_path / "outk-100-ranked-edges.txt").write_text("earlier")
+    for _ in range(2):
+        pathlinker(*inputs)
+    assert len(rows(edges)) == 3
+    pathlinker(*inputs, prefix="out", edge_penalty=2)
+    assert [path.read_text() for path in tmp_path.glob("*-old*")] == ["earlier"]
+    with pytest.raises(InputError, match="is a file"):
+        pathlinker("unread", "unread", prefix=f"{edges}/run")
 
 
 def test_the_original_flags_work_with_no_database(file, tmp_path):

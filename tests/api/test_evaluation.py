@@ -65,6 +65,22 @@ def test_compare_runs_every_method_and_draws(loaded, tmp_path):
     assert "guided on net" in result.describe()
 
 
+def test_plots_overwrite_only_with_replace(loaded, tmp_path):
+    link()
+    (own := tmp_path / "f1.svg").write_text("mine")
+    evaluate(["run"], plots=tmp_path, plot_format="svg")
+    assert own.read_text() == "mine"
+    evaluate(["run"], plots=tmp_path, plot_format="svg", replace=True)
+    assert own.read_bytes() == (tmp_path / "f1-2.svg").read_bytes()
+
+
+def test_the_demo_has_known_and_novel_edges(graph):
+    run = cw.demo().reconstruction
+    novel = cw.query("novel-edges", {"run": run.name, "pathway": run.summary["pathway"], "top": 100})
+    assert 0 < len(novel) < len(run.edges)
+    assert evaluate([run.name]).figures["recall"][0] > 0
+
+
 def test_the_seed_shuffles_the_ties_of_pathlinker_alone(graph, file):
     inner = [f"X{number}" for number in range(30)]
     cw.load_interactome(
@@ -94,7 +110,9 @@ def test_mistakes_leave_the_graph_as_it_was(loaded, file):
         ({"pathway": "bare"}, "no known edges"),
         ({"pathway": "foreign"}, "none of the pathway's edges"),
         ({"window": 0}, "--window"),
-        ({"plots": file("a")}, "Give --plots a folder"),
+        ({"plots": file("a")}, "is a file. Name a folder"),
+        ({"plots": file("a") / "inner"}, "is a file"),
+        ({"plot_format": "svg"}, "no effect without --plots"),
         ({"name": "run", "replace": True}, "which it judges"),
     ]:
         with pytest.raises(cw.InputError, match=message):

@@ -109,7 +109,7 @@ def test_figures_are_saved_with_their_names_and_colours(graph, tmp_path):
     assert share((255, 0, 0), "colourblind") == 0
 
     for mistake in ({"file": tmp_path / "a.gif"}, {"k": 0}, {"show": "fit"}, {"palette": "pink"}):
-        with pytest.raises(cw.InputError, match=r"Choose|Give a number"):
+        with pytest.raises(cw.InputError, match=r"Choose|Give a whole number"):
             figure(run.name, **{"file": tmp_path / "b.svg"} | mistake)
     assert sorted(path.name for path in tmp_path.glob("[ab].*")) == ["a.PDF", "a.svg"]
 
@@ -124,6 +124,14 @@ def test_a_figure_is_the_same_in_any_thread_and_style(graph, tmp_path):
         assert matplotlib.rcParams["font.size"] == 30
     tips = {(link.tail, link.tip) for link in model_diagram(run).links if link.tail in AWKWARD}
     assert tips == {(AWKWARD[0], "none"), (AWKWARD[1], "bar")}
+
+
+def test_options_for_paths_are_refused_for_a_model(graph, tmp_path):
+    run = outputs.awkward_model(tmp_path)
+    for write, name in ((cw.figure, "a.svg"), (cw.report, "a.html")):
+        for option in ({"k": 100}, {"palette": "paper"}):
+            with pytest.raises(cw.InputError, match="concerns paths"):
+                write(run.name, file=tmp_path / name, **option)
 
 
 def test_the_fit_shows_each_value_in_its_place(graph, shared):

@@ -1,0 +1,115 @@
+"""Writing users' files. Each appears whole or not at all, and only one that the user named is overwritten."""
+
+import os
+import secrets
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from itertools import count
+from pathlib import Path
+
+from cellwiring.api.options import File
+from cellwiring.engine.errors import InputError
+from cellwiring.queries.reporting import log
+
+MEDIA_TYPES = {
+    ".tsv": "text/tab-separated-values",
+    ".csv": "text/csv",
+    ".sif": "text/plain",
+    ".bnet": "text/plain",
+    ".graphml": "application/graphml+xml",
+    ".cx2": "application/json",
+    ".sbml": "application/sbml+xml",
+    ".html": "text/html",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".pdf": "application/pdf",
+}
+_NEVER_WRITTEN = (".xlsx", ".xls", ".ods", ".docx", ".pptx", ".jpg", ".jpeg", ".tif", ".tiff", ".eps")
+
+
+def writable(file: File, held: str | None = None) -> Path:
+    """Check a destination before the work is done. `held` is the suffix of the type of file that it gets."""
+    path = Path(file).expanduser()
+    promised = path.suffix.lower()
+    known = {*MEDIA_TYPES, *_NEVER_WRITTEN, ".gz", ".zip"} | (set() if held == ".cx2" else {".json"})
+    if held is not None and promised != held and promised in known:
+        raise InputError(
+            f"{path.name} would hold {held[1:].upper()}, not {promised[1:].upper()}. "
+            f"Name it {path.stem}{held}, or ask for another format."
+        )
+    with _blaming(path):
+        if path.is_dir() or not path.parent.is_dir():
+            raise InputError(f"Cannot write {path}. Name a file in a folder that exists.")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"Cannot write {path}, which is read-only. Choose another name.")
+        if not _is_stream(path):
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+    return path
+
+
+def writable_folder(folder: File) -> Path:
+    """Check that a folder takes files, or could be made."""
+    path = Path(folder).expanduser()
+    with _blaming(path):
+        nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
+        if not nearest.is_dir():
+            raise InputError(f"Cannot write into {path}: {nearest} is a file. Name a folder.")
+        tempfile.TemporaryFile(dir=nearest).close()
+    return path
+
+
+def write_whole(files: Mapping[Path, bytes]) -> None:
+    """No file takes the place of an old one until all are on the disk. Missing folders are made."""
+    drafts = {}
+    with ExitStack() as cleanup:
+        for path, content in files.items():
+            with _blaming(path):
+                if _is_stream(path):
+                    path.write_bytes(content)
+                    continue
+                path.parent.mkdir(parents=True, exist_ok=True)
+                drafts[path] = draft = path.resolve().with_name(f".cellwiring-{secrets.token_hex(8)}")
+                cleanup.callback(draft.unlink, missing_ok=True)
+                with draft.open("xb") as stream:
+                    if path.exists():
+                        shutil.copymode(path, draft)
+                    stream.write(content)
+                    stream.flush()
+                    os.fsync(stream.fileno())
+        for path, draft in drafts.items():
+            with _blaming(path):
+                draft.replace(path.resolve())
+
+
+def write_beside(wished: Path, content: bytes) -> Path:
+    """For a name that we chose. If a file with other content has it, take NAME-2, NAME-3 and so on."""
+    for number in count(1):
+        path = wished if number == 1 else wished.with_stem(f"{wished.stem}-{number}")
+        with _blaming(path):
+            if not os.path.lexists(path):
+                write_whole({path: content})
+                break
+            if holds(path, content):
+                break
+    if path != wished:
+        log.warning("%s is left as it was, and the new file is %s.", wished, path)
+    return path
+
+
+def holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device, which must be written to and not replaced."""
+    return path.exists() and not path.is_file()
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
