@@ -17,14 +17,14 @@ def add_interactome(
     name: str,
     directed: bool | None = None,
     max_weight: float | None = None,
+    costs: bool = False,
     replace: bool = False,
 ) -> Loaded:
     """Store edges: `tail`, `head`, and any of `weight`, `directed`, `evidence`, `publications`,
     `tail_symbol`, `head_symbol` and `skip`, which holds the reason to skip a row.
     """
-    frame = _frame(data, "the interactions")
-    reading = loader.read_interactome(frame, directed=directed, max_weight=max_weight)
-    options = {"directed": directed, "max_weight": max_weight}
+    options: dict[str, Any] = {"directed": directed, "max_weight": max_weight, "costs": costs}
+    reading = loader.read_interactome(_frame(data, "the interactions"), **options)
     return stored("interactome", name, reading, queries.store_interactome, options, replace=replace)
 
 

@@ -91,9 +91,7 @@ def _source(graph: "queries.Graph", dataset: "queries.Entry", notices: list[str]
     found = known.accessions(network.proteins.tolist())
     if left := [protein for protein, accessions in found.items() if len(accessions) != 1]:
         notices.append(f"Kept ids of {dataset.name!r} that have no single accession: {listing(left, 5)}.")
-    ids = network.proteins.copy()
-    ids[:] = [min(accessions) if len(accessions) == 1 else protein for protein, accessions in found.items()]
-    return changed(network, proteins=ids)  # no longer canonical, which merging mends
+    return network.renamed({protein: min(one) for protein, one in found.items() if len(one) == 1})
 
 
 def _flags(

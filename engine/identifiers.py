@@ -6,8 +6,11 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from cellwiring.engine.arrays import Flags, Texts
 
 ACCESSION = r"(?:[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9](?:[A-Z][A-Z0-9]{2}[0-9]){1,2})"
 """UniProt's own pattern."""
@@ -98,6 +101,12 @@ class Identifiers:
             name: sorted(own & had or {other for protein in own for other in others[protein]} & had)
             for name, own in named.items()
         }
+
+
+def are_accessions(ids: Texts) -> Flags:
+    """For each id, whether it is UniProt's, of an entry or an isoform."""
+    found = pc.match_substring_regex(pa.array(ids, pa.string()), f"^{ACCESSION}(?:-|$)")
+    return np.asarray(found, np.bool_)
 
 
 def _among(table: Any, column: Any, wanted: Iterable[str]) -> Any:

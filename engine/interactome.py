@@ -1,6 +1,6 @@
 """Proteins and the weighted interactions between them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -33,6 +33,8 @@ class Interactome:
     """For each edge, its kinds of evidence, sorted and joined by `|`; '' where it has none."""
     publications: Texts | None = None
     """Likewise, its PubMed ids."""
+    costs: bool = False
+    """Whether weights are costs, of which the lowest is best. Otherwise they are probabilities."""
 
     @classmethod
     def of(
@@ -62,11 +64,13 @@ class Interactome:
         directed: ArrayLike,
         evidence: TextColumn | None = None,
         publications: TextColumn | None = None,
+        *,
+        costs: bool = False,
     ) -> Self:
         """As `of`, for rows whose ends are indices of `proteins`, which is distinct and ascending."""
         one_way = np.broadcast_to(np.asarray(directed, dtype=np.bool_), tail.shape)
         edges = Repeats.of_edges(tail, head, one_way, len(proteins))
-        return cls.merging(edges, proteins, tail, head, weight, one_way, evidence, publications)
+        return cls.merging(edges, proteins, tail, head, weight, one_way, evidence, publications, costs=costs)
 
     @classmethod
     def merging(
@@ -79,18 +83,20 @@ class Interactome:
         directed: Flags,
         evidence: TextColumn | None,
         publications: TextColumn | None,
+        *,
+        costs: bool,
     ) -> Self:
         """As `among`, for a caller that has grouped the rows. A weight of NaN yields to any other."""
         weights = np.broadcast_to(np.asarray(weight, dtype=np.float64), tail.shape)
         # The steps that need most memory come first, while the least is held.
         lists = [None if texts is None else edges.unions(texts) for texts in (evidence, publications)]
-        best = np.fmax.reduceat(weights[edges.rows], edges.starts)
+        best = (np.fmin if costs else np.fmax).reduceat(weights[edges.rows], edges.starts)
         first = edges.rows[edges.starts]
         tail, head, directed = tail[first], head[first], directed[first]
         del first
         flip = ~directed & (tail > head)
         tail[flip], head[flip] = head[flip], tail[flip]
-        return cls(proteins, tail, head, best, directed, *lists)
+        return cls(proteins, tail, head, best, directed, lists[0], lists[1], costs)
 
     @cached_property
     def out_degrees(self) -> Offsets:
@@ -105,15 +111,24 @@ class Interactome:
         tail = np.concatenate([self.tail, self.head[back]])
         head = np.concatenate([self.head, self.tail[back]])
         rows, starts = Repeats.of(tail.astype(np.int64) * len(self.proteins) + head, tail != head)
-        weight = np.maximum.reduceat(np.concatenate([self.weight, self.weight[back]])[rows], starts)
+        weight = (np.fmin if self.costs else np.fmax).reduceat(
+            np.concatenate([self.weight, self.weight[back]])[rows], starts
+        )
         first = rows[starts]
-        return Interactome(self.proteins, tail[first], head[first], weight, np.ones(len(first), np.bool_))
+        directed = np.ones(len(first), np.bool_)
+        return Interactome(self.proteins, tail[first], head[first], weight, directed, costs=self.costs)
 
     def keeping(self, edges: Flags) -> "Interactome":
         """The flagged edges, among the same proteins."""
-        lists = (None if texts is None else texts[edges] for texts in (self.evidence, self.publications))
+        evidence, papers = (None if t is None else t[edges] for t in (self.evidence, self.publications))
         columns = self.tail[edges], self.head[edges], self.weight[edges], self.directed[edges]
-        return Interactome(self.proteins, *columns, *lists)
+        return Interactome(self.proteins, *columns, evidence, papers, self.costs)
+
+    def renamed(self, ids: Mapping[str, str]) -> "Interactome":
+        """The network with other ids for some proteins. Those that get the same id become one."""
+        proteins, (place,) = encoded([ids.get(protein, protein) for protein in self.proteins])
+        columns = self.weight, self.directed, self.evidence, self.publications
+        return Interactome.among(proteins, place[self.tail], place[self.head], *columns, costs=self.costs)
 
     def flags(self, ids: Iterable[str]) -> Flags:
         """For each protein, whether it is one of `ids`."""

@@ -1,11 +1,12 @@
 """Where in the cell each protein is found."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from cellwiring.engine.arrays import Floats, Texts, positions
+from cellwiring.engine.repeats import TextColumn, encoded
 
 COMPARTMENTS = ("ExtMem", "Cytosol", "Nucleus", "Mitochondria")
 """The compartments of LocPL's score file, as the graph spells them."""
@@ -28,6 +29,21 @@ class Localization:
     proteins: Texts
     compartments: tuple[str, ...]
     scores: Floats
+
+    @classmethod
+    def of(cls, ids: TextColumn, compartments: Sequence[str], scores: Floats) -> "Localization":
+        """From a row of scores for each id. A repeated protein keeps its highest in each compartment."""
+        proteins, (place,) = encoded(ids)
+        best = np.zeros((len(compartments), len(proteins)))
+        for highest, column in zip(best, scores.T, strict=True):
+            np.maximum.at(highest, place, column)
+        return cls(proteins, tuple(compartments), np.ascontiguousarray(best.T))
+
+    def renamed(self, ids: Mapping[str, str]) -> "Localization":
+        """The scores with other ids for some proteins."""
+        return self.of(
+            [ids.get(protein, protein) for protein in self.proteins], self.compartments, self.scores
+        )
 
     def scores_of(self, proteins: Texts) -> Floats:
         """The scores of any proteins, with 0 for those that are unknown."""

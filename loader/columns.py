@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cellwiring.engine.arrays import Flags, Indices
+from cellwiring.engine.arrays import Flags, Indices, Offsets
 from cellwiring.loader.cells import Strings, flags, matches
 
 
@@ -84,8 +84,8 @@ class Column:
         """This column, with its empty cells filled from the other."""
         return self.unless(self.empty, other)
 
-    def keeping(self, rows: Flags) -> "Column":
-        """The flagged rows, and no cell that they lack."""
+    def keeping(self, rows: Flags | Offsets) -> "Column":
+        """The flagged or numbered rows, and no cell that they lack."""
         codes = self.codes[rows]
         used = np.zeros(len(self.texts), np.bool_)
         used[codes] = True

@@ -14,9 +14,11 @@ from cellwiring.engine.repeats import encoded
 from cellwiring.loader.account import Account
 from cellwiring.loader.columns import Column
 from cellwiring.loader.edge_rows import EdgeRows
+from cellwiring.loader.headers import folded, naming
+from cellwiring.loader.names import odd_name_notices
 from cellwiring.loader.numerals import parse_numbers
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.table import Table, folded, naming, odd_name_notices
+from cellwiring.loader.table import Table
 from cellwiring.loader.wording import counted, shown
 
 _COLUMNS = {

@@ -6,13 +6,16 @@ import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.errors import InputError, listing, suggestion
+from cellwiring.engine.identifiers import ACCESSION
 from cellwiring.loader.account import declined
 from cellwiring.loader.cells import SPACES, matches
 from cellwiring.loader.columns import Column
 from cellwiring.loader.edge_rows import EdgeRows
+from cellwiring.loader.headers import Spellings, folded, naming
+from cellwiring.loader.names import without_decimals
 from cellwiring.loader.numerals import PROBABILITY
 from cellwiring.loader.sources import Frame
-from cellwiring.loader.table import Spellings, Table, folded, naming
+from cellwiring.loader.table import Table
 from cellwiring.loader.wording import shown
 
 MAX_OVERSHOOT = 1.05
@@ -29,16 +32,27 @@ EDGE_COLUMNS = {
     "tail_symbol": ("tailsymbol",),
     "head_symbol": ("headsymbol",),
 }
+_COST = ("cost", "costs", "edgecost")
 is_edge_header = naming(EDGE_COLUMNS, "tail", "head")
 
 _DIRECTED = r"(?i)^(?:d|directed|true|t|yes|y|1)$"
 _UNDIRECTED = r"(?i)^(?:u|undirected|false|f|no|n|0)$"
 _DIRECTION_WORD = r"(?i)^(?:[ud]|(?:un)?directed)$"
+_ID_SHAPES = {
+    "UniProt accessions": f"^{ACCESSION}(?:-[0-9]+)?$",
+    "numbers": r"^[0-9]+(?:\.0)?$",
+    "Ensembl ids": "ENS[A-Z]*[0-9]{11}",
+    "UniProt entry names": "^[A-Z0-9]+_(?:HUMAN|MOUSE|RAT|YEAST)$",
+}
+_SAMPLE = 2_000
+"""The rows that show whether a file is no network at all."""
 
 
-def spellings_with(columns: Collection[str]) -> Spellings:
+def spellings_with(columns: Collection[str], *, costs: bool) -> Spellings:
     """The known columns, with those that the user named as in `tail=Bait` in place of ours."""
     spellings = dict(EDGE_COLUMNS)
+    if costs:
+        spellings["weight"] = (*_COST, *spellings["weight"])
     for assignment in columns:
         role, _, name = (part.strip() for part in assignment.partition("="))
         if role not in EDGE_COLUMNS or not folded(name):
@@ -74,7 +88,11 @@ class EdgeTable:
             _named_columns(first, spellings, also_used) if first.header else _columns_in_order(first)
         )
         if not first.header:
-            _refuse_scores_as_ids(first)
+            _refuse_scores_as_ids(first.head(_SAMPLE))
+        if len(self.places) == 2 and (
+            not first.header or folded(first.header[self.places["tail"]]) == "from"
+        ):
+            _refuse_mapping(first.head(_SAMPLE), self.places["tail"], self.places["head"])
         self.directed, self.unstated, self.unbounded = directed, unstated, unbounded
         self.notices = first.unused_notices([*self.places.values(), *also_used])
         self._first_line = first.lines[0]
@@ -108,12 +126,14 @@ class EdgeTable:
         )
         blank = table.column(None)
         named = (symbols[0] or blank, symbols[1] or blank) if any(symbols) else None
-        papers = papers and papers.replace("[;,]", "|")
+        papers = papers and Column(without_decimals(papers.texts), papers.codes).replace("[;,]", "|")
         return EdgeRows(ends, one_way, weight, evidence, papers, named, skip=skip)
 
 
 def _named_columns(table: Table, spellings: Spellings, also_used: Collection[int]) -> dict[str, int]:
     places = table.locate(spellings)
+    if "weight" not in places and (cost := table.locate({"cost": _COST})):
+        raise table.header_error(f"{table.label(cost['cost'])} holds costs. Pass --costs, or remove it.")
     if "weight" not in places or "directed" not in places:
         for column in table.unused([*places.values(), *also_used]):
             if "directed" not in places and table.mostly(column, _DIRECTION_WORD):
@@ -154,6 +174,21 @@ def _refuse_scores_as_ids(table: Table) -> None:
                     f"the {end} {shown(cells[row])} is a score, not a protein. Start each row with two "
                     "proteins, or name the columns in a header. For compartments, use `load localization`.",
                 )
+
+
+def _refuse_mapping(table: Table, *columns: int) -> None:
+    """A mapping of ids has the shape of a network without weights. UniProt heads its own From and To."""
+    ends = [table.column(column) for column in columns]
+    if len(table) < 3 or not set(ends[0].texts.to_pylist()).isdisjoint(ends[1].texts.to_pylist()):
+        return
+    for kind, shape in _ID_SHAPES.items():
+        few, most = sorted(end.matches(shape).mean() for end in ends)
+        if few <= 0.1 and most >= 0.7:
+            raise table.header_error(
+                f"only one of the two columns holds {kind}, and no id is in both, so this looks like a "
+                "mapping of ids. Use `load identifiers`. If it is a network, start it with the header "
+                "source target."
+            )
 
 
 def _weights(table: Table, column: int, unbounded: bool) -> Floats:

@@ -15,8 +15,9 @@ from cellwiring.engine.repeats import Repeats, encoded
 from cellwiring.loader.account import Account
 from cellwiring.loader.columns import Column
 from cellwiring.loader.edge_rows import EdgeRows, Sieve
+from cellwiring.loader.names import odd_name_notices
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.table import Table, odd_name_notices
+from cellwiring.loader.table import Table
 from cellwiring.loader.wording import counted, on_lines
 
 _LOOP = "self-loop"
@@ -65,7 +66,7 @@ def collect_edges(
     lists = (
         pa.chunked_array(held.pop(name)) if name in held else None for name in ("evidence", "publications")
     )
-    network = Interactome.merging(edges, proteins, tail, head, weight, directed, *lists)
+    network = Interactome.merging(edges, proteins, tail, head, weight, directed, *lists, costs=costs)
     weighted = _weighted(network, max_weight, notices)
     notices += odd_name_notices(proteins)
     if (loop := tail == head).any():
@@ -137,12 +138,14 @@ def _merge_notices(
         )
     if repeats := len(edges.rows) - len(edges.starts) - mirrored:
         notices.append(f"Merged {counted(repeats, 'repeated row')}; an edge keeps all its evidence.")
-    torn = np.fmin.reduceat(weight[edges.rows], edges.starts) < network.weight
+    worst = np.fmax if network.costs else np.fmin
+    torn = abs(worst.reduceat(weight[edges.rows], edges.starts) - network.weight) > 0
     places, sizes = edges.within(torn)
     rows = edges.rows[places]
-    if len(lower := np.sort(rows[weight[rows] < np.repeat(network.weight[torn], sizes)])):
+    if len(worse := np.sort(rows[abs(weight[rows] - np.repeat(network.weight[torn], sizes)) > 0])):
+        kept, other = ("lowest cost", "higher") if network.costs else ("highest weight", "lower")
         notices.append(
-            f"An edge keeps its highest weight: passed over a lower one in {counted(len(lower), 'row')}, "
-            f"on {on_lines(lines[lower])}."
+            f"An edge keeps its {kept}: passed over a {other} one in {counted(len(worse), 'row')}, "
+            f"on {on_lines(lines[worse])}."
         )
     return notices

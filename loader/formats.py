@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 from cellwiring.engine.errors import InputError, listing, suggestion
 from cellwiring.loader import comppi, kgml, mitab, physical, signaling
 from cellwiring.loader.edge_rows import EdgeRows
-from cellwiring.loader.layout import HeaderTest
+from cellwiring.loader.headers import HeaderTest
 from cellwiring.loader.sources import Source
 from cellwiring.loader.table import Table
 from cellwiring.loader.wording import fault

@@ -11,7 +11,7 @@ from cellwiring.engine.identifiers import ISOFORM
 from cellwiring.engine.logic.network import distances
 from cellwiring.loader.account import Account
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.table import read_tables
+from cellwiring.loader.table_reader import Dialect, read_tables
 from cellwiring.loader.text import read_text
 from cellwiring.loader.wording import fault, shown
 
@@ -44,7 +44,7 @@ def read_descendants(path: Path, term: str) -> set[str]:
 def read_annotated(path: Path, terms: set[str]) -> Reading[tuple[str, ...]]:
     """The ids of the gene products that a GAF 2.x file annotates to any of the terms, but not with NOT."""
     account, symbols = Account(), dict[str, str]()
-    for table in read_tables(path, lambda _: False, comment="!"):
+    for table in read_tables(path, lambda _: False, Dialect(comment="!")):
         table.refuse_short_rows(15)
         term = table.column(4)
         if not (fine := term.matches("^GO:[0-9]{7}$")).all():

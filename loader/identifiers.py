@@ -14,11 +14,13 @@ from cellwiring.loader.account import Account, declined
 from cellwiring.loader.cells import flags, matches
 from cellwiring.loader.columns import Column
 from cellwiring.loader.edge_rows import taxon
+from cellwiring.loader.headers import PROTEIN_COLUMN, folded
+from cellwiring.loader.names import odd_name_notices
 from cellwiring.loader.numerals import MISSING
-from cellwiring.loader.protein_list import PROTEIN_COLUMN
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.sources import Source
-from cellwiring.loader.table import Table, folded, odd_name_notices, read_tables
+from cellwiring.loader.table import Table
+from cellwiring.loader.table_reader import Dialect, read_tables
 from cellwiring.loader.wording import fault, shown
 
 _NAMES = {
@@ -81,7 +83,7 @@ def read_identifiers(source: Source, *, organism: str | None = None) -> Reading[
     """Read any of UniProt's forms, in chunks. An isoform's names go to its entry."""
     account, parts, notices = Account(), list[list[Any]](), list[str]()
     origins = []
-    for table in read_tables(source, _is_header, after=_RULE):
+    for table in read_tables(source, _is_header, Dialect(after=_RULE)):
         table.refuse_long_rows()
         protein, found, taxa = _named(table, notices) if table.header else _unnamed(table)
         protein = protein.replace(ISOFORM, r"\1")
@@ -103,7 +105,7 @@ def read_identifiers(source: Source, *, organism: str | None = None) -> Reading[
         raise account.nothing_kept(table)
     identifiers, first = Identifiers.of(parts).distinct(np.concatenate(origins))
     names_only = identifiers.table.filter(pc.equal(identifiers.table["kind"], "symbol"))["name"]
-    notices = [*table.notices, *dict.fromkeys(notices), *odd_name_notices(names_only.to_pylist())]
+    notices = [*table.notices, *dict.fromkeys(notices), *odd_name_notices(names_only.combine_chunks())]
     proteins = pc.unique(identifiers.table["protein"])
     if 0 < 2 * len(odd := proteins.filter(~matches(proteins, _ENTRY)).to_pylist()) < len(proteins):
         notices.append(f"Most proteins are accessions, but not {listing(map(shown, odd), 5)}.")

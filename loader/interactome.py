@@ -15,11 +15,13 @@ from cellwiring.loader.edge_table import EdgeTable, spellings_with
 from cellwiring.loader.edge_table import is_edge_header as is_edge_header
 from cellwiring.loader.edges import collect_edges
 from cellwiring.loader.formats import FORMATS, any_header, check_format, checked_rows, has_ending, recognised
+from cellwiring.loader.headers import Spellings, naming
 from cellwiring.loader.kgml import kgml_frame
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.sources import Source
-from cellwiring.loader.table import Spellings, Table, naming, read_tables
-from cellwiring.loader.wording import shown
+from cellwiring.loader.table import Table
+from cellwiring.loader.table_reader import read_tables
+from cellwiring.loader.wording import fault, shown
 
 
 def read_interactome(
@@ -41,8 +43,12 @@ def read_interactome(
         raise InputError(
             f"--max-weight is {max_weight:g}. Weights are probabilities; give one above 0, up to 1."
         )
-    spellings = spellings_with(columns)
+    if costs and sieve and sieve.min_weight is not None:
+        raise InputError("With --costs, --min-weight would skip the best edges. Leave it out.")
+    spellings = spellings_with(columns, costs=costs)
     found, first, tables = open_interactions(source, format, columns, spellings)
+    if costs and found in FORMATS:
+        raise fault(source, None, f"the scores of the format {found} are no costs. Leave out --costs.")
     sieve = replace(
         sieve or Sieve(), fold_isoforms=found in FORMATS and found != "comppi" and not keep_isoforms
     )

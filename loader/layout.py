@@ -2,19 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from cellwiring.loader.cells import SPACES, Lines, split_line
+from cellwiring.loader.headers import HeaderTest
 from cellwiring.loader.numerals import NUMBER
 from cellwiring.loader.sources import Source
 from cellwiring.loader.wording import fault, on_lines, shown
-
-HeaderTest = Callable[[Sequence[str]], bool]
-"""Whether trimmed cells are the column names of a format. Only known names make a header."""
 
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", ",": "commas", SPACES: "spaces"}
 _LINES_SEARCHED = 100

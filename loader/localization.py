@@ -1,5 +1,6 @@
 """LocPL's file of localization scores: a protein, then a column for each compartment."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
@@ -7,13 +8,14 @@ import numpy as np
 
 from cellwiring.engine.errors import listing
 from cellwiring.engine.localization import COMPARTMENTS, Localization, parts_of
-from cellwiring.engine.repeats import encoded
 from cellwiring.loader.comppi import comppi_localization, is_comppi_localization
+from cellwiring.loader.headers import PROTEIN_COLUMN, folded
+from cellwiring.loader.names import odd_name_notices
 from cellwiring.loader.numerals import PROBABILITY
-from cellwiring.loader.protein_list import PROTEIN_COLUMN
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.sources import Source
-from cellwiring.loader.table import Table, folded, joined, odd_name_notices, read_tables
+from cellwiring.loader.table import Table
+from cellwiring.loader.table_reader import joined, read_tables
 from cellwiring.loader.wording import counted, on_lines
 
 _OTHER_SPELLINGS = {
@@ -34,12 +36,11 @@ def read_localization(source: Source) -> Reading[Localization]:
     table.refuse_long_rows()
     protein, compartments = _columns(table)
     table.refuse_short_rows()
-    proteins, (index,) = encoded(table.ids(protein, "protein").coded())
+    ids = table.ids(protein, "protein")
     written = np.column_stack(
         [table.probabilities(column, f"{name} score", optional=True) for name, column in compartments.items()]
     )
-    scores = np.zeros((len(proteins), len(compartments)))
-    np.maximum.at(scores, index, np.nan_to_num(written))
+    content = Localization.of(ids.coded(), list(compartments), np.fmax(written, 0))
 
     notices = [*table.notices, *table.unused_notices([protein, *compartments.values()])]
     if absent := [name for name in COMPARTMENTS if not parts_of(name, list(compartments))]:
@@ -47,13 +48,14 @@ def read_localization(source: Source) -> Reading[Localization]:
     if (missing := np.isnan(written)).any():
         lines = on_lines(table.lines[missing.any(axis=1)])
         notices.append(f"Read {counted(missing.sum(), 'missing score')} as 0, on {lines}.")
-    if repeats := len(table) - len(proteins):
+    if repeats := len(table) - len(content.proteins):
+        repeated = sorted(name for name, rows in Counter(ids.cells().to_pylist()).items() if rows > 1)
         notices.append(
-            f"Merged {counted(repeats, 'repeated row')} of {listing(proteins[np.bincount(index) > 1], 5)}; "
+            f"Merged {counted(repeats, 'repeated row')} of {listing(repeated, 5)}; "
             "a protein keeps its highest score in each compartment."
         )
-    notices += odd_name_notices(proteins)
-    return Reading(Localization(proteins, tuple(compartments), scores), len(table), tuple(notices), repeats)
+    notices += odd_name_notices(ids.texts)
+    return Reading(content, len(table), tuple(notices), repeats)
 
 
 def _is_header(cells: Sequence[str]) -> bool:

@@ -11,7 +11,8 @@ from cellwiring.loader.midas_header import MidasColumns, is_midas_header, midas_
 from cellwiring.loader.numerals import NUMBER
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.sources import Source
-from cellwiring.loader.table import Table, read_table
+from cellwiring.loader.table import Table
+from cellwiring.loader.table_reader import read_table
 from cellwiring.loader.wording import counted, fault, on_lines, shown
 
 MAX_VALUES = 50_000_000

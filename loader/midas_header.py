@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from cellwiring.engine.errors import listing, suggestion
-from cellwiring.loader.table import NO_NAME, Table, folded
+from cellwiring.loader.headers import folded
+from cellwiring.loader.names import NO_NAME
+from cellwiring.loader.table import Table
 
 _PREFIXED = re.compile(r"(TR|DA|DV|ID)\s*:\s*(.*)", re.IGNORECASE)
 _CELL_LINE = ("cellline", "celllines", "celltype")

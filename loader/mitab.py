@@ -8,8 +8,9 @@ from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.identifiers import ACCESSION
 from cellwiring.loader.columns import Column
 from cellwiring.loader.edge_rows import NO_PROTEIN, EdgeRows
+from cellwiring.loader.headers import folded
 from cellwiring.loader.numerals import parse_numbers
-from cellwiring.loader.table import Table, folded
+from cellwiring.loader.table import Table
 from cellwiring.loader.wording import shown
 
 # The fifteen columns of MITAB 2.5 start every version. B's column follows A's.

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from cellwiring.engine.interactome import Interactome
 from cellwiring.loader.interactome import interactome_of, is_edge_header
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.table import read_table
+from cellwiring.loader.table_reader import read_table
 from cellwiring.loader.wording import counted, on_lines
 
 

@@ -13,10 +13,12 @@ from cellwiring.engine.skipped import Skipped
 from cellwiring.loader.edge_rows import Sieve
 from cellwiring.loader.edge_table import EdgeTable, is_edge_header
 from cellwiring.loader.edges import collect_edges, distinct_pairs, named_pairs
-from cellwiring.loader.protein_list import PROTEIN_COLUMN
+from cellwiring.loader.headers import PROTEIN_COLUMN, folded, naming
+from cellwiring.loader.names import odd_name_notices
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.sources import Source
-from cellwiring.loader.table import Table, folded, naming, odd_name_notices, read_table
+from cellwiring.loader.table import Table
+from cellwiring.loader.table_reader import read_table
 from cellwiring.loader.wording import counted, fault, on_lines, shown
 
 _RECEPTOR = ("source", "receptor")
@@ -62,7 +64,7 @@ def read_pathway(nodes: Source, edges: Source | None = None) -> Reading[Pathway]
     members = set(ids)
     if repeats := len(ids) - len(members):
         notices.append(f"Merged {counted(repeats, 'repeated row')}; a node keeps all its types.")
-    notices += odd_name_notices(members)
+    notices += odd_name_notices(ids)
     symbols = _symbols(table, places["node"], places["symbol"]) if "symbol" in places else []
 
     rows, network = len(table), None
@@ -125,7 +127,7 @@ def _read_edges(source: Source) -> tuple[Reading[Interactome], _Symbols]:
 
 
 def _symbols(table: Table, ids: int, symbols: int) -> _Symbols:
-    pairs = zip(table.texts(ids).to_pylist(), table.texts(symbols).to_pylist(), strict=True)
+    pairs = zip(table.names(ids, "node").to_pylist(), table.texts(symbols).to_pylist(), strict=True)
     return [(node, symbol) for node, symbol in pairs if symbol]
 
 

@@ -9,7 +9,8 @@ from cellwiring.engine.arrays import Flags
 from cellwiring.engine.identifiers import ACCESSION
 from cellwiring.loader.columns import Column
 from cellwiring.loader.edge_rows import NO_PROTEIN, TAXA, EdgeRows
-from cellwiring.loader.table import Table, folded, naming
+from cellwiring.loader.headers import folded, naming
+from cellwiring.loader.table import Table
 from cellwiring.loader.wording import shown
 
 _BIOGRID = {
@@ -69,7 +70,13 @@ def looks_like_hippie(table: Table) -> bool:
 def hippie_rows(table: Table) -> EdgeRows:
     """A protein goes by its entry name if it has just one, or else by Entrez's id."""
     table.refuse_short_rows(5)
-    a, b = (table.column(c).extract("^(?P<it>[^,]+)$").otherwise(table.column(c + 1)) for c in (0, 2))
+    a, b = (table.column(column).extract("^(?P<it>[^,]+)$") for column in (0, 2))
+    a, b = (
+        names.otherwise(table.ids(column, "Entrez id", ~names.empty | table.column(column).empty))
+        if names.empty.any()
+        else names
+        for names, column in ((a, 1), (b, 3))
+    )
     notes, human = table.column(5), Column.constant(TAXA["human"], len(table))
     return EdgeRows(
         (a, b),

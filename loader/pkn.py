@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from cellwiring.engine.identifiers import ACCESSION, ISOFORM
-from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
+from cellwiring.engine.logic.network import LogicNetwork
 from cellwiring.loader.account import Account
 from cellwiring.loader.bnet import read_bnet
 from cellwiring.loader.choices import PknFormat
@@ -14,10 +14,12 @@ from cellwiring.loader.edge_rows import Sieve
 from cellwiring.loader.edges import distinct_pairs, named_pairs
 from cellwiring.loader.formats import any_header, check_format, checked_rows, has_ending, recognised
 from cellwiring.loader.kgml import kgml_frame
+from cellwiring.loader.links import Links
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.sif import is_sif_header, sif_of
+from cellwiring.loader.sif import SIF, is_sif_header, sif_of
 from cellwiring.loader.sources import Source
-from cellwiring.loader.table import Table, read_table
+from cellwiring.loader.table import Table
+from cellwiring.loader.table_reader import read_table
 from cellwiring.loader.text import read_bytes
 from cellwiring.loader.wording import counted, fault
 
@@ -40,7 +42,7 @@ def read_pkn(
 
         return read_sbml(source)
     formats = [name for name in _SIGNED_TABLES if format in (None, name)]
-    table = read_table(source, any_header(formats, is_sif_header))
+    table = read_table(source, any_header(formats, is_sif_header), SIF)
     if found := recognised(table, formats, named=format is not None):
         return _signed_links(table, found, sieve or Sieve())
     _refuse_filters(source, sieve)
@@ -73,13 +75,10 @@ def _signed_links(table: Table, format: str, sieve: Sieve) -> Reading[LogicNetwo
     if not account.kept:
         raise account.nothing_kept(table)
     row, negative = np.nonzero((rows.signs & kept).T)
-    ends = (column.cells().take(row).to_pylist() for column in (tail, head))
-    first: dict[tuple[str, str, int], int] = {}
-    for link, place in zip(zip(*ends, (1 - 2 * negative).tolist(), strict=True), row.tolist(), strict=True):
-        first.setdefault(link, place)
-    if both := sum((source, target, -1) in first for source, target, sign in first if sign > 0):
+    sources, targets = (names.keeping(row) for names in (tail, head))
+    links = Links.of(sources.coded(), negative == 0, targets.coded(), row)
+    if both := np.count_nonzero((np.diff(links.source) == 0) & (np.diff(links.target) == 0)):
         notices.append(f"Kept both signs for {counted(both, 'pair')} of species.")
-    network = LogicNetwork.of(Gate(target, (Input(source, sign),)) for source, target, sign in first)
     ids = [end.replace(ISOFORM, r"\1") for end in rows.ends]
     known = "^[0-9]+$" if format == "kgml" else f"^{ACCESSION}$"
     maps = distinct_pairs(
@@ -88,9 +87,9 @@ def _signed_links(table: Table, format: str, sieve: Sieve) -> Reading[LogicNetwo
             for end, name in zip(ids, (tail, head), strict=True)
         ]
     )
-    merged = account.kept - len(set(first.values()))
+    merged = account.kept - len(set(links.row.tolist()))
     reading = Reading(
-        network, account.rows, tuple(notices), merged, account.skipped, format, species=sorted(maps)
+        links.network(), account.rows, tuple(notices), merged, account.skipped, format, species=sorted(maps)
     )
     symbols = {protein: name for protein, name in sorted(maps, reverse=True) if name != protein}
     return reading if format == "kgml" else replace(reading, symbols=symbols)

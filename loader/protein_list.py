@@ -3,19 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from cellwiring.loader.headers import PROTEIN_COLUMN, folded
+from cellwiring.loader.names import odd_name_notices
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.table import folded, odd_name_notices, read_table
+from cellwiring.loader.table_reader import read_table
 from cellwiring.loader.wording import counted
-
-PROTEIN_COLUMN = (
-    *(
-        noun + ending
-        for noun in ("node", "protein", "uniprot", "uniprotkb", "accession", "gene")
-        for ending in ("", "s", "id", "ids", "accession", "name")
-    ),
-    *("id", "identifier", "entry", "name"),
-)
-"""The names of a column of protein ids, the preferred one first."""
 
 _SYMBOL_COLUMN = ("symbol", "genesymbol")
 

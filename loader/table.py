@@ -1,11 +1,9 @@
-"""The table reader under every format: cells by column, checked, with the line that each came from."""
+"""A table's cells by column, checked, with the line that each row came from."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,38 +12,17 @@ import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.errors import InputError, listing
-from cellwiring.loader.cells import Lines, Rows, Strings, flags, initials, matches, split_rows
+from cellwiring.loader.cells import Rows, Strings, flags, initials, matches
 from cellwiring.loader.columns import Column
-from cellwiring.loader.layout import SEPARATOR_NAMES, HeaderTest, Layout, find_layout
+from cellwiring.loader.headers import Spellings, folded
+from cellwiring.loader.layout import SEPARATOR_NAMES
+from cellwiring.loader.names import NO_NAME, REWRITTEN, complaint, unusual, without_decimals
 from cellwiring.loader.numerals import MISSING, ambiguous_numbers, parse_numbers
-from cellwiring.loader.sources import Frame, Sheet, Source
-from cellwiring.loader.text import read_chunks
-from cellwiring.loader.wording import counted, fault, on_lines, shown
-
-Spellings = Mapping[str, Sequence[str]]
-"""For each column of a format, its names in `folded` form, the preferred one first."""
-
-NO_NAME = r"^$|^#|[\x00-\x1f]"
-"""What cannot be an id. Spreadsheet errors such as #N/A start with #."""
+from cellwiring.loader.sources import Source
+from cellwiring.loader.wording import counted, fault, shown
 
 _FEW_COLUMNS = 100
 _PROBABILITIES = "The values are probabilities; rescale them to lie between 0 and 1."
-
-
-@lru_cache(maxsize=4096)
-def folded(name: str) -> str:
-    """A column name without letter case, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", name.casefold())
-
-
-def naming(spellings: Spellings, *required: str) -> HeaderTest:
-    """The test for a header that has all the `required` columns."""
-
-    def is_header(cells: Sequence[str]) -> bool:
-        names = set(map(folded, cells))
-        return all(not names.isdisjoint(spellings[column]) for column in required)
-
-    return is_header
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,13 +148,12 @@ class Table:
     def ids(self, column: int, what: str, exempt: Flags | bool = False) -> Column:
         """As `names`, but each distinct id once. Rows that are `exempt` may hold anything."""
         cells = self.column(column)
-        if (bad := cells.matches(NO_NAME) > exempt).any():
-            if name := cells[row := int(bad.argmax())]:
-                raise self.error(
-                    row, f"{what} {shown(name)} starts with # or holds a control character. Mend it."
-                )
-            raise self.empty_cell_error(row, what)
-        return cells
+        if (bad := unusual(cells.texts, f"{NO_NAME}|{REWRITTEN}")).any():
+            for row in np.flatnonzero(bad[cells.codes] > exempt)[:1]:
+                if name := cells[row]:
+                    raise self.error(row, f"{what} {complaint(name)}")
+                raise self.empty_cell_error(row, what)
+        return Column(without_decimals(cells.texts), cells.codes)
 
     def amounts(self, column: int, what: str, *, optional: bool = False) -> Floats:
         """A column of numbers that are not negative. If they are `optional`, missing ones are NaN."""
@@ -250,126 +226,3 @@ class Table:
                 remedy += " If this line is a header, its names are not known: start it with #."
             raise self.error(row, f"{what} {shown(text)} is not a finite number. {remedy}")
         return values
-
-
-def read_table(source: Source, is_header: HeaderTest) -> Table:
-    """Read a file whole. It has one or more data rows, none longer than its header if it has one."""
-    (table,) = read_tables(source, is_header, whole=True)
-    table.refuse_long_rows()
-    return table
-
-
-def read_tables(
-    source: Source, is_header: HeaderTest, *, whole: bool = False, comment: str = "#", after: str = ""
-) -> Iterator[Table]:
-    """Read a file in chunks, each of one or more rows. The last has the notices of all.
-
-    Lines that start with `comment` are skipped as those with # are. If one of the first lines matches the
-    pattern `after`, the table starts below it.
-    """
-    if isinstance(source, Frame):
-        yield _of_frame(source, is_header)
-        return
-    chunks = _chunks(source, is_header, whole, comment, after)
-    with ThreadPoolExecutor(1) as pool:  # the next chunk is unpacked and split while this one is used
-        coming = pool.submit(next, chunks, None)
-        while (table := coming.result()) is not None:
-            coming = pool.submit(next, chunks, None)
-            yield table
-
-
-def _chunks(
-    source: Path | Sheet, is_header: HeaderTest, whole: bool, comment: str, after: str
-) -> Iterator[Table]:
-    notices: list[str] = []
-    comments, repeats, continued = [], [], []
-    layout = held = None
-    first, rest, has_text = 1, b"", False
-    for chunk, last in read_chunks(source, notices, whole=whole):
-        lines = Lines.of(rest + chunk, first, comment)
-        has_text |= bool((lines.comment | lines.filled).any())
-        if layout is None:
-            if after and (ruled := matches(lines.texts[:100], after)).any():
-                lines.filled[: ruled.argmax() + 1] = False
-            layout = find_layout(source, lines, is_header)
-        split = split_rows(source, lines, max(0, layout.header_line - first + 1), layout.separator, last=last)
-        table = Table(
-            source, layout.separator, layout.header, layout.header_line, split.rows, split.lines, ()
-        )
-        if held or len(table):
-            among = np.flatnonzero(lines.comment[: split.stop]) + first
-            comments += among[among > (0 if held else split.lines[0])].tolist()
-        continued += split.continued
-        if (repeated := _repeated_headers(table)).any():
-            repeats += table.lines[repeated].tolist()
-            table = table.keeping(~repeated)
-        if len(table):
-            if held:
-                yield held
-            held = table
-        first, rest = first + split.stop, "".join(lines.texts[split.stop :].to_pylist()).encode()
-    if held is None or layout is None:
-        cause = "has no data rows" if has_text else "is empty"
-        raise fault(source, None, f"the file {cause}. Check the download or the export that made it.")
-    yield replace(held, notices=(*notices, *_line_notices(layout, continued, comments, repeats)))
-
-
-def joined(chunks: Sequence[Table]) -> Table:
-    """The chunks of one file as one table."""
-    if len(chunks) == 1:
-        return chunks[0]
-    cells = pa.concat_arrays([chunk.cells for chunk in chunks])
-    return replace(chunks[-1], cells=cells, lines=np.concatenate([chunk.lines for chunk in chunks]))
-
-
-def _line_notices(layout: Layout, continued: list[int], comments: list[int], repeats: list[int]) -> list[str]:
-    sentences = {
-        "A quoted cell runs on past {}; all up to its closing quote is one cell.": continued,
-        "Skipped comments among the rows, on {}.": comments,
-        "Skipped the header where it is repeated, on {}.": repeats,
-    }
-    return [*layout.notices, *(text.format(on_lines(lines)) for text, lines in sentences.items() if lines)]
-
-
-def _of_frame(frame: Frame, is_header: HeaderTest) -> Table:
-    width = len(frame.columns)
-    if not width or not (rows := len(frame.columns[0])):
-        raise fault(frame, None, "there are no rows.")
-    if frame.header and not is_header(frame.header):
-        names = listing(map(shown, frame.header))
-        raise fault(frame, None, f"the columns that are needed are not among {names}. Rename them.")
-    by_row = pa.concat_arrays(list(frame.columns)).take(
-        np.arange(width * rows).reshape(width, rows).T.ravel()
-    )
-    cells = pa.LargeListArray.from_arrays(np.arange(rows + 1) * width, by_row)
-    lines = np.arange(1, rows + 1) if frame.lines is None else np.array(frame.lines)
-    return Table(frame, "\t", frame.header, 0, cells, lines, ())
-
-
-def _repeated_headers(table: Table) -> Flags:
-    """Files that were joined end to end have a header for each part."""
-    rows = np.flatnonzero(table.lengths >= len(table.header) if table.header else [])
-    if len(rows) and table.header[0]:
-        initial = table.initials(0)[rows]
-        rows = rows[(initial == table.header[0].encode()[0]) | (initial <= ord(" "))]
-    starts = table.cells.offsets.to_numpy()
-    for column, name in enumerate(table.header):
-        if len(rows):
-            cells = pc.utf8_trim_whitespace(table.cells.values.take(starts[rows] + column))
-            rows = rows[flags(pc.equal(cells, name))]
-    return np.bincount(rows, minlength=len(table)) > 0
-
-
-def odd_name_notices(names: Iterable[str]) -> list[str]:
-    """Notices of ids that are kept as they are, though they may be a slip."""
-    distinct = pa.array(names if isinstance(names, np.ndarray) else list(names), pa.large_string())
-    month = "(?:Mar|Sep|Oct|Dec|Feb|Nov|Apr)"
-    kinds = {
-        "Each of these is read as one name, with its spaces or punctuation": r"[ ,;]",
-        "These look like symbols that a spreadsheet made into dates": rf"^(?:\d+-{month}|{month}-\d+)$",
-    }
-    found = {
-        kind: sorted(set(distinct.filter(matches(distinct, pattern)).to_pylist()))
-        for kind, pattern in kinds.items()
-    }
-    return [f"{kind}: {listing(map(shown, odd), 5)}." for kind, odd in found.items() if odd]

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cellwiring.engine.errors import InputError
+from cellwiring.loader import Sieve
 from cellwiring.loader.interactome import read_comppi_interactions, read_interactome
 
 
@@ -52,7 +53,7 @@ def test_ids_are_text_and_come_back_unchanged(write):
     assert list(reading.content.proteins) == ["007", "1956", "1e3", "2-Sep", '5\'-nucleotidase, "ecto"', "NA"]
     assert reading.content.weight.tolist() == [0.75] * 3
     assert "every edge gets 0.75" in reading.notices[0]
-    assert "dates: '2-Sep'" in reading.notices[-1]
+    assert "dates: '2-Sep'" in reading.notices[-2]
 
 
 def test_caps_drop_nothing(write):
@@ -147,3 +148,18 @@ def test_a_table_of_scores_is_no_network(write, shared):
         with pytest.raises(InputError, match="is a score, not a protein"):
             read_interactome(source, directed=False)
     assert len(read_interactome(write("2 0\n3 1\n"), directed=True).content.tail) == 2
+
+
+def test_costs_keep_the_lowest_wherever_edges_merge(write, edges_of):
+    path = write("tail head cost directed\nA B 7 D\nA B 2 D\nB A 5 U\nA B 9 U\n")
+    reading = read_interactome(path, costs=True)
+    assert edges_of(reading.content) == {("A", "B", True): 2, ("A", "B", False): 5}
+    assert "lowest cost: passed over a higher one in 2 rows, on lines 2, 5" in reading.notices[-1]
+    kept = reading.content.keeping(reading.content.weight > 0).renamed({"B": "C"})
+    assert edges_of(kept.both_directions()) == {("A", "C", True): 2, ("C", "A", True): 5}
+    with pytest.raises(InputError, match="'cost' holds costs"):
+        read_interactome(path)
+    with pytest.raises(InputError, match="would skip the best edges"):
+        read_interactome(path, costs=True, sieve=Sieve(min_weight=0.5))
+    with pytest.raises(InputError, match="are no costs"):
+        read_interactome(write("protein1 protein2 combined_score\nA B 900\n"), costs=True)

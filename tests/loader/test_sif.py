@@ -30,6 +30,14 @@ def test_a_lone_name_is_a_species(write):
     assert reading.notices == ("Merged 1 repeated link.", "Kept species that have no link: C.")
 
 
+def test_a_lone_name_may_hold_spaces_where_tabs_separate(write):
+    reading = read_sif(write("cell death\nA\t1\tcell growth\ncell growth\nA 1 B\nB\t1\tA\nA kinase\n"))
+    assert reading.content.species == ("A", "A kinase", "B", "cell death", "cell growth")
+    for slip in "A B", "A activates C", "A -1":
+        with pytest.raises(InputError, match=r"line 2: .* is not a source, a sign and a target"):
+            read_sif(write(f"A\t1\tB\n{slip}\n"))
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

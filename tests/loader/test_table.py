@@ -13,13 +13,14 @@ from hypothesis import strategies as st
 
 from cellwiring.engine.errors import InputError
 from cellwiring.loader import text
+from cellwiring.loader.headers import naming
 from cellwiring.loader.interactome import read_comppi_interactions, read_interactome
 from cellwiring.loader.localization import read_localization
 from cellwiring.loader.midas import read_midas
 from cellwiring.loader.pathway import read_pathway
 from cellwiring.loader.protein_list import read_protein_list
 from cellwiring.loader.sif import read_sif
-from cellwiring.loader.table import naming, read_table
+from cellwiring.loader.table_reader import read_table
 
 COLUMNS = {"tail": ("tail",), "head": ("head",), "weight": ("weight",)}
 CLEAN = "tail\thead\tweight\nEGFR\tNFκB\t0.5\n007\tNA\t0.125\n"

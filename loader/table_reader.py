@@ -1,0 +1,139 @@
+"""The reader under every format that is a table: from a file or a script's rows to `Table`s."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cellwiring.engine.arrays import Flags
+from cellwiring.engine.errors import listing
+from cellwiring.loader.cells import SPACES, Lines, flags, matches, split_rows
+from cellwiring.loader.headers import HeaderTest
+from cellwiring.loader.layout import Layout, find_layout
+from cellwiring.loader.sources import Frame, Sheet, Source
+from cellwiring.loader.table import Table
+from cellwiring.loader.text import read_chunks
+from cellwiring.loader.wording import fault, on_lines, shown
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """Where a format departs from the rules of all tables."""
+
+    comment: str = "#"
+    """Lines that start with this are skipped, as those with # are."""
+    after: str = ""
+    """If one of the first lines matches this pattern, the table starts below it."""
+    tabs_first: bool = False
+    """Whether spaces separate cells only in a file that has no tab."""
+
+
+_PLAIN = Dialect()
+
+
+def read_table(source: Source, is_header: HeaderTest, dialect: Dialect = _PLAIN) -> Table:
+    """Read a file whole. It has one or more data rows, none longer than its header if it has one."""
+    if isinstance(source, Frame):
+        return _of_frame(source, is_header)
+    (table,) = _chunks(source, is_header, dialect, whole=True)
+    table.refuse_long_rows()
+    return table
+
+
+def read_tables(source: Source, is_header: HeaderTest, dialect: Dialect = _PLAIN) -> Iterator[Table]:
+    """Read a file in chunks, each of one or more rows. The last has the notices of all."""
+    if isinstance(source, Frame):
+        yield _of_frame(source, is_header)
+        return
+    chunks = _chunks(source, is_header, dialect, whole=False)
+    with ThreadPoolExecutor(1) as pool:  # the next chunk is unpacked and split while this one is used
+        coming = pool.submit(next, chunks, None)
+        while (table := coming.result()) is not None:
+            coming = pool.submit(next, chunks, None)
+            yield table
+
+
+def _chunks(source: Path | Sheet, is_header: HeaderTest, dialect: Dialect, *, whole: bool) -> Iterator[Table]:
+    notices: list[str] = []
+    comments, repeats, continued = [], [], []
+    layout = held = None
+    first, rest, has_text = 1, b"", False
+    for chunk, last in read_chunks(source, notices, whole=whole):
+        lines = Lines.of(rest + chunk, first, dialect.comment)
+        has_text |= bool((lines.comment | lines.filled).any())
+        if layout is None:
+            if dialect.after and (ruled := matches(lines.texts[:100], dialect.after)).any():
+                lines.filled[: ruled.argmax() + 1] = False
+            layout = find_layout(source, lines, is_header)
+            if dialect.tabs_first and layout.separator == SPACES and not layout.header and b"\t" in chunk:
+                layout = replace(layout, separator="\t")
+        split = split_rows(source, lines, max(0, layout.header_line - first + 1), layout.separator, last=last)
+        table = Table(
+            source, layout.separator, layout.header, layout.header_line, split.rows, split.lines, ()
+        )
+        if held or len(table):
+            among = np.flatnonzero(lines.comment[: split.stop]) + first
+            comments += among[among > (0 if held else split.lines[0])].tolist()
+        continued += split.continued
+        if (repeated := _repeated_headers(table)).any():
+            repeats += table.lines[repeated].tolist()
+            table = table.keeping(~repeated)
+        if len(table):
+            if held:
+                yield held
+            held = table
+        first, rest = first + split.stop, "".join(lines.texts[split.stop :].to_pylist()).encode()
+    if held is None or layout is None:
+        cause = "has no data rows" if has_text else "is empty"
+        raise fault(source, None, f"the file {cause}. Check the download or the export that made it.")
+    yield replace(held, notices=(*notices, *_line_notices(layout, continued, comments, repeats)))
+
+
+def joined(chunks: Sequence[Table]) -> Table:
+    """The chunks of one file as one table."""
+    if len(chunks) == 1:
+        return chunks[0]
+    cells = pa.concat_arrays([chunk.cells for chunk in chunks])
+    return replace(chunks[-1], cells=cells, lines=np.concatenate([chunk.lines for chunk in chunks]))
+
+
+def _line_notices(layout: Layout, continued: list[int], comments: list[int], repeats: list[int]) -> list[str]:
+    sentences = {
+        "A quoted cell runs on past {}; all up to its closing quote is one cell.": continued,
+        "Skipped comments among the rows, on {}.": comments,
+        "Skipped the header where it is repeated, on {}.": repeats,
+    }
+    return [*layout.notices, *(text.format(on_lines(lines)) for text, lines in sentences.items() if lines)]
+
+
+def _of_frame(frame: Frame, is_header: HeaderTest) -> Table:
+    width = len(frame.columns)
+    if not width or not (rows := len(frame.columns[0])):
+        raise fault(frame, None, "there are no rows.")
+    if frame.header and not is_header(frame.header):
+        names = listing(map(shown, frame.header))
+        raise fault(frame, None, f"the columns that are needed are not among {names}. Rename them.")
+    by_row = pa.concat_arrays(list(frame.columns)).take(
+        np.arange(width * rows).reshape(width, rows).T.ravel()
+    )
+    cells = pa.LargeListArray.from_arrays(np.arange(rows + 1) * width, by_row)
+    lines = np.arange(1, rows + 1) if frame.lines is None else np.array(frame.lines)
+    return Table(frame, "\t", frame.header, 0, cells, lines, ())
+
+
+def _repeated_headers(table: Table) -> Flags:
+    """Files that were joined end to end have a header for each part."""
+    rows = np.flatnonzero(table.lengths >= len(table.header) if table.header else [])
+    if len(rows) and table.header[0]:
+        initial = table.initials(0)[rows]
+        rows = rows[(initial == table.header[0].encode()[0]) | (initial <= ord(" "))]
+    starts = table.cells.offsets.to_numpy()
+    for column, name in enumerate(table.header):
+        if len(rows):
+            cells = pc.utf8_trim_whitespace(table.cells.values.take(starts[rows] + column))
+            rows = rows[flags(pc.equal(cells, name))]
+    return np.bincount(rows, minlength=len(table)) > 0
