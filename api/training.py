@@ -137,6 +137,11 @@ def train(
         role: queries.find(graph, kind, given) for role, (kind, given) in wanted.items() if given is not None
     }
     queries.check_name(graph, "run", name, replace=replace)
+    interactions = used.get("interactome") or used.get("pin")
+    if interactions and interactions.properties.get("costs"):
+        raise InputError(
+            f"The weights of {interactions.name!r} are costs, and mechanisms need probabilities."
+        )
 
     prior, data = (
         queries.extract_pkn(graph, used["pkn"]),
@@ -150,11 +155,6 @@ def train(
     properties = run_properties("training", search, [*notices, *result.notices]) | _recorded(settings)
     properties |= {role: dataset.name for role, dataset in used.items()}
     datasets = {dataset.id: dataset for dataset in (*used.values(), *maps)}.values()
-    interactions = used.get("interactome") or used.get("pin")
-    if interactions and interactions.properties.get("costs"):
-        raise InputError(
-            f"The weights of {interactions.name!r} are costs, and mechanisms need probabilities."
-        )
     with queries.new_entry(graph, "run", name, properties, replace=replace, used=datasets) as draft:
         queries.store_training(draft, result, interactions.id if interactions else None)
     return announced(TrainingRun(graph, queries.Entry(draft.properties)))
@@ -227,4 +227,6 @@ def _recorded(settings: Settings) -> dict[str, Any]:
     how = fields.pop("normalisation") or {}
     fields |= {"normalise": how.pop("mode", None), **how, "objective_name": fields.pop("objective")}
     del fields["search"]  # the run has it as its method
-    return {k: list(v) if isinstance(v, tuple) else v for k, v in fields.items() if v != math.inf}
+    return {
+        k: list(v) if isinstance(v, tuple) else v for k, v in fields.items() if v not in (math.inf, -math.inf)
+    }

@@ -133,7 +133,7 @@ class TrainingRun(Run):
             links = self.links[self.links["selected"] | self.links["max_beta"].notna()]
             text += f".\n{as_columns(links.dropna(axis='columns', how='all')) if len(links) else ''}"
             if spare := links.query("selected and ban_loss <= 1e-12")["rule"].tolist():
-                text += f"The fit is as good without any one of {listing(spare)}.\n"
+                text += f"Other gates fit as well in place of any one of {listing(spare)}.\n"
             best = self.mechanisms.query("rank == 1")[["rule", "start", "end", "score", "symbols"]]
             text += f"\nThe best mechanism for each:\n{as_columns(best)}" if len(best) else ""
         if "family_models" in self.summary:

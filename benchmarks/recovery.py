@@ -1,7 +1,6 @@
 """How many links that were cut from a network each method finds again, on simulated data."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
 from random import Random
 from typing import NamedTuple, get_args
@@ -9,6 +8,7 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from benchmarks.harness import Figure
+from benchmarks.screens import measured
 from cellwiring import engine
 from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
 from cellwiring.engine.logic.settings import Method, Settings
@@ -16,7 +16,6 @@ from cellwiring.engine.logic.simulation import simulate
 from cellwiring.engine.logic.stages import advance
 
 NETWORKS = 20
-NOISE = 0.1
 BETA = 100
 STIMULI = ("S1", "S2", "S3")
 READOUTS = tuple(f"P{number}" for number in range(1, 9))
@@ -75,7 +74,7 @@ def _cascade(random: Random) -> Case:
         for gate in truth.gates
         if (simulate(LogicNetwork.of(set(gates) - {gate}, species), design).predicted != states).any()
     ]
-    return Case(truth, set(random.sample(telling, 2)), _measured(design, [states], random))
+    return Case(truth, set(random.sample(telling, 2)), measured(design, [states], random))
 
 
 def _feedback(random: Random) -> Case:
@@ -88,7 +87,7 @@ def _feedback(random: Random) -> Case:
     return Case(
         LogicNetwork.of([*early, back]),
         {back},
-        _measured(design, [first.predicted, second.predicted], random),
+        measured(design, [first.predicted, second.predicted], random),
     )
 
 
@@ -102,9 +101,3 @@ def _design(stimuli: tuple[str, ...], inhibitors: list[str], readouts: tuple[str
     stimulated, inhibited = map(np.array, zip(*product(*choices), strict=True))
     blank = np.zeros((1, len(stimulated), len(readouts)))
     return engine.Experiment(stimuli, tuple(inhibitors), readouts, (0.0,), stimulated, inhibited, blank)
-
-
-def _measured(design: engine.Experiment, states: list[np.ndarray], random: Random) -> engine.Experiment:
-    exact = np.concatenate([design.values, states])
-    noisy = np.random.default_rng(random.getrandbits(32)).normal(exact, NOISE).clip(0, 1)
-    return replace(design, times=(0.0, 10.0, 30.0)[: len(exact)], values=noisy)

@@ -53,22 +53,20 @@ def _check_normalised(experiment: Experiment) -> None:
 
 def _choose_time(experiment: Experiment, time: float | None) -> float:
     """The time to train on. The earliest time is the baseline."""
-    times = experiment.times
-    if np.isnan(experiment.values).all():
-        raise InputError("The experiment has no measured value. Fill in the DV: columns of its MIDAS file.")
-    if time is None and times == (0,):
-        raise InputError("The experiment has only the baseline, time 0. Add measurements at a later time.")
-    choices = listing(
-        f"{t:g}" for t, values in zip(times, experiment.values, strict=True) if not np.isnan(values).all()
-    )
-    if time is not None and time not in times:
-        raise InputError(f"The experiment has no time {time:g}. Choose one of {choices}.")
-    chosen = min(1, len(times) - 1) if time is None else times.index(time)
-    if np.isnan(experiment.values[chosen]).all():
-        raise InputError(
-            f"The experiment has no measured value at time {times[chosen]:g}. Choose one of {choices}."
-        )
-    return times[chosen]
+    baseline, *later = experiment.times
+    if not later:
+        raise InputError(f"The experiment has only the baseline, time {baseline:g}. Add a later time.")
+    measured = [t for t in later if not np.isnan(experiment.at(t)).all()]
+    if not measured:
+        raise InputError("The experiment has no measured value after its baseline. Fill in its DV: columns.")
+    time = later[0] if time is None else time
+    if time in measured:
+        return later[later.index(time)]
+    if time == baseline:
+        fault = f"Time {time:g} is the baseline, measured before the cues could act."
+    else:
+        fault = f"The experiment has no {'measured value at ' if time in later else ''}time {time:g}."
+    raise InputError(f"{fault} Choose one of {listing(f'{t:g}' for t in measured)}.")
 
 
 def _check_stimuli(pkn: LogicNetwork, experiment: Experiment) -> None:

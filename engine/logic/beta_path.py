@@ -4,22 +4,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Offsets
 from cellwiring.engine.logic.candidates import WeightedProblem
 from cellwiring.engine.logic.deadline import Deadline
-from cellwiring.engine.logic.problem import Problem
-from cellwiring.engine.logic.search import Solution, search
+from cellwiring.engine.logic.search import Solution, Solver, search
 
 TIE = 1e-7
 """In units of squared error. The search resolves each term to 1e-9."""
-
-
-class Solver(Protocol):
-    def __call__(self, problem: Problem, time_limit: float | None, *, start: Flags | None) -> Solution: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +25,8 @@ class Segment:
     beta_to: float
     solution: Solution
     proved: bool
+    lower_bound: float
+    """At these betas, no valid model has a smaller objective."""
     held_out_mse: float | None = None
 
     @property
@@ -66,23 +63,25 @@ def beta_path(weighted: WeightedProblem, first: float, solve: Solver, deadline: 
 
     last = line(math.inf, None, 4)
     lines = [line(first, last.solution.selection, 4), last]
-    proofs = {first: lines[0].solution.proved_optimal, math.inf: last.solution.proved_optimal}
+    searched = {first: lines[0].solution, math.inf: last.solution}
     while True:
         envelope = _envelope(lines, first)
-        unchecked = [(beta, best) for beta, best in envelope if beta not in proofs]
+        unchecked = [(beta, best) for beta, best in envelope if beta not in searched]
         if not unchecked or deadline.passed:
             break
         beta, best = unchecked[-1]  # high betas are the quickest to prove, and rank the strongest links
         found = line(beta, best.solution.selection, 3 + len(unchecked))
-        proofs[beta] = found.solution.proved_optimal
+        searched[beta] = found.solution
         if found.at(beta) < best.at(beta) - TIE:
             lines.append(found)
 
+    def segment(beta: float, end: float, best: Solution) -> Segment:
+        proved = all(at in searched and searched[at].proved_optimal for at in (beta, end))
+        bound = max(found.lower_bound for at, found in searched.items() if at <= beta)
+        return Segment(beta, end, best, proved, bound)
+
     ends = [*(beta for beta, _ in envelope[1:]), math.inf]
-    return [
-        Segment(beta, end, best.solution, proofs.get(beta, False) and proofs.get(end, False))
-        for (beta, best), end in zip(envelope, ends, strict=True)
-    ]
+    return [segment(beta, end, best.solution) for (beta, best), end in zip(envelope, ends, strict=True)]
 
 
 def _envelope(lines: Sequence[_Line], first: float) -> list[tuple[float, _Line]]:

@@ -65,6 +65,10 @@ class Problem:
         """The same problem with only the flagged candidates."""
         return replace(self, candidates=self.model(gates), penalties=self.penalties[gates])
 
+    def banning(self, gates: Flags) -> Self:
+        """The same problem, in which the flagged candidates cannot be selected."""
+        return replace(self, penalties=np.where(gates, np.inf, self.penalties))
+
     def mse(self, predicted: Flags) -> float:
         """The mean squared error of predictions of shape (conditions, readouts)."""
         return float(np.nansum((predicted - self.values) ** 2)) / self.measured

@@ -7,8 +7,9 @@ import numpy as np
 
 from cellwiring.engine.arrays import Flags, Offsets
 from cellwiring.engine.logic.problem import Problem
+from cellwiring.engine.logic.settings import RESOLUTION
 
-UNITS = 10**9
+UNITS = round(1 / RESOLUTION)
 """Integer units in one unit of squared error. Data and penalties of up to nine decimals lose nothing."""
 
 

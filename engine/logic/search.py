@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 from clingo import Control
@@ -42,6 +43,12 @@ class Solution:
     lower_bound: float
     """No valid model has a smaller objective."""
     proved_optimal: bool
+
+
+class Solver(Protocol):
+    """`search`, with its method and seed chosen."""
+
+    def __call__(self, problem: Problem, time_limit: float | None, *, start: Flags | None) -> Solution: ...
 
 
 def search(

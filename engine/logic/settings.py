@@ -14,6 +14,9 @@ Objective = Literal["mse", "cellnoptr"]
 
 MAX_FAMILY = 100_000
 MAX_MECHANISMS = 1_000
+RESOLUTION = 1e-9
+"""The search tells apart no errors or penalties that are closer than this."""
+LARGEST = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -75,20 +78,19 @@ class Settings:
             _check_choice("--infer", method, get_args(Method))
         _check_choice("--search", self.search, get_args(Search))
         _check_choice("--objective", self.objective, get_args(Objective))
-        _check_amount("alpha", self.alpha)
+        if self.alpha != 0:
+            _check_between("alpha", self.alpha, RESOLUTION, LARGEST, ", or 0")
         _check_amount("beta", self.beta or 0)
         _check_amount("--feed-k", self.feed_k)
-        _check_amount("--feed-error", self.feed_error)
-        _check_amount("--feed-relative-error", self.feed_relative_error)
+        _check_between("--feed-error", self.feed_error, RESOLUTION, LARGEST)
+        _check_between("--feed-relative-error", self.feed_relative_error, 0, LARGEST)
         _check_amount("--fit-tolerance", self.fit_tolerance)
-        _check_count("The most inputs per gate", self.max_gate_inputs, 1)
+        _check_count("--max-gate-inputs", self.max_gate_inputs, 1)
         _check_count("--folds", self.folds, 2)
         _check_count("--seed", self.seed, 0, 2**63 - 1)
-        _check_count("--size-tolerance", self.size_tolerance, 0, 10**6)
+        _check_count("--size-tolerance", self.size_tolerance, 0)
         _check_count("--max-models", self.max_models, 1, MAX_FAMILY)
         _check_count("--mechanisms", self.mechanisms, 0, MAX_MECHANISMS)
-        if self.feed_error == 0:
-            raise InputError("--feed-error is 0. Give the standard deviation of a value, above 0.")
         if self.time_limit is not None and not self.time_limit > 0:
             raise InputError(
                 f"The time limit is {self.time_limit}. Give a number of seconds above 0, or inf for none."
@@ -113,7 +115,11 @@ def _check_amount(option: str, value: float) -> None:
         raise InputError(f"{option} is {value}. Give a finite number, 0 or more.")
 
 
-def _check_count(option: str, value: int, least: int, most: float = math.inf) -> None:
+def _check_between(option: str, value: float, least: float, most: float, besides: str = "") -> None:
+    if not least <= value <= most:
+        raise InputError(f"{option} is {value}. Give a number from {least:g} to {most:,}{besides}.")
+
+
+def _check_count(option: str, value: int, least: int, most: int = LARGEST) -> None:
     if not isinstance(value, Integral) or not least <= value <= most:
-        allowed = f"{least} or more" if most == math.inf else f"from {least} to {most:,}"
-        raise InputError(f"{option} is {value}. Give a whole number, {allowed}.")
+        raise InputError(f"{option} is {value}. Give a whole number, from {least} to {most:,}.")

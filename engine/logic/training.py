@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.logic.admission import admit
-from cellwiring.engine.logic.bans import ban_losses
+from cellwiring.engine.logic.bans import ban_losses, with_needed_links
 from cellwiring.engine.logic.baseline import with_baseline
 from cellwiring.engine.logic.beta_path import Segment, best_segment, beta_path, cross_validate
 from cellwiring.engine.logic.candidates import Candidates, prepare
@@ -37,7 +39,8 @@ def train(
 
     The model minimises (squared error + alpha x weighted size) / measured values among those that settle in a
     founded state in every condition. An added gate weighs beta, times its factor from the `pin`. Of equal
-    optima the smallest wins, then the one whose sorted gates come first.
+    optima the smallest wins, then the one whose sorted gates come first. Unless beta is given, it is chosen
+    by cross-validation, and the model keeps only those of that beta's added gates that its fit needs.
 
     `own` is a network that stands in for an inferred one. Mechanisms run through the `interactome`, or else
     the `pin`. The time limit holds for each step: the beta path, its validation, the search, and so on.
@@ -48,10 +51,12 @@ def train(
     steps = _Steps(offer, experiment, times, settings)
 
     path = steps.path()
-    beta, held_out_mse = _choose_beta(settings.beta, path)
-    best = steps.best(beta, path)
-    if not steps.on_path(beta, best, path):
-        held_out_mse = None
+    if settings.beta is None and path:
+        chosen = best_segment(path)
+        beta, best, held_out_mse = chosen.typical_beta, steps.validated(chosen, path), chosen.held_out_mse
+    else:
+        beta = 1.0 if settings.beta is None else settings.beta
+        best, held_out_mse = steps.best(beta, path)
     stages, proved = steps.stages(beta, best)
     result = Training(
         pkn,
@@ -68,16 +73,6 @@ def train(
     result = steps.with_family(steps.with_ban_losses(result), best)
     result = steps.with_mechanisms(result, interactome or pin)
     return replace(result, notices=(*notices, *offer.notices, *steps.notices))
-
-
-def _choose_beta(given: float | None, path: list[Segment]) -> tuple[float, float | None]:
-    """The beta to train with, and the held-out error of its segment of the path."""
-    if given is not None:
-        return given, next((segment.held_out_mse for segment in path if given <= segment.beta_to), None)
-    if not path:
-        return 1.0, None
-    chosen = best_segment(path)
-    return chosen.typical_beta, chosen.held_out_mse
 
 
 class _Steps:
@@ -127,20 +122,42 @@ class _Steps:
             self._cut_short("cross-validation, so the held-out errors are those of unproved models")
         return path
 
-    def best(self, beta: float, path: list[Segment]) -> Solution:
-        """The first stage's model. The search starts from the path's, or else from the PKN's best."""
+    def validated(self, chosen: Segment, path: list[Segment]) -> Solution:
+        """The model of the segment that cross-validation chose, without the links that it does not need."""
+        weighted, selection = self._weighted[0], chosen.solution.selection
+        problem = weighted.at(chosen.typical_beta)
+        weakest_first = sorted(
+            np.flatnonzero(selection & weighted.added).tolist(),
+            key=lambda link: max(segment.beta_to for segment in path if segment.solution.selection[link]),
+        )
+        best = with_needed_links(
+            problem, weighted.added, weakest_first, selection, self._solve, self._deadline()
+        )
+        if spare := problem.model(selection & weighted.added & ~best.selection).gates:
+            self.notices.append(
+                f"Left out these links of the optimum at beta {chosen.typical_beta:g}, as the model fits as "
+                f"well without them: {listing(gate.rule for gate in spare)}."
+            )
+        if not best.proved_optimal:
+            self._cut_short("the search for the model, and for added links that it does not need")
+        if best.proved_optimal and chosen.proved:
+            return best
+        return replace(best, proved_optimal=False, lower_bound=min(chosen.lower_bound, best.objective))
+
+    def best(self, beta: float, path: list[Segment]) -> tuple[Solution, float | None]:
+        """The first stage's model at a given beta, and its held-out error if the path has its added links."""
         settings, weighted, deadline = self._settings, self._weighted[0], self._deadline()
         problem, scale = weighted.at(beta), 1.0
         if settings.objective == "cellnoptr":
             problem, scale = with_baseline(problem)
-        start = next((segment.solution.selection for segment in path if beta <= segment.beta_to), None)
+        segment = next((segment for segment in path if beta <= segment.beta_to), None)
+        start = None if segment is None else segment.solution.selection
         if start is None and weighted.added.any():
             start = self._solve(weighted.at(math.inf), deadline.share(4)).selection
         found = self._solve(problem, deadline.share(1), start=start)
-        predicted = found.predicted[: len(weighted.problem.values)]
         found = replace(
             found,
-            predicted=predicted,
+            predicted=found.predicted[: len(weighted.problem.values)],
             objective=found.objective * scale,
             lower_bound=found.lower_bound * scale,
         )
@@ -150,21 +167,10 @@ class _Steps:
                 f"the optimum's objective may be up to {found.objective - found.lower_bound:.3g} lower. "
                 "Allow more time for a proof."
             )
-        return found
-
-    def on_path(self, beta: float, best: Solution, path: list[Segment]) -> bool:
-        """Whether the validated segment stands for this model. An unproved one may have missed its links."""
-        segment = next((segment for segment in path if beta <= segment.beta_to), None)
-        if segment is None or segment.proved:
-            return True
-        unseen = int((best.selection & self._offer.added & ~segment.solution.selection).sum())
-        if unseen:
-            self.notices.append(
-                f"The beta path did not find {unseen} of the model's added links at beta {beta:g}, "
-                "so they were not cross-validated and may fit noise. "
-                "Raise --time-limit, or give a higher --beta."
-            )
-        return not unseen
+        if segment is None:
+            return found, None
+        missed = not segment.proved and (found.selection & weighted.added & ~segment.solution.selection).any()
+        return found, None if missed else segment.held_out_mse
 
     def stages(self, beta: float, best: Solution) -> tuple[list[Stage], bool]:
         problems = {time: each.at(beta) for time, each in zip(self._times, self._weighted, strict=True)}

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings, strategies
 
 from cellwiring.engine.logic import genetic
-from cellwiring.engine.logic.bans import ban_losses
+from cellwiring.engine.logic.bans import ban_losses, with_needed_links
 from cellwiring.engine.logic.beta_path import beta_path, cross_validate
 from cellwiring.engine.logic.candidates import WeightedProblem
 from cellwiring.engine.logic.deadline import Deadline
@@ -167,11 +167,42 @@ def test_folds_of_an_unproved_path_still_start_from_the_best_of_the_pkn():
     assert ([segment.held_out_mse for segment in scored], proved) == ([0, 0.25], False)
 
 
-def test_links_that_a_cut_path_missed_get_no_held_out_error(monkeypatch):
+def test_links_that_a_cut_path_missed_are_not_added_by_default(monkeypatch):
     def only_the_pkn(*arguments):
-        return [replace(beta_path(*arguments)[-1], beta_from=1.0, proved=False)]
+        first, *_, last = beta_path(*arguments)
+        return [replace(last, beta_from=1.0, proved=False, lower_bound=first.lower_bound)]
 
     monkeypatch.setattr("cellwiring.engine.logic.training.beta_path", only_the_pkn)
-    training = train(network([], "ABX"), factorial("AB", X=[0, 0, 1, 1]), own=network("A=X B=X"))
-    assert (len(training.added_links), training.held_out_mse) == (1, None)
-    assert any("not cross-validated" in notice for notice in training.notices)
+    case, own = (network([], "ABX"), factorial("AB", X=[0, 0, 1, 1])), network("A=X B=X")
+    default, given = train(*case, own=own), train(*case, own=own, beta=2, beta_path=True)
+    assert (default.added_links, default.held_out_mse, default.proved_optimal) == ([], 0.5, False)
+    assert default.lower_bound <= given.objective < default.objective
+    assert (rules(given.added_links), given.held_out_mse) == ({"A=X"}, None)
+
+
+@settings(max_examples=40)
+@given(randoms)
+def test_each_link_that_is_kept_is_needed_and_no_fit_is_lost(random):
+    problem, added, errors = small_case(random)
+    optimum, costly = search(problem), set(problem.model(added).gates)
+    links = np.flatnonzero(optimum.selection & added).tolist()
+    found = with_needed_links(problem, added, links, optimum.selection, search, NEVER)
+    model, whole = (problem.model(each.selection).gates for each in (found, optimum))
+    kept = costly.intersection(model)
+    assert found.proved_optimal
+    assert kept <= set(whole)
+    assert errors[model] <= errors[whole] + 1e-9
+    for link in kept:
+        others = [chosen for chosen in errors if costly.intersection(chosen) <= kept - {link}]
+        best = min(others, key=lambda m: (round(errors[m] + 0.01 * size(m), 8), size(m), m))
+        assert errors[best] > errors[model]
+
+
+def test_a_shortcut_that_only_makes_the_model_smaller_is_not_added_by_default(shared):
+    case = recorded_network(shared, "LiverDREAM", "pkn"), recorded_experiment(shared, "LiverDREAM")
+    default = train(*case, infer=("feed",))
+    optimum = train(*case, infer=("feed",), beta=default.beta)
+    assert "tnfa=ikk" in rules(optimum.added_links) - rules(default.added_links)
+    assert (default.mse, default.proved_optimal) == (pytest.approx(optimum.mse), True)
+    assert all(default.ban_losses[link] > 0 for link in default.added_links)
+    assert "tnfa=ikk" in default.notices[0]

@@ -41,7 +41,7 @@ def test_of_equal_routes_the_first_in_sorted_order_wins(alpha):
     assert rules(train(network("Q=Y A=Q P=Y A=P"), experiment, alpha=alpha)) == ["A=P", "A=Q", "P=Y"]
 
 
-@pytest.mark.parametrize("alpha", [2, 1e308])
+@pytest.mark.parametrize("alpha", [2, 1e6])
 def test_gates_that_cost_more_than_they_explain_are_left_out(alpha):
     training = train(network("A=Y B=Y"), factorial("AB", Y=[0, 0, 1, 1]), alpha=alpha)
     assert (rules(training), training.mse, training.objective) == ([], 0.5, 0.5)
@@ -120,7 +120,7 @@ def test_a_time_limit_is_reported():
         ("A=Y", factorial("A", Y=[np.nan, np.nan]), "no measured value"),
         (
             "A=Y",
-            replace(FOLLOWS_A, values=np.array([[[0], [0]], [[np.nan]] * 2])),
+            replace(FOLLOWS_A, values=np.array([[[0], [0]], [[np.nan]] * 2, [[0], [1]]]), times=(0, 10, 30)),
             "no measured value at time 10",
         ),
         ("A=Y", factorial("A", times=(0.0,), Y=[0, 1]), "only the baseline"),
@@ -139,10 +139,14 @@ def test_unusable_data_are_refused(pkn, experiment, message):
 @pytest.mark.parametrize(
     ("option", "values", "message"),
     [
-        ("alpha", [-1, np.nan, np.inf], "alpha is"),
-        ("max_gate_inputs", [0, -1, 1.5, np.nan], "inputs per gate"),
+        ("alpha", [-1, np.nan, np.inf, 1e-10, 1e308], "alpha is"),
+        ("feed_error", [0, 1e-200, 1e200, np.nan], "--feed-error is"),
+        ("feed_relative_error", [-1, 1e200], "--feed-relative-error is"),
+        ("folds", [1, 2**63], "--folds is"),
+        ("max_gate_inputs", [0, -1, 1.5, np.nan, 2**63], "--max-gate-inputs is"),
         ("time_limit", [0, -1, np.nan], "time limit"),
-        ("time", [7, -1, np.nan], "no time .* Choose one of 0, 10"),
+        ("time", [7, -1, np.nan], "no time .* Choose one of 10"),
+        ("time", [0], "Time 0 is the baseline.* Choose one of 10"),
     ],
 )
 def test_bad_options_are_refused(option, values, message):
