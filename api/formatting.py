@@ -8,6 +8,7 @@ import json
 import math
 import re
 from collections.abc import Mapping
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from cellwiring.api.subgraph import Subgraph
@@ -15,9 +16,14 @@ from cellwiring.api.subgraph import Subgraph
 if TYPE_CHECKING:
     import pandas as pd
 
+_FORMULA_STARTS = tuple("=+-@\t\r")
+
 
 def as_json(result: Any) -> str:
-    return json.dumps(as_data(result), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    """The standard library indents in Python, which takes several times as long as all the rest."""
+    from pydantic_core import to_json
+
+    return to_json(as_data(result), indent=2).decode() + "\n"
 
 
 def as_data(value: Any) -> Any:
@@ -26,9 +32,9 @@ def as_data(value: Any) -> Any:
         case str() | int() | None:
             return value
         case float():
-            return value if math.isfinite(value) else None
+            return float(value) if math.isfinite(value) else None
         case list() | tuple():
-            return [as_data(item) for item in value]
+            return [item if type(item) is str else as_data(item) for item in value]
         case dict():
             return {key: as_data(item) for key, item in value.items()}
     import pandas as pd
@@ -37,8 +43,26 @@ def as_data(value: Any) -> Any:
         case Subgraph():
             return as_data(value.edges)
         case pd.DataFrame():
-            return as_data(value.to_dict("records"))
+            return records(value)
     return as_data(value.summary)
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """A table's rows, with None for what is missing."""
+    keys, columns = list(table.columns), (table[key].tolist() for key in table)
+    plain = (column if _joined(column) is not None else as_data(column) for column in columns)
+    return [dict(zip(keys, row, strict=True)) for row in zip(*plain, strict=True)]
+
+
+def _joined(column: list[Any]) -> list[str] | None:
+    """What `_cell` gives, but quickly, if all are texts, or lists of texts, or lists of lists of them."""
+    kinds = set(map(type, column))
+    if kinds == {list}:
+        kinds = set(map(type, chain.from_iterable(column)))
+        if kinds == {list} and set(map(type, chain.from_iterable(chain.from_iterable(column)))) == {str}:
+            return ["|".join(map(">".join, lists)) for lists in column]
+        return list(map("|".join, column)) if kinds == {str} else None
+    return column if kinds == {str} else None
 
 
 def _cell(value: Any, separators: str = "|>") -> str:
@@ -48,7 +72,9 @@ def _cell(value: Any, separators: str = "|>") -> str:
             return value
         case list() if separators:
             return separators[0].join([_cell(item, separators[1:]) for item in value])
-        case bool() | list() | dict():
+        case bool():
+            return "true" if value else "false"
+        case list() | dict():
             return json.dumps(as_data(value), ensure_ascii=False)
     return "" if value is None or value != value else str(value)
 
@@ -63,8 +89,12 @@ def as_tsv(table: pd.DataFrame) -> str:
     """At full precision. Text that a spreadsheet would take for a formula gets a leading apostrophe."""
 
     def cells(values: list[Any]) -> list[str]:
-        texts = [value if type(value) is str else _cell(value) for value in values]
-        return ["'" + text if text[:1] in "=+-@\t\r" and _is_formula(text) else text for text in texts]
+        if set(map(type, values)) <= {int, float}:
+            return [repr(value) if value == value else "" for value in values]
+        texts = _joined(values) or list(map(_cell, values))
+        return [
+            "'" + text if text.startswith(_FORMULA_STARTS) and _is_formula(text) else text for text in texts
+        ]
 
     out = io.StringIO()
     writer = csv.writer(out, delimiter="\t", lineterminator="\n")

@@ -47,7 +47,7 @@ RETURN a.run AS run, a.method AS method, a.interactome AS interactome, a.pathway
        a.partial_10 AS partial_10, a.complete_10 AS complete_10,
        a.partial_100 AS partial_100, a.complete_100 AS complete_100,
        a.tie_groups AS tie_groups, a.tied_share AS tied_share, a.largest_tie AS largest_tie,
-       a.first_tie AS first_tie
+       a.first_tie AS first_tie, a.pairs AS pairs, a.matched_accuracy AS matched_accuracy
 ORDER BY a.position
 """
 )

@@ -1,4 +1,4 @@
-"""What a picture of a run needs beside the run's own tables."""
+"""What pictures and exports need beside a run's own tables."""
 
 LOCALIZATION = """
 // The scores of a run's proteins in the localization that it used. A retired dataset has none left.
@@ -14,4 +14,11 @@ MATCH (:Cellwiring {id: $run})-[:USED]->(dataset:Dataset)
 RETURN dataset.kind AS kind, dataset.name AS name, dataset.file AS file, dataset.sha256 AS sha256,
        coalesce(dataset.illustrative, false) AS illustrative
 ORDER BY kind, name
+"""
+
+ROLES = """
+// The readouts of a training, and its distinct combinations of stimuli and of inhibitors.
+MATCH (:Cellwiring {id: $run})-[:FOUND]->(:Model {rank: 1})-[fit:PREDICTS]->(readout)
+RETURN collect(DISTINCT fit.stimuli) AS stimuli, collect(DISTINCT fit.inhibitors) AS inhibitors,
+       collect(DISTINCT readout.name) AS readouts
 """

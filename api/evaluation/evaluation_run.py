@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _LEVEL = 0.05
-_SHOWN = ["run", "pathway", "accuracy", "path_accuracy", "precision", "recall", "best_f1", "posfrac"]
+_SHOWN = ["accuracy", "path_accuracy", "precision", "recall", "best_f1", "posfrac"]
+_SAMPLING = "Accuracy, precision and F1 count 50 negatives for each positive, not all other pairs.\n"
 
 
 class EvaluationRun(Run):
@@ -64,7 +65,9 @@ class EvaluationRun(Run):
 
     def describe(self) -> str:
         counts = self.figures.filter(regex="^(run$|partial|complete)|tie").dropna()
-        text = f"{self}\n\n{as_columns(self.figures[_SHOWN].round(3))}\n{as_columns(counts.round(3))}"
+        uneven = self.figures["matched_accuracy"].lt(self.figures["accuracy"]).any()
+        shown = self.figures[["run", "pathway", "pairs", *(["matched_accuracy"] if uneven else []), *_SHOWN]]
+        text = f"{self}\n\n{as_columns(shown.round(3))}{_SAMPLING}\n{as_columns(counts.round(3))}"
         if len(tests := self.comparisons):
             clear = tests[(tests[["f1_p", "posfrac_p"]].astype(float) < _LEVEL).any(axis="columns")]
             text += f"\nOne-sided Mann-Whitney U tests that run beats versus, where a p is below {_LEVEL}:\n"

@@ -1,7 +1,7 @@
 """Judging stored runs one by one, over several pathways, and against each other."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 from typing import Any
 
@@ -12,11 +12,12 @@ from cellwiring.engine.arrays import Texts
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.paths import evaluation
 from cellwiring.queries.evaluations import stored_edges, stored_paths
+from cellwiring.queries.identifiers import in_ids_of
 
 _UNORDERED_TIES = ("pathlinker", "color-coding")
 """These methods say nothing of the order within a tie, so the order of ids must not help or harm them."""
 _BINS = 25
-_AVERAGED = ("accuracy", "path_accuracy", "posfrac")
+_AVERAGED = ("accuracy", "matched_accuracy", "path_accuracy", "posfrac")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,13 @@ class Assessment:
     """None for an aggregate."""
     tie_histogram: list[int] = field(default_factory=list)
     """The signaling scores of the paths in the largest tie, counted in equal bins from 0 to 1."""
+    truth: evaluation.Truth | None = None
+    matched: evaluation.Curve | None = None
+    """The curve as far as it is fair to compare, once that is known."""
+
+    @property
+    def compared(self) -> evaluation.Curve:
+        return self.matched or self.judgement.curve
 
     def row(self) -> dict[str, Any]:
         curve = self.judgement.curve
@@ -64,9 +72,13 @@ class Assessor:
         if (interactome, pathway) not in self._truths:
             self._truths[interactome, pathway] = self._truth(interactome, pathway)
         proteins, truth = self._truths[interactome, pathway]
-        (current,) = (d for d in self.used.values() if (d.kind, d.name) == ("interactome", interactome))
-        if current.properties["loaded_at"] > run.properties["created_at"]:
-            self.notices.append(f"{run.name!r} is judged on a later version of {interactome!r} than it used.")
+        self.notices += [
+            f"{run.name!r} is judged on a later version of {dataset.name!r} than it used."
+            for dataset in self.used.values()
+            if run.properties.get(dataset.kind) == dataset.name
+            and dataset.name in (interactome, pathway)
+            and dataset.properties["loaded_at"] > run.properties["created_at"]
+        ]
         paths, tie_rank, signaling = stored_paths(self.graph, run, proteins)
         order = evaluation.shuffled_ties(tie_rank, self.seed) if method in _UNORDERED_TIES else None
         edges = None
@@ -78,7 +90,7 @@ class Assessor:
         if len(signaling) == len(tie_rank) and judgement.figures["tie_groups"] and method != "guided":
             tied = signaling[tie_rank == np.bincount(tie_rank).argmax()]
             histogram = np.histogram(tied, _BINS, range=(0, 1))[0].tolist()
-        return Assessment(run.name, method, interactome, pathway, judgement, run.id, histogram)
+        return Assessment(run.name, method, interactome, pathway, judgement, run.id, histogram, truth)
 
     def _truth(self, interactome: str, pathway: str) -> tuple[Texts, evaluation.Truth]:
         datasets = (
@@ -94,7 +106,35 @@ class Assessor:
         network, known = (
             queries.extract_subgraph(self.graph, dataset, queries.Cut()) for dataset in datasets
         )
+        known = in_ids_of(self.graph, network, datasets[1], known, self.notices)
         return network.proteins, evaluation.truth_of(network, known, self.seed)
+
+
+def matched(assessments: list[Assessment], notices: list[str]) -> list[Assessment]:
+    """Judge each run also to the depth of the shortest on its pathway, lest that lose by its length."""
+    lengths = defaultdict(list)
+    for one in assessments:
+        lengths[one.pathway].append(int(one.judgement.figures["pairs"]))
+    depths = {
+        pathway: min(counts)
+        for pathway, counts in lengths.items()
+        if min(counts) < min(max(counts), evaluation.PAIRS_JUDGED)
+    }
+    notices += [
+        f"The runs on {pathway!r} rank from {depth:,} to {max(lengths[pathway]):,} pairs, so compare them by "
+        f"matched_accuracy. It and the F1 test take the first {depth:,} of each. A higher -k ranks more."
+        for pathway, depth in depths.items()
+    ]
+
+    def cut(one: Assessment) -> Assessment:
+        assert one.truth is not None and one.judgement.ranked is not None
+        ranked = one.judgement.ranked.first(depths.get(one.pathway))
+        figures = one.judgement.figures | {"matched_accuracy": one.truth.accuracy(ranked.pairs)}
+        return replace(
+            one, judgement=replace(one.judgement, figures=figures), matched=one.truth.curve(ranked)
+        )
+
+    return list(map(cut, assessments))
 
 
 def aggregates(assessments: list[Assessment], notices: list[str]) -> list[Assessment]:
@@ -111,7 +151,8 @@ def aggregates(assessments: list[Assessment], notices: list[str]) -> list[Assess
             curve = evaluation.aggregated([part.curve for part in parts])
             figures = {key: float(np.mean([part.figures[key] for part in parts])) for key in _AVERAGED}
             whole = evaluation.Judgement(figures | evaluation.curve_figures(curve), curve, np.empty(0))
-            found.append(Assessment(name, method, interactome, " + ".join(pathways), whole))
+            compared = evaluation.aggregated([part.compared for part in group])
+            found.append(Assessment(name, method, interactome, " + ".join(pathways), whole, matched=compared))
     return found
 
 
@@ -122,7 +163,7 @@ def comparisons(assessments: list[Assessment]) -> list[dict[str, Any]]:
             "pathway": one.pathway,
             "run": one.run,
             "versus": other.run,
-            "f1_p": evaluation.chance_of_excess(one.judgement.curve.f1, other.judgement.curve.f1),
+            "f1_p": evaluation.chance_of_excess(one.compared.f1, other.compared.f1),
             "posfrac_p": evaluation.chance_of_excess(one.judgement.posfrac, other.judgement.posfrac),
         }
         for one, other in permutations(assessments, 2)

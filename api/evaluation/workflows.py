@@ -55,7 +55,7 @@ def evaluate(
 
     assessor = judging.Assessor(graph, seed, window)
     with progress("Evaluating"):
-        found = [assessor.assess(entry, pathway) for entry in entries]
+        found = judging.matched([assessor.assess(entry, pathway) for entry in entries], assessor.notices)
         found += judging.aggregates(found, assessor.notices)
         tests = judging.comparisons(found)
     properties = run_properties("evaluation", "evaluate", assessor.notices)

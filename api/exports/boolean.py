@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 
+from cellwiring.api.exports.roles import roles
 from cellwiring.api.training_run import TrainingRun
 from cellwiring.engine.errors import listing
 from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
@@ -13,11 +14,6 @@ from cellwiring.queries.reporting import log
 
 # Words that BoolNet, PyBoolNet or AEON would not take for a species.
 _RESERVED = re.compile(r"true|false|targets|factors|all|any|maj|(sum|time)(is|gt|lt)", re.IGNORECASE)
-
-
-def cues(run: TrainingRun, column: str) -> list[str]:
-    """The `stimuli` or the `inhibitors` of the run's conditions."""
-    return sorted({name for names in run.fit[column] for name in names})
 
 
 @dataclass(frozen=True)
@@ -64,7 +60,5 @@ def boolean_model(run: TrainingRun) -> BooleanModel:
     if later:
         rules = listing(gate.rule for gate in later)
         log.warning("This is the model of time %g. Gates of later times are left out: %s.", first, rules)
-    stimuli = cues(run, "stimuli")
-    return BooleanModel(
-        LogicNetwork.of(gates, [*stimuli, *cues(run, "inhibitors"), *run.fit["readout"]]), stimuli
-    )
+    species = roles(run)
+    return BooleanModel(LogicNetwork.of(gates, list(chain(*species))), species.stimuli)

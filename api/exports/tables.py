@@ -3,7 +3,7 @@
 import csv
 import io
 
-from cellwiring.api.exports.boolean import cues
+from cellwiring.api.exports.roles import roles
 from cellwiring.api.formatting import as_tsv
 from cellwiring.api.reconstruction_run import ReconstructionRun
 from cellwiring.api.training_run import TrainingRun
@@ -17,11 +17,11 @@ def as_spras(run: ReconstructionRun) -> str:
 
 def as_midas(run: TrainingRun) -> str:
     """The predictions, after a row for each condition at time 0, where the simulation starts with all off."""
-    stimuli, inhibitors = cues(run, "stimuli"), cues(run, "inhibitors")
+    stimuli, inhibitors, _ = roles(run)
     treatments = [f"TR:{name}" for name in stimuli] + [f"TR:{name}i" for name in inhibitors]
     if any(name.endswith("i") for name in stimuli) or any(":" in name for name in stimuli + inhibitors):
-        roles = ["Stimuli"] * len(stimuli) + ["Inhibitors"] * len(inhibitors)
-        treatments = [f"{name}:{role}" for name, role in zip(treatments, roles, strict=True)]
+        kinds = ["Stimuli"] * len(stimuli) + ["Inhibitors"] * len(inhibitors)
+        treatments = [f"{name}:{role}" for name, role in zip(treatments, kinds, strict=True)]
     predicted = run.fit.pivot(index=["time", "condition"], columns="readout", values="predicted")
     conditions = {
         row["condition"]: [int(name in row["stimuli"]) for name in stimuli]

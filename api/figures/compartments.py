@@ -42,7 +42,7 @@ def key(
     else:
         samples["Several, by share of score"] = dict.fromkeys(compartments, 1.0)
     if any(fill(scores, compartments, palette) is _UNKNOWN for scores in drawn):
-        samples["No score"] = {}
+        samples["No score in these"] = {}
     return [
         (Node(meaning, "", "ellipse", fill(scores, compartments, palette)), meaning)
         for meaning, scores in samples.items()

@@ -81,8 +81,8 @@ class Link:
     data: Mapping[str, Any] = field(default_factory=dict)
 
 
-Key = Sequence[Sequence[tuple[Node | Link, str]]]
-"""A legend: lines of samples, each with its meaning."""
+Key = Sequence[Sequence[tuple[Node | Link | None, str]]]
+"""A legend: lines of samples, each with its meaning; or of text alone."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from cellwiring.api.evaluation.evaluation_run import EvaluationRun
 
@@ -27,6 +28,8 @@ class Plot(NamedTuple):
     values: str
     """The property that has what goes up."""
     line: Callable[[Series], tuple[Any, Any]]
+    counted: bool = False
+    """Whether only whole numbers go across."""
 
 
 def _steps(counts: list[int]) -> tuple[Any, Any]:
@@ -42,12 +45,14 @@ _PLOTS = {
         "F1",
         "curve_f1",
         lambda s: (s["curve_rank"], s["curve_f1"]),
+        counted=True,
     ),
     "posfrac": Plot(
         "Window of paths",
         "PosFrac",
         "window_posfrac",
         lambda s: (np.arange(1, len(s["window_posfrac"]) + 1), s["window_posfrac"]),
+        counted=True,
     ),
     "ties": Plot(
         "Signaling score", "Paths in the largest tie", "tie_histogram", lambda s: _steps(s["tie_histogram"])
@@ -87,4 +92,6 @@ def _fill(axes: Axes, plot: Plot, series: list[Series]) -> None:
         drawn[method] += 1
         labels.append(method if runs[method] == 1 else one["run"])
     axes.set_ylim(bottom=0)
+    if plot.counted:
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
     axes.legend(axes.lines, labels, loc="best", frameon=False, fontsize="small")

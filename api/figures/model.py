@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from cellwiring.api.exports.boolean import cues
+from cellwiring.api.exports.roles import roles
 from cellwiring.api.figures.diagram import INK, Diagram, Key, Link, Node, Tier
 from cellwiring.api.formatting import scalars
 from cellwiring.api.training_run import TrainingRun
@@ -15,15 +15,11 @@ _STIMULUS, _READOUT, _INHIBITED, _CURATED = "#a6dcc0", "#b5d3f2", "#882255", "#3
 
 def model_diagram(run: TrainingRun) -> Diagram:
     """A gate of one input is a link, and one of several is a node. The links into a species are ORed."""
-    roles = {
-        "stimulus": cues(run, "stimuli"),
-        "inhibited": cues(run, "inhibitors"),
-        "readout": sorted(set(run.fit["readout"])),
-    }
+    cast = dict(zip(("stimulus", "inhibited", "readout"), roles(run), strict=True))
     gates = run.gates.to_dict("records")
-    named = [name for gate in gates for name in (*gate["inputs"], gate["output"])]
-    species = sorted({*named, *(name for names in roles.values() for name in names)})
-    nodes = {name: _species(name, [role for role in roles if name in roles[role]]) for name in species}
+    named = {name for gate in gates for name in (*gate["inputs"], gate["output"])}
+    species = sorted({*named, *(name for names in cast.values() for name in names)})
+    nodes = {name: _species(name, [role for role in cast if name in cast[role]]) for name in species}
     first = run.summary["time"]
     links = []
     for gate in gates:
@@ -43,16 +39,18 @@ def model_diagram(run: TrainingRun) -> Diagram:
     fed = {link.head for link in links}
     distance = distances([name for name in nodes if name not in fed], targets)
     links.sort(key=lambda link: distance.get(link.tail, len(nodes)))
-    stimuli = [nodes.pop(name) for name in roles["stimulus"]]
-    return Diagram([Tier(stimuli), Tier(list(nodes.values()))], links, _legend(links))
+    unlinked = [nodes.pop(name) for name in species if name not in named]
+    stimuli = [nodes.pop(name) for name in cast["stimulus"] if name in nodes]
+    tiers = [Tier(stimuli), Tier(list(nodes.values())), Tier(unlinked, "No gate" if unlinked else "")]
+    return Diagram(tiers, links, _legend(links))
 
 
-def _species(name: str, roles: list[str]) -> Node:
-    colours = [colour for role, colour in (("stimulus", _STIMULUS), ("readout", _READOUT)) if role in roles]
+def _species(name: str, parts: list[str]) -> Node:
+    colours = [colour for role, colour in (("stimulus", _STIMULUS), ("readout", _READOUT)) if role in parts]
     fill = [(colour, 1 / len(colours)) for colour in colours] or [("#ffffff", 1.0)]
-    border: tuple[Any, ...] = (_INHIBITED, 2.0) if "inhibited" in roles else (INK, 0.6)
-    shape: Any = "rectangle" if "stimulus" in roles else "ellipse"
-    data = {"kind": "species", "role": "|".join(roles) or "hidden"}
+    border: tuple[Any, ...] = (_INHIBITED, 2.0) if "inhibited" in parts else (INK, 0.6)
+    shape: Any = "rectangle" if "stimulus" in parts else "ellipse"
+    data = {"kind": "species", "role": "|".join(parts) or "hidden"}
     return Node(name, name, shape, fill, border[0], border[1], data)
 
 

@@ -2,9 +2,9 @@
 
 import math
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import fmean
 from typing import Any
 
@@ -13,7 +13,7 @@ import pandas as pd
 from cellwiring.api.figures import compartments
 from cellwiring.api.figures.choices import Palette
 from cellwiring.api.figures.diagram import Diagram, Key, Link, Node, Tier
-from cellwiring.api.formatting import scalars
+from cellwiring.api.formatting import records, scalars
 from cellwiring.api.reconstruction_run import ReconstructionRun
 from cellwiring.engine.paths.flow import MEMBRANE_TO_NUCLEUS
 from cellwiring.queries.figures import LOCALIZATION
@@ -32,6 +32,7 @@ class PathwayView:
 
     run: ReconstructionRun
     paths: pd.DataFrame
+    _nodes: dict[tuple[str, Palette], Node] = field(default_factory=dict)
 
     @cached_property
     def proteins(self) -> dict[str, dict[str, Any]]:
@@ -39,7 +40,7 @@ class PathwayView:
         genes = set(self.run.summary["receptors"]).intersection(self.run.summary["regulators"])
         return {
             row["protein"]: scalars(row) | ({"role": "gene"} if row["protein"] in genes else {})
-            for row in self.run.proteins.to_dict("records")
+            for row in records(self.run.proteins)
         }
 
     @cached_property
@@ -73,30 +74,30 @@ class PathwayView:
         }
 
     def node(self, protein: str, palette: Palette) -> Node:
-        row = self.proteins[protein]
-        node = Node(
-            protein,
-            self.labels[protein],
-            _ROLES[row["role"]][0],
-            data=row | self.stored_scores.get(protein, {}),
-        )
-        fill = compartments.fill(self.scores.get(protein, {}), self.compartments, palette)
-        return replace(node, fill=fill) if self.scores else node
+        if (protein, palette) not in self._nodes:
+            row = self.proteins[protein]
+            data = row | self.stored_scores.get(protein, {})
+            node = Node(protein, self.labels[protein], _ROLES[row["role"]][0], data=data)
+            fill = compartments.fill(self.scores.get(protein, {}), self.compartments, palette)
+            self._nodes[protein, palette] = replace(node, fill=fill) if self.scores else node
+        return self._nodes[protein, palette]
 
     def diagram(self, k: int, palette: Palette) -> Diagram:
         """The union of the first k paths."""
-        counts = Counter(step for path in self.paths["path"][:k] for step in pairwise(path))
+        counts = Counter(chain.from_iterable(map(pairwise, self.paths["path"][:k])))
         links = [Link(tail, head, width=link_width(count)) for (tail, head), count in counts.items()]
-        return self._diagram(k, links, palette)
+        drawn, total = min(k, len(self.paths)), self.run.summary["paths"]
+        cut = [[(None, f"The first {drawn:,} of {total:,} paths")]] if drawn < total else []
+        return Diagram(self._tiers(k, links, palette), links, [*self.legend(palette), *cut])
 
     def whole(self, palette: Palette) -> Diagram:
         """All ranked edges, with the columns of their table."""
-        rows = self.run.edges.to_dict("records")
+        rows = records(self.run.edges)
         links = [
             Link(row.pop("tail"), row.pop("head"), width=link_width(row["paths"] or 1), data=scalars(row))
             for row in rows
         ]
-        return self._diagram(len(self.paths), links, palette)
+        return Diagram(self._tiers(len(self.paths), links, palette), links, self.legend(palette))
 
     def legend(self, palette: Palette) -> Key:
         roles = {row["role"] for row in self.proteins.values()}
@@ -109,22 +110,25 @@ class PathwayView:
         ]
         if not self.scores:
             return [shapes]
-        drawn = {name for path in self.paths["path"] for name in path}
-        return [
-            shapes,
-            compartments.key([self.scores.get(name, {}) for name in drawn], self.compartments, palette),
-        ]
+        return [shapes, compartments.key(self._kinds_of_scores, self.compartments, palette)]
+
+    @cached_property
+    def _kinds_of_scores(self) -> list[dict[str, float]]:
+        """One protein's scores for each set of compartments that the paths' proteins are found in."""
+        drawn = (self.scores.get(name, {}) for name in sorted({*chain.from_iterable(self.paths["path"])}))
+        return list({tuple(scores): scores for scores in drawn}.values())
 
     def _places(self, k: int) -> dict[str, Counter[str]]:
         """How often the first k itineraries have each protein in each compartment."""
         places: dict[str, Counter[str]] = defaultdict(Counter)
-        for path, itinerary in zip(self.paths["path"][:k], self.paths["compartments"][:k], strict=True):
-            for name, visited in zip(path, itinerary or (), strict=False):
-                for compartment in visited:
-                    places[name][compartment] += 1
+        first = zip(self.paths["path"][:k], self.paths["compartments"][:k], strict=True)
+        visits = (zip(path, map(tuple, itinerary or ()), strict=False) for path, itinerary in first)
+        for (name, visited), times in Counter(chain.from_iterable(visits)).items():
+            for compartment in visited:
+                places[name][compartment] += times
         return places
 
-    def _diagram(self, k: int, links: list[Link], palette: Palette) -> Diagram:
+    def _tiers(self, k: int, links: list[Link], palette: Palette) -> list[Tier]:
         steps = defaultdict(list)
         for path in self.paths["path"][:k]:
             for position, name in enumerate(path):
@@ -149,11 +153,10 @@ class PathwayView:
         members = defaultdict(list)
         for name in sorted(depth, key=depth.__getitem__):
             members[tier(name)].append(self.node(name, palette))
-        tiers = [
+        return [
             Tier(members[band, part], compartments.plain_name(order[band]) if order else "")
             for band, part in sorted(members)
         ]
-        return Diagram(tiers, links, self.legend(palette))
 
 
 def link_width(paths: int) -> float:

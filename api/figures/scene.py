@@ -125,13 +125,13 @@ def legend(lines: Key, width: float) -> Legend:
     for line in lines:
         x, y = _MARGIN, y + _LEGEND_LINE
         for sample, meaning in line:
-            size = sample.size[0] if isinstance(sample, Node) else 22.0
+            size = sample.size[0] if isinstance(sample, Node) else 22.0 if sample else -4.0
             if x > _MARGIN and x + size + text_width(meaning) > width - _MARGIN:
                 x, y = _MARGIN, y + _LEGEND_LINE
             middle = y - 5
             if isinstance(sample, Node):
                 nodes[sample] = (x + size / 2, middle)
-            else:
+            elif sample:
                 curves.append(Curve(sample, [(x + step * (size - TIP) / 3, middle) for step in range(4)]))
             texts.append((meaning, (x + size + 4, middle)))
             x += size + text_width(meaning) + 14

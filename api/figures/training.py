@@ -2,21 +2,23 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.collections import QuadMesh
+from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from cellwiring.api.exports.boolean import cues
+from cellwiring.api.exports.roles import roles
 from cellwiring.api.figures.diagram import GREY, INK, text_width
 from cellwiring.api.figures.model import ADDED
 from cellwiring.api.training_run import TrainingRun
 
 MOST_BARS = 60
+MOST_SHAPES = 1_500
+"""A heat map with more cells is an image. A shape for each would be slow to write and to open."""
 _BLUE, _PALE, _FADED = "#0072b2", "#c4c8cd", "#8b939c"
 _CELL = 11.0
 
@@ -29,7 +31,8 @@ def fit_chart(run: TrainingRun) -> Figure:
         fit.pivot(index=["time", "condition"], columns="readout", values=column).astype(float)
         for column in ("measured", "predicted")
     )
-    treatments = {column: names for column in ("stimuli", "inhibitors") if (names := cues(run, column))}
+    stimuli, inhibitors, _ = roles(run)
+    treatments = {key: names for key, names in (("stimuli", stimuli), ("inhibitors", inhibitors)) if names}
     panels = [*treatments.values(), *[list(measured.columns)] * 3]
     step = min(_CELL, 2400 / len(rows))
     left, gap, bottom = 52.0, 12.0, 44.0
@@ -61,11 +64,9 @@ def fit_chart(run: TrainingRun) -> Figure:
     axes[0].set_ylabel("Condition, time" if several else f"Condition, at time {times[0]:g}")
     for panel, (column, names) in zip(axes, treatments.items(), strict=False):
         applied = np.array([[name in given for name in names] for given in rows[column]])
-        down, across = np.indices(applied.shape).reshape(2, -1) + 0.5
-        on = applied.ravel()
-        panel.scatter(
-            across, down, s=np.where(on, 0.55, 0.2) ** 2 * step**2, c=np.where(on, INK, _PALE), lw=0
-        )
+        for cells, size, colour in ((applied, 0.55, INK), (~applied, 0.2, _PALE)):
+            down, across = np.nonzero(cells)
+            panel.scatter(across + 0.5, down + 0.5, s=(size * step) ** 2, c=colour, lw=0)
 
     def bar(first: int, last: int) -> Axes:
         span = lefts[last] + widths[last] - lefts[first]
@@ -90,10 +91,15 @@ def fit_chart(run: TrainingRun) -> Figure:
     return figure
 
 
-def _heatmap(axes: Axes, values: pd.DataFrame, colours: str, least: float) -> QuadMesh:
+def _heatmap(axes: Axes, values: pd.DataFrame, colours: str, least: float) -> ScalarMappable:
     down, across = np.nonzero(values.isna().to_numpy())
     axes.scatter(across + 0.5, down + 0.5, marker="x", s=12, c=GREY, lw=0.6, zorder=2)
-    return axes.pcolormesh(values.to_numpy(), cmap=colormaps[colours], vmin=least, vmax=1, ec="white", lw=0.4)
+    scale: dict[str, Any] = {"cmap": colours, "vmin": least, "vmax": 1}
+    if values.size <= MOST_SHAPES:
+        return axes.pcolormesh(values.to_numpy(), ec="white", lw=0.4, **scale)
+    rows, columns = values.shape
+    axes.vlines(range(1, columns), 0, rows, "white", lw=0.4)
+    return axes.imshow(values, aspect="auto", interpolation="none", extent=(0, columns, rows, 0), **scale)
 
 
 def beta_chart(run: TrainingRun) -> Figure:

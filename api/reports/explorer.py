@@ -36,13 +36,9 @@ def explorer_data(view: PathwayView) -> dict[str, Any]:
                 "legends": {name: _legend(*legend(key, placed.width)) for name, key in keys.items()},
             }
         )
-    places: dict[str, int] = {}
+    places: dict[tuple[str, ...], int] = {}
     itineraries = [
-        [
-            places.setdefault(" \N{RIGHTWARDS ARROW} ".join(map(plain_name, at)), len(places))
-            for at in steps or ()
-        ]
-        for steps in paths["compartments"]
+        [places.setdefault(tuple(at), len(places)) for at in steps or ()] for steps in paths["compartments"]
     ]
     return {
         "k": min(FIGURE_PATHS, len(paths)),
@@ -56,7 +52,7 @@ def explorer_data(view: PathwayView) -> dict[str, Any]:
             }
             for name in number
         ],
-        "places": list(places),
+        "places": [" \N{RIGHTWARDS ARROW} ".join(map(plain_name, at)) for at in places],
         "paths": [[number[name] for name in path] for path in paths["path"]],
         "itineraries": itineraries,
         "numbers": {
@@ -78,8 +74,8 @@ def _look(node: Node) -> dict[str, Any]:
 
 
 def _outline(curve: Curve) -> str:
-    start, *rest = (f"{round(x, 1):g} {round(y, 1):g}" for x, y in curve.points)
-    return f"M{start}C{' '.join(rest)}"
+    start, *rest = (f"{x:.1f} {y:.1f}" for x, y in curve.points)
+    return f"M{start}C{' '.join(rest)}".replace(".0", "")
 
 
 def _legend(samples: Scene, texts: list[tuple[str, tuple[float, float]]]) -> dict[str, Any]:

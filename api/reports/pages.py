@@ -39,7 +39,13 @@ _CAPTIONS = {
         "The family",
         "How often each gate occurs among the listed models, which all fit about as well as this one.",
     ),
-    "precision_recall": ("Precision and recall", ""),
+    "precision_recall": (
+        "Precision and recall",
+        "Of the known pathway's edges, as ranks are added. As in the LocPL paper, precision counts only a "
+        "sample of the other edges, 50 for each known one, so it is higher than the share that is known.",
+    ),
+    "f1": ("F1", "The harmonic mean of that precision and recall, up to each rank."),
+    "ties": ("Ties", "How the signaling score tells apart the largest group of paths with one score."),
     "posfrac": ("PosFrac", "The share of a path's edges that the known pathway has."),
 }
 

@@ -27,6 +27,9 @@ class Ranked(NamedTuple):
     pairs: Offsets
     rank: Offsets
 
+    def first(self, count: int | None) -> "Ranked":
+        return Ranked(self.pairs[:count], self.rank[:count])
+
 
 class Curve(NamedTuple):
     """A point for each rank that adds a positive or a sampled negative."""
@@ -78,6 +81,8 @@ class Judgement:
     curve: Curve
     posfrac: Floats
     """For each window of paths, the mean share of a path's edges that are positives."""
+    ranked: Ranked | None = None
+    """None for several pathways together."""
 
 
 def pair_numbers(tail: Indices, head: Indices, size: int) -> Offsets:
@@ -144,12 +149,13 @@ def judge(
         **{f"partial_{top}": int(np.count_nonzero(share[:top] > 0)) for top in TOPS},
         **{f"complete_{top}": int(np.count_nonzero(share[:top] == 1)) for top in TOPS},
         "paths": count,
+        "pairs": len(ranked.pairs),
         "tie_groups": int(np.count_nonzero(ties > 1)),
         "tied_share": float(ties[ties > 1].sum() / count),
         "largest_tie": int(ties.max()),
         "first_tie": int(ties[0]),
     }
-    return Judgement(figures, curve, posfrac)
+    return Judgement(figures, curve, posfrac, ranked)
 
 
 def curve_figures(curve: Curve) -> dict[str, float]:

@@ -39,6 +39,26 @@ def test_figures_worked_out_by_hand(loaded):
     assert "0.679" in result.describe()
 
 
+def test_runs_of_unlike_length_are_compared_at_one_depth(loaded):
+    link("short", k=1)
+    link("long")
+    result = evaluate(["short", "long"])
+    assert result.figures["pairs"].tolist() == [2, 7]
+    assert result.figures["accuracy"][0] < result.figures["accuracy"][1]
+    assert result.figures["matched_accuracy"].tolist() == pytest.approx([2 / 3, 2 / 3])
+    assert result.comparisons["f1_p"].tolist() == [1, 1]
+    assert "matched_accuracy" in result.describe()
+    assert "matched_accuracy" not in evaluate(["long"]).describe()
+
+
+def test_known_edges_may_be_given_by_symbol(loaded, file):
+    link()
+    cw.load_identifiers(file("protein symbol; R rho; A alpha; T tau"))
+    cw.load_pathway(file("rho receptor; tau tf"), edges=file("#tail head; rho alpha; A T"), name="named")
+    result = evaluate(["run"], pathway="named")
+    assert result.figures[["positives", "accuracy"]].to_numpy().tolist() == [[2, 1]]
+
+
 def test_repeating_replaces_and_deleting_leaves_nothing(loaded):
     link()
     before = snapshot()
@@ -125,6 +145,8 @@ def test_mistakes_leave_the_graph_as_it_was(loaded, file):
 def test_a_replaced_interactome_is_noticed(loaded, file):
     link()
     assert evaluate(["run"]).summary["notices"] == []
+    cw.load_pathway(file("R receptor; T tf"), edges=file("#tail head; A R"), name="one", replace=True)
+    assert "later version of 'one'" in evaluate(["run"]).summary["notices"][0]
     cw.load_interactome(file(NETWORK + "; U V .5"), name="net", replace=True)
     assert "later version of 'net'" in evaluate(["run"]).summary["notices"][0]
     cw.load_interactome(file("#tail head weight; R A .9; A T .9"), name="net", replace=True)

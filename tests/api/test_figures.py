@@ -14,7 +14,7 @@ from matplotlib.image import imread
 
 import cellwiring.api as cw
 from cellwiring.api import figures
-from cellwiring.api.figures import compartments, figure, figure_document, figure_names, layers
+from cellwiring.api.figures import compartments, figure, figure_document, figure_names, layers, training
 from cellwiring.api.figures.diagram import Diagram, Link, Node, Tier
 from cellwiring.api.figures.model import ADDED, model_diagram
 from cellwiring.api.figures.pathway import PathwayView
@@ -97,8 +97,9 @@ def test_a_reconstruction_runs_from_the_membrane_to_the_nucleus(graph):
 
 def test_figures_are_saved_with_their_names_and_colours(graph, tmp_path):
     run = outputs.awkward_paths(tmp_path)
-    assert {*AWKWARD, "B", "No score"} < set(texts(figure(run.name, file=tmp_path / "a.svg")))
-    assert "B" not in texts(figure_document(run, k=1))
+    assert {*AWKWARD, "B", "No score in these"} < set(texts(figure(run.name, file=tmp_path / "a.svg")))
+    first = texts(figure_document(run, k=1))
+    assert "B" not in first and "The first 1 of 2 paths" in first
     assert figure(run.name, file=tmp_path / "a.PDF").saved_as.read_bytes().startswith(b"%PDF")
 
     def share(colour, palette):
@@ -134,19 +135,22 @@ def test_options_for_paths_are_refused_for_a_model(graph, tmp_path):
                 write(run.name, file=tmp_path / name, **option)
 
 
-def test_the_fit_shows_each_value_in_its_place(graph, shared):
+@pytest.mark.parametrize("most_shapes", [1000, 0])
+def test_the_fit_shows_each_value_in_its_place(graph, shared, monkeypatch, most_shapes):
+    monkeypatch.setattr(training, "MOST_SHAPES", most_shapes)
     run = outputs.dream(shared)
     panels = figures.figures(run)["fit"]().axes
     readouts = [label.get_text() for label in panels[2].get_xticklabels()]
     stimuli = [label.get_text() for label in panels[0].get_xticklabels()]
-    measured, predicted = (panel.collections[-1].get_array().filled(np.nan) for panel in panels[2:4])
-    dots = panels[0].collections[0].get_sizes().reshape(-1, len(stimuli))
+    measured, predicted = (
+        (panel.images or panel.collections)[-1].get_array().filled(np.nan) for panel in panels[2:4]
+    )
+    dots = panels[0].collections[0].get_offsets()
+    assert panels[2].get_ylim() == panels[0].get_ylim() == (len(measured), 0)
     for row in run.fit.itertuples():
         place = row.condition - 1, readouts.index(row.readout)
         np.testing.assert_equal((measured[place], predicted[place]), (row.measured, row.predicted))
-        assert [
-            s for s, size in zip(stimuli, dots[place[0]], strict=True) if size > dots.min()
-        ] == row.stimuli
+        assert [stimuli[int(x)] for x, y in dots if int(y) == place[0]] == row.stimuli
     assert len(panels[2].collections[0].get_offsets()) == run.fit["measured"].isna().sum() > 0
 
 
@@ -167,6 +171,14 @@ def test_added_links_the_beta_path_and_the_family_are_drawn(graph, shared):
     rules = [label.get_text() for label in axes.get_yticklabels()]
     drawn = {rules[round(bar.get_center()[1])]: bar.get_width() for bar in axes.patches}
     assert drawn == dict(zip(run.family["rule"], run.family["frequency"], strict=True))
+
+
+def test_species_without_a_gate_stand_apart(graph, tmp_path):
+    readouts = {"A": lambda s, t: s, "B": lambda s, t: False}
+    placed = scene(model_diagram(outputs.model(tmp_path, [("S", 1, "A"), ("T", 1, "B")], "ST", readouts)))
+    band = placed.bands[-1]
+    assert band.label == "No gate"
+    assert {node.id for node, (_, y) in placed.nodes.items() if y > band.top} == {"B", "T"}
 
 
 def test_listed_genes_are_not_called_receptors(graph, file):
