@@ -9,10 +9,9 @@ from cellwiring.loader.formulas import (
     FALSE,
     TRUE,
     FormulaError,
+    Rules,
     Terms,
     combined,
-    constant_notices,
-    gates_of,
     literal,
 )
 from cellwiring.loader.reading import Reading
@@ -26,11 +25,8 @@ _SYNTAX = "cannot be read. Join names by & and |, with ! and brackets, as in: Ra
 
 
 def read_bnet(path: Path) -> Reading[LogicNetwork]:
-    content, notices = read_text(path)
-    constant: list[str] = []
-    lines: dict[str, int] = {}
-    gates, named = [], set[str]()
-    for line, whole in enumerate(content.split("\n"), 1):
+    rules, lines, named, notices = Rules(), dict[str, int](), set[str](), list[str]()
+    for line, whole in enumerate(read_text(path, notices).split("\n"), 1):
         text = whole.partition("#")[0].strip()
         if not text or re.fullmatch(r"(?i)targets?\s*,\s*(?:factors?|functions?)", text):
             continue
@@ -43,14 +39,14 @@ def read_bnet(path: Path) -> Reading[LogicNetwork]:
             )
         words = re.findall(rf"{_NAME}|\S", formula)
         try:
-            gates += gates_of(target, _terms(words), constant)
+            rules.add(target, _terms(words))
         except FormulaError as error:
             raise fault(path, line, f"the rule {shown(formula)} {error}") from None
         named.update(word for word in words if word not in _OPERATORS and word.lower() not in _CONSTANTS)
     if not lines:
         raise fault(path, None, "the file has no rules. One reads like: Raf, Ras & !Akt")
-    network = LogicNetwork.of(gates, named.union(lines))
-    return Reading(network, len(lines), (*notices, *constant_notices(constant)), format="bnet")
+    network = LogicNetwork.of(rules.gates, named.union(lines))
+    return Reading(network, len(lines), (*notices, *rules.notices), format="bnet")
 
 
 def _terms(words: list[str]) -> Terms:

@@ -55,17 +55,18 @@ class Lines:
         starts = np.append(0, np.flatnonzero(codes == _LF) + 1)
         texts = _strings(codes, starts)
         # Only lines that start with no letter or digit, or with Excel's sep=, need a closer look.
-        ordinary = _ALPHANUMERIC.take(codes.take(starts[:-1]))
-        odd = np.flatnonzero(~ordinary | flags(pc.starts_with(texts, "sep=")))
-        odd_texts = texts.take(odd)
-        comment, filled = np.zeros(len(texts), np.bool_), np.ones(len(texts), np.bool_)
-        marked = matches(odd_texts, f'{_COMMENT}|^"?{comment_mark}')
-        comment[odd] = marked & ~matches(odd_texts, _SPREADSHEET_ERROR)
-        filled[odd] = ~comment[odd] & ~matches(odd_texts, _BLANK)
+        initial = codes.take(starts[:-1])
+        comment, filled = np.zeros(len(texts), np.bool_), initial != _LF
+        odd = filled > _ALPHANUMERIC.take(initial)
+        if (initial == ord("s")).any():
+            odd |= flags(pc.starts_with(texts, "sep="))
+        if odd.any():
+            lines = texts.filter(odd).dictionary_encode()
+            marked = matches(lines.dictionary, f'{_COMMENT}|^"?{comment_mark}')
+            marked &= ~matches(lines.dictionary, _SPREADSHEET_ERROR)
+            comment[odd] = marked[place := lines.indices.to_numpy()]
+            filled[odd] = ~(marked | matches(lines.dictionary, _BLANK))[place]
         return cls(texts, first, comment, filled, b'"' in chunk)
-
-    def text(self, place: int) -> str:
-        return str(self.texts[place].as_py()).removesuffix("\n")
 
 
 class Split(NamedTuple):

@@ -40,14 +40,13 @@ def comppi_rows(table: Table) -> EdgeRows:
     """Undirected edges weighted by the interaction score. Those that score 0 are kept, for filters to see."""
     places = table.locate(_COLUMNS)
     table.refuse_short_rows()
-    evidence, papers = (table.column(places[c]) if c in places else None for c in ("evidence", "papers"))
     taxa = [table.column(places[column]) for column in ("taxon a", "taxon b") if column in places]
     return EdgeRows(
         (table.ids(places["a"], "Protein A"), table.ids(places["b"], "Protein B")),
         np.zeros(len(table), np.bool_),
         table.probabilities(places["score"], "interaction score"),
-        evidence,
-        papers,
+        table.column(places["evidence"]) if "evidence" in places else None,
+        table.optional_ids(places["papers"], "PubMed id") if "papers" in places else None,
         organisms=(taxa[0], taxa[-1]) if taxa else None,
     )
 

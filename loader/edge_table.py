@@ -12,7 +12,6 @@ from cellwiring.loader.cells import SPACES, matches
 from cellwiring.loader.columns import Column
 from cellwiring.loader.edge_rows import EdgeRows
 from cellwiring.loader.headers import Spellings, folded, naming
-from cellwiring.loader.names import without_decimals
 from cellwiring.loader.numerals import PROBABILITY
 from cellwiring.loader.sources import Frame
 from cellwiring.loader.table import Table
@@ -120,13 +119,15 @@ class EdgeTable:
         one_way[~exempt] = (
             _directions(used, places, self.unstated) if self.directed is None else self.directed
         )
-        evidence, papers, *symbols = (
+        evidence, *symbols = (
             table.column(places[name]) if name in places else None
-            for name in ("evidence", "publications", "tail_symbol", "head_symbol")
+            for name in ("evidence", "tail_symbol", "head_symbol")
         )
         blank = table.column(None)
         named = (symbols[0] or blank, symbols[1] or blank) if any(symbols) else None
-        papers = papers and Column(without_decimals(papers.texts), papers.codes).replace("[;,]", "|")
+        papers = None
+        if "publications" in places:
+            papers = table.optional_ids(places["publications"], "PubMed id").items(";").items(",")
         return EdgeRows(ends, one_way, weight, evidence, papers, named, skip=skip)
 
 

@@ -16,8 +16,8 @@ _EXAMPLE = (
 def read_flow(path: Path) -> Flow:
     """The compartments are those named, in order of first mention, with the end last."""
     try:
-        content = tomllib.loads(read_text(path)[0])
-    except tomllib.TOMLDecodeError as error:
+        content = tomllib.loads(read_text(path, []))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise fault(path, None, f"this is not TOML: {error}. {_EXAMPLE}") from error
     if odd := sorted({"start", "end", "moves"}.symmetric_difference(content)):
         raise fault(

@@ -23,7 +23,7 @@ def read_descendants(path: Path, term: str) -> set[str]:
     """The ids, alternative ones included, of a term and all below it. The term may be given by its name."""
     below, named = defaultdict[str, list[str]](list), dict[str, str]()
     stanza = current = ""
-    for line in map(str.strip, read_text(path)[0].split("\n")):
+    for line in map(str.strip, read_text(path, []).split("\n")):
         tag, _, value = line.partition(": ")
         if line.startswith("["):
             stanza, current = line, ""

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Flags, Offsets
@@ -15,8 +14,7 @@ from cellwiring.loader.cells import flags, matches
 from cellwiring.loader.columns import Column
 from cellwiring.loader.edge_rows import taxon
 from cellwiring.loader.headers import PROTEIN_COLUMN, folded
-from cellwiring.loader.names import odd_name_notices
-from cellwiring.loader.numerals import MISSING
+from cellwiring.loader.names import BLANKS, odd_name_notices
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.sources import Source
 from cellwiring.loader.table import Table
@@ -60,7 +58,7 @@ _DAT_KINDS = {
 }
 _SHAPES = {
     "secondary": f"^{ACCESSION}$",
-    "entrez": r"^[0-9]+(?:\.0)?$",
+    "entrez": "^[0-9]+$",
     "string": r"^[0-9]+\.\S+$",
     "entry_name": "^[A-Z0-9]+_[A-Z0-9]{3,5}$",
 }
@@ -125,7 +123,7 @@ def _named(table: Table, notices: list[str]) -> tuple[Column, list[_Names], Colu
     notices += table.unused_notices([*places.values(), *table.locate({"skip": ("skip",)}).values()])
     protein, found = table.ids(places["protein"], "protein"), []
     for kind in sorted(places.keys() & _NAMES.keys()):
-        cells = table.column(places[kind])
+        cells = table.optional_ids(places[kind], "name")
         if (bad := cells.matches(r"[\x00-\x1f]")).any():
             raise table.error(
                 bad.argmax(), f"{shown(cells[bad.argmax()])} holds a control character. Mend it."
@@ -151,14 +149,10 @@ def _named(table: Table, notices: list[str]) -> tuple[Column, list[_Names], Colu
 
 
 def _gene_numbers(table: Table, cells: Column) -> Column:
-    """Entrez's ids are numbers, so spreadsheets and pandas rewrite them."""
-    ids = cells.replace(r"^([0-9]+)\.0+$", r"\1").replace(MISSING + "|^-$", "")
-    if (
-        bad := ids.matches("^[0-9]{1,3}(?:,[0-9]{3})+$") | ~ids.matches("^(?:[0-9]+(?: *[;|,] *|$))*$")
-    ).any():
+    if (bad := ~cells.matches("^(?:[0-9]+(?: *[;|,] *|$))*$")).any():
         message = "is not an Entrez id. Write plain digits, and ; between several."
         raise table.error(bad.argmax(), f"{shown(cells[bad.argmax()])} {message}")
-    return ids.replace("[|,]", ";")
+    return cells.replace("[|,]", ";")
 
 
 def _unnamed(table: Table) -> tuple[Column, list[_Names], Column | None]:
@@ -188,7 +182,7 @@ def _unnamed(table: Table) -> tuple[Column, list[_Names], Column | None]:
     protein = table.ids(sides[0], "accession")
     if (lone := (table.lengths < 2) & protein.matches("[ ,;]")).any():
         raise table.empty_cell_error(int(lone.argmax()), "name")
-    return protein, [_by_shape(table, table.column(1 - sides[0]), protein, "symbol")], None
+    return protein, [_by_shape(table, table.optional_ids(1 - sides[0], "name"), protein, "symbol")], None
 
 
 def _is_dat(table: Table) -> bool:
@@ -203,7 +197,7 @@ def _taxon_column(table: Table) -> Column:
 def _listed(kind: str, cells: Column, separator: str) -> _Names:
     lists = pc.split_pattern(cells.cells(), separator)
     names = pc.utf8_trim_whitespace(lists.values)
-    given: Flags = ~flags(pc.is_in(names, pa.array(["", "-", "NA", "N/A", "#N/A", "NaN"], pa.large_string())))
+    given: Flags = ~flags(pc.is_in(names, BLANKS)) & flags(pc.not_equal(names, ""))
     rows = pc.list_parent_indices(lists).to_numpy()[given]
     return _Names(
         rows,

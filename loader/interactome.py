@@ -17,6 +17,7 @@ from cellwiring.loader.edges import collect_edges
 from cellwiring.loader.formats import FORMATS, any_header, check_format, checked_rows, has_ending, recognised
 from cellwiring.loader.headers import Spellings, naming
 from cellwiring.loader.kgml import kgml_frame
+from cellwiring.loader.markup import read_xml
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.sources import Source
 from cellwiring.loader.table import Table
@@ -92,7 +93,7 @@ def open_interactions(
     if isinstance(source, Path) and (
         format == "kgml" or (not format and has_ending(source, ".xml", ".kgml"))
     ):
-        (table,) = read_tables(kgml_frame(source, boxes=False), bool)
+        (table,) = read_tables(kgml_frame(read_xml(source), boxes=False), bool)
         return "kgml", table, iter([table])
     formats = [name for name in FORMATS if format in (None, name) and not columns]
     tables = read_tables(source, any_header(formats, naming(spellings, "tail", "head")))

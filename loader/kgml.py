@@ -1,44 +1,39 @@
 """KEGG's pathway maps in KGML, handed to the table reader as a script's rows would be."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from itertools import product
+from dataclasses import replace
+from itertools import islice, product
 from pathlib import Path
-from xml.parsers import expat
 
 import numpy as np
 
 from cellwiring.loader.edge_rows import NO_PROTEIN, EdgeRows
 from cellwiring.loader.edge_table import EdgeTable
+from cellwiring.loader.markup import Document, Element
 from cellwiring.loader.sources import Frame
 from cellwiring.loader.table import Table
-from cellwiring.loader.text import read_bytes
 from cellwiring.loader.wording import fault, shown
 
 _BOTH_WAYS = {"binding/association", "dissociation"}
-_MAX_ROWS = 1_000_000
+_MAX_ROWS = 200_000
 
 
-@dataclass
-class _Element:
-    line: int
-    attributes: dict[str, str]
-    children: list[tuple[str, dict[str, str]]] = field(default_factory=list)
-
-    def listed(self, tag: str, attribute: str) -> list[str]:
-        return [child.get(attribute, "") for name, child in self.children if name == tag]
-
-
-def kgml_frame(path: Path, *, boxes: bool) -> Frame:
+def kgml_frame(document: Document, *, boxes: bool) -> Frame:
     """A row for each pair of genes that a relation joins. A group stands for its components.
 
     KEGG gives a box the symbol of its first gene only. With `boxes`, all its genes go by that symbol.
     """
-    entries, relations = _elements(path)
+    path, _, root = document
+    if root.tag != "pathway":
+        raise fault(path, root.line, f"KGML starts with <pathway>, not {shown(root.tag)}.")
+    entries = {child.attributes.get("id", ""): child for child in root.children if child.tag == "entry"}
     rows, lines = list[dict[str, object]](), []
-    for relation in relations:
+    for relation in (child for child in root.children if child.tag == "relation"):
         subtypes = set(relation.listed("subtype", "name"))
-        ends = [list(_genes(path, entries, relation, key, boxes)) for key in ("entry1", "entry2")]
+        ends = [
+            list(islice(_genes(path, entries, relation, key, boxes), _MAX_ROWS + 1))
+            for key in ("entry1", "entry2")
+        ]
         skip = "" if all(ends) else NO_PROTEIN
         if "missing interaction" in subtypes:
             skip = "missing interaction"
@@ -73,33 +68,12 @@ def kgml_rows(table: Table) -> EdgeRows:
     return replace(rows, signs=np.array(signs))
 
 
-def _elements(path: Path) -> tuple[dict[str, _Element], list[_Element]]:
-    parser, elements = expat.ParserCreate(), list[tuple[str, _Element]]()
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        if not elements and tag != "pathway":
-            raise fault(path, parser.CurrentLineNumber, f"KGML starts with <pathway>, not {shown(tag)}.")
-        if not elements or tag in ("entry", "relation", "reaction"):
-            elements.append((tag, _Element(parser.CurrentLineNumber, attributes)))
-        else:
-            elements[-1][1].children.append((tag, attributes))
-
-    parser.StartElementHandler = start
-    try:
-        parser.Parse(read_bytes(path), True)
-    except expat.ExpatError as error:
-        message = f"the XML is damaged ({expat.ErrorString(error.code)}). Download it again."
-        raise fault(path, error.lineno, message) from None
-    entries = {element.attributes.get("id", ""): element for tag, element in elements if tag == "entry"}
-    return entries, [element for tag, element in elements if tag == "relation"]
-
-
 def _genes(
-    path: Path, entries: dict[str, _Element], relation: _Element, key: str, boxes: bool
+    path: Path, entries: dict[str, Element], relation: Element, key: str, boxes: bool
 ) -> Iterator[tuple[str, str]]:
     """The id of each gene, which for human maps is Entrez's, with its symbol."""
 
-    def entry(number: str | None) -> _Element:
+    def entry(number: str | None) -> Element:
         if number not in entries or number is None:
             raise fault(path, relation.line, f"{key} leads to {number!r}, which is no entry of the map.")
         return entries[number]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
 from cellwiring.loader.cells import SPACES, Lines, split_line
 from cellwiring.loader.headers import HeaderTest
@@ -38,7 +39,8 @@ def find_layout(path: Source, lines: Lines, is_header: HeaderTest) -> Layout:
     """The header is the first line of known names, or the last of several in a row. It may start with #."""
     start = max(0, int(lines.filled.argmax()) - _LINES_SEARCHED)
     places = start + np.flatnonzero((lines.filled | lines.comment)[start:])[: 2 * _LINES_SEARCHED]
-    head = [_Line(lines.first + place, lines.text(place), lines.comment[place]) for place in places.tolist()]
+    texts = pc.utf8_rtrim(lines.texts.take(places), "\n").to_pylist()
+    head = list(map(_Line, (lines.first + places).tolist(), texts, lines.comment[places].tolist()))
     found = None
     above: list[_Line] = []
     for index, line in enumerate(head):
@@ -66,7 +68,7 @@ def find_layout(path: Source, lines: Lines, is_header: HeaderTest) -> Layout:
 def _as_header(line: _Line, following: list[_Line], is_header: HeaderTest) -> Layout | None:
     text = re.sub(r'^\s*("?)#+ *', r"\1", line.text)
     for separator in SEPARATOR_NAMES:
-        if separator != SPACES and separator not in text:
+        if text.startswith(("\t", ",", ";")) if separator == SPACES else separator not in text:
             continue
         names = split_line(text, separator)
         if not names or any(map(re.compile(NUMBER).match, names)) or not is_header(names):
@@ -87,12 +89,14 @@ def _as_header(line: _Line, following: list[_Line], is_header: HeaderTest) -> La
 
 def _separator(rows: list[str]) -> str:
     """The separator of most rows. A single column counts as separated by tabs."""
-    votes = Counter(_row_separator(re.sub(r'"[^"]*"', "_", row).strip(" ")) for row in rows)
+    votes = Counter(map(_row_separator, rows))
     return max(SEPARATOR_NAMES, key=votes.__getitem__)
 
 
 def _row_separator(row: str) -> str:
-    if "\t" in row:
+    if '"' in row.partition("\t")[0]:
+        row = re.sub(r'"[^"]*"', "_", row)
+    if "\t" in (row := row.strip(" ")):
         return "\t"
     if re.search(r"[^\s,;] +[^\s,;]", row) and not re.search(
         r"[,;]", re.sub(r" -?\d+,\d+(?=[eE ]|$)", "", row)

@@ -1,13 +1,14 @@
 """LocPL's file of localization scores: a protein, then a column for each compartment."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
+import pyarrow as pa
 
 from cellwiring.engine.errors import listing
 from cellwiring.engine.localization import COMPARTMENTS, Localization, parts_of
+from cellwiring.engine.repeats import encoded
 from cellwiring.loader.comppi import comppi_localization, is_comppi_localization
 from cellwiring.loader.headers import PROTEIN_COLUMN, folded
 from cellwiring.loader.names import odd_name_notices
@@ -15,7 +16,7 @@ from cellwiring.loader.numerals import PROBABILITY
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.sources import Source
 from cellwiring.loader.table import Table
-from cellwiring.loader.table_reader import joined, read_tables
+from cellwiring.loader.table_reader import read_tables
 from cellwiring.loader.wording import counted, on_lines
 
 _OTHER_SPELLINGS = {
@@ -32,30 +33,32 @@ def read_localization(source: Source) -> Reading[Localization]:
     first = next(tables)
     if is_comppi_localization(first.header):
         return comppi_localization(chain([first], tables))
-    table = joined([first, *tables])
-    table.refuse_long_rows()
-    protein, compartments = _columns(table)
-    table.refuse_short_rows()
-    ids = table.ids(protein, "protein")
-    written = np.column_stack(
-        [table.probabilities(column, f"{name} score", optional=True) for name, column in compartments.items()]
-    )
-    content = Localization.of(ids.coded(), list(compartments), np.fmax(written, 0))
+    protein, compartments = _columns(first)
+    ids, scores, gaps, unused = [], [], [], set[int]()
+    for table in chain([first], tables):
+        table.refuse_long_rows()
+        table.refuse_short_rows()
+        ids.append(table.ids(protein, "protein").coded())
+        columns = (table.probabilities(c, f"{name} score", optional=True) for name, c in compartments.items())
+        scores.append(np.array(list(columns)))
+        gaps.append(table.lines[np.isnan(scores[-1]).any(axis=0)])
+        unused.update(table.unused([protein, *compartments.values()]))
+    names, written = pa.chunked_array(ids), np.hstack(scores).T
+    content = Localization.of(names, list(compartments), np.fmax(written, 0))
 
-    notices = [*table.notices, *table.unused_notices([protein, *compartments.values()])]
+    notices = [*table.notices, *table.notices_of_unused(sorted(unused))]
     if absent := [name for name in COMPARTMENTS if not parts_of(name, list(compartments))]:
         notices.append(f"The file has no column for {listing(absent)}.")
-    if (missing := np.isnan(written)).any():
-        lines = on_lines(table.lines[missing.any(axis=1)])
-        notices.append(f"Read {counted(missing.sum(), 'missing score')} as 0, on {lines}.")
-    if repeats := len(table) - len(content.proteins):
-        repeated = sorted(name for name, rows in Counter(ids.cells().to_pylist()).items() if rows > 1)
+    if missing := np.count_nonzero(np.isnan(written)):
+        notices.append(f"Read {counted(missing, 'missing score')} as 0, on {on_lines(np.concatenate(gaps))}.")
+    if repeats := len(written) - len(content.proteins):
+        repeated = content.proteins[np.bincount(encoded(names)[1][0]) > 1]
         notices.append(
             f"Merged {counted(repeats, 'repeated row')} of {listing(repeated, 5)}; "
             "a protein keeps its highest score in each compartment."
         )
-    notices += odd_name_notices(ids.texts)
-    return Reading(content, len(table), tuple(notices), repeats)
+    notices += odd_name_notices(content.proteins)
+    return Reading(content, len(written), tuple(notices), repeats)
 
 
 def _is_header(cells: Sequence[str]) -> bool:

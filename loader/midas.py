@@ -181,7 +181,9 @@ def _coverage_notices(
     if shared := np.count_nonzero((baseline >= 0) & (baseline != conditions)):
         notices.append(f"Used a shared control as the baseline of {counted(shared, 'condition')}.")
     absent = np.vstack([baseline < 0, ~measured[1:, conditions]])
-    gaps = [f"{names[condition]} at time {times[moment]:g}" for moment, condition in np.argwhere(absent)]
-    if gaps:
-        notices.append(f"Kept as missing what has no row: {listing(gaps)}.")
+    if count := np.count_nonzero(absent):
+        first = zip(*np.unravel_index(np.flatnonzero(absent)[:12], absent.shape), strict=True)
+        gaps = listing(f"{names[condition]} at time {times[moment]:g}" for moment, condition in first)
+        more = f" and {count - 12:,} more" if count > 12 else ""
+        notices.append(f"Kept as missing what has no row: {gaps}{more}.")
     return notices

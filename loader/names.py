@@ -23,7 +23,8 @@ _ODD = {
     "Each of these is read as one name, with its spaces or punctuation": r"[ ,;]",
     "These look like symbols that a spreadsheet made into dates": f"^(?:{_DATE})$",
 }
-_BLANKS = pa.array(["NA", "NaN", "nan", "N/A", "<NA>", "None", "NULL", "null", "-"], pa.large_string())
+BLANKS = pa.array(["NA", "NaN", "nan", "N/A", "#N/A", "<NA>", "None", "NULL", "null", "-"], pa.large_string())
+"""How spreadsheets, R, pandas and databases write a missing value."""
 
 
 def unusual(texts: Strings, pattern: str) -> Flags:
@@ -54,7 +55,7 @@ def odd_name_notices(names: Collection[str] | Strings) -> list[str]:
     texts = names if isinstance(names, pa.Array) else pa.array(names, pa.large_string())
     odd = texts.filter(unusual(texts, "|".join(_ODD.values())))
     found = {kind: odd.filter(matches(odd, pattern)) for kind, pattern in _ODD.items() if len(odd)}
-    blanks = _BLANKS.filter(flags(pc.is_in(_BLANKS, texts.filter(pc.less(pc.binary_length(texts), 5)))))
+    blanks = BLANKS.filter(flags(pc.is_in(BLANKS, texts.filter(pc.less(pc.binary_length(texts), 5)))))
     found["These look like missing values, but each is read as one name, which joins all its rows"] = blanks
     return [
         f"{kind}: {listing(map(shown, sorted(set(odd.to_pylist()))), 5)}."

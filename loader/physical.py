@@ -38,15 +38,19 @@ def biogrid_rows(table: Table) -> EdgeRows:
     """tab2 and tab3. A protein goes by its Swiss-Prot accession if it has just one, or else by Entrez id."""
     places = table.locate(_BIOGRID)
     table.refuse_short_rows()
-    column = {name: table.column(places.get(name)) for name in _BIOGRID}
-    for name in "entrez a", "entrez b", "taxon a", "taxon b":
-        if name in places and not (fine := column[name].matches("^(?:[0-9]+|-)$")).all():
+    numbered = "entrez a", "entrez b", "taxon a", "taxon b"
+    column = {
+        name: table.optional_ids(places.get(name), "id")
+        if name in (*numbered, "papers")
+        else table.column(places.get(name))
+        for name in _BIOGRID
+    }
+    for name in numbered:
+        if not (fine := column[name].matches("^[0-9]*$")).all():
             cell = shown(column[name][fine.argmin()])
             raise table.error(fine.argmin(), f"{table.label(places[name])} is {cell}. Write a number, or -.")
     a, b = (
-        column[f"accession {side}"]
-        .extract(f"^(?P<it>{ACCESSION})$")
-        .otherwise(column[f"entrez {side}"].replace("^-$", ""))
+        column[f"accession {side}"].extract(f"^(?P<it>{ACCESSION})$").otherwise(column[f"entrez {side}"])
         for side in "ab"
     )
     return EdgeRows(
@@ -72,9 +76,7 @@ def hippie_rows(table: Table) -> EdgeRows:
     table.refuse_short_rows(5)
     a, b = (table.column(column).extract("^(?P<it>[^,]+)$") for column in (0, 2))
     a, b = (
-        names.otherwise(table.ids(column, "Entrez id", ~names.empty | table.column(column).empty))
-        if names.empty.any()
-        else names
+        names.otherwise(table.optional_ids(column, "Entrez id")) if names.empty.any() else names
         for names, column in ((a, 1), (b, 3))
     )
     notes, human = table.column(5), Column.constant(TAXA["human"], len(table))

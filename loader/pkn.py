@@ -15,12 +15,12 @@ from cellwiring.loader.edges import distinct_pairs, named_pairs
 from cellwiring.loader.formats import any_header, check_format, checked_rows, has_ending, recognised
 from cellwiring.loader.kgml import kgml_frame
 from cellwiring.loader.links import Links
+from cellwiring.loader.markup import Document, read_xml
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.sif import SIF, is_sif_header, sif_of
 from cellwiring.loader.sources import Source
 from cellwiring.loader.table import Table
 from cellwiring.loader.table_reader import read_table
-from cellwiring.loader.text import read_bytes
 from cellwiring.loader.wording import counted, fault
 
 _SIGNED_TABLES = ("omnipath", "signor", "mitab")
@@ -31,16 +31,12 @@ def read_pkn(
 ) -> Reading[LogicNetwork]:
     """The ending of the file's name, or else its header, tells the format unless it is given."""
     check_format(format, PknFormat)
-    format = format or _by_ending(source)
-    if isinstance(source, Path) and format == "kgml":
-        return _signed_links(read_table(kgml_frame(source, boxes=True), bool), format, sieve or Sieve())
-    if isinstance(source, Path) and format in ("sbml", "bnet"):
-        _refuse_filters(source, sieve)
-        if format == "bnet":
+    if isinstance(source, Path):
+        if format in ("kgml", "sbml") or (not format and has_ending(source, ".xml", ".kgml", ".sbml")):
+            return _of_xml(read_xml(source), format, sieve)
+        if format == "bnet" or (not format and has_ending(source, ".bnet")):
+            _refuse_filters(source, sieve)
             return read_bnet(source)
-        from cellwiring.loader.sbml import read_sbml  # libsbml is slow to import
-
-        return read_sbml(source)
     formats = [name for name in _SIGNED_TABLES if format in (None, name)]
     table = read_table(source, any_header(formats, is_sif_header), SIF)
     if found := recognised(table, formats, named=format is not None):
@@ -49,10 +45,13 @@ def read_pkn(
     return sif_of(table)
 
 
-def _by_ending(source: Source) -> PknFormat | None:
-    if isinstance(source, Path) and has_ending(source, ".xml", ".kgml", ".sbml"):
-        return "kgml" if b"<pathway" in read_bytes(source)[:2000] else "sbml"
-    return "bnet" if has_ending(source, ".bnet") else None
+def _of_xml(document: Document, format: PknFormat | None, sieve: Sieve | None) -> Reading[LogicNetwork]:
+    if format == "kgml" or (not format and document.root.tag == "pathway"):
+        return _signed_links(read_table(kgml_frame(document, boxes=True), bool), "kgml", sieve or Sieve())
+    _refuse_filters(document.path, sieve)
+    from cellwiring.loader.sbml import sbml_model  # libsbml is slow to import
+
+    return sbml_model(document)
 
 
 def _refuse_filters(source: Source, sieve: Sieve | None) -> None:

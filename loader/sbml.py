@@ -2,26 +2,25 @@
 
 import operator
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 import libsbml
 
-from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
+from cellwiring.engine.logic.network import LogicNetwork
 from cellwiring.loader.formulas import (
     FALSE,
     TRUE,
     FormulaError,
+    Rules,
     Terms,
     combined,
-    constant_notices,
-    gates_of,
     literal,
 )
+from cellwiring.loader.markup import Document
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.text import read_bytes
+from cellwiring.loader.text import cleaned
 from cellwiring.loader.wording import fault, shown
 
 _COMPARISONS = {
@@ -40,9 +39,9 @@ _SIGNS = {
 _BOOLEAN = "Only Boolean models are read; convert this one with bioLQM's booleanization."
 
 
-def read_sbml(path: Path) -> Reading[LogicNetwork]:
+def sbml_model(xml: Document) -> Reading[LogicNetwork]:
     """A species goes by its name, or by its id if it has none or shares it. Each transition is a row."""
-    document = libsbml.readSBMLFromString(read_bytes(path).decode("utf-8-sig", "replace"))
+    path, document = xml.path, libsbml.readSBMLFromString(cleaned(xml.path, xml.content, []).decode())
     for error in map(document.getError, range(document.getNumErrors())):
         if error.isXML() and not error.isWarning():
             message = f"the XML is damaged ({error.getShortMessage()}). Export it again."
@@ -58,8 +57,7 @@ def read_sbml(path: Path) -> Reading[LogicNetwork]:
     for one in species:
         if one.isSetMaxLevel() and one.getMaxLevel() > 1:
             raise fault(path, one.getLine(), f"{shown(one.getId())} has over two levels. {_BOOLEAN}")
-    constant: list[str] = []
-    gates, lines = [], dict[str, int]()
+    rules, lines = Rules(), dict[str, int]()
     for transition in model.getListOfTransitions():
         try:
             for output in transition.getListOfOutputs():
@@ -67,11 +65,11 @@ def read_sbml(path: Path) -> Reading[LogicNetwork]:
                 if target in lines:
                     raise FormulaError(f"sets {target}, as that on line {lines[target]} does. Keep one.")
                 lines[target] = transition.getLine()
-                gates += _gates(transition, target, names, constant)
+                rules.add(target, _function(transition, names))
         except FormulaError as error:
             raise fault(path, transition.getLine(), f"the transition {error}") from None
-    network = LogicNetwork.of(gates, names.values())
-    return Reading(network, model.getNumTransitions(), tuple(constant_notices(constant)), format="sbml")
+    network = LogicNetwork.of(rules.gates, names.values())
+    return Reading(network, model.getNumTransitions(), tuple(rules.notices), format="sbml")
 
 
 def _name(names: dict[str, str], species: str) -> str:
@@ -80,33 +78,42 @@ def _name(names: dict[str, str], species: str) -> str:
     return names[species]
 
 
-def _gates(transition: Any, target: str, names: dict[str, str], constant: list[str]) -> list[Gate]:
+def _function(transition: Any, names: dict[str, str]) -> Terms:
     inputs, functions = list(transition.getListOfInputs()), list(transition.getListOfFunctionTerms())
     default = transition.getDefaultTerm()
     if not functions and default is None:  # a bare regulatory graph
         if any(one.getSign() not in _SIGNS for one in inputs):
             raise FormulaError("has no function, and an input without a sign. Give it either.")
         signed = ((_name(names, i.getQualitativeSpecies()), s) for i in inputs for s in _SIGNS[i.getSign()])
-        return [Gate.of([Input(*pair)], target) for pair in signed]
+        return combined((literal(name, sign > 0) for name, sign in signed), False)
     if any(term.getResultLevel() > 1 for term in functions):
         raise FormulaError(f"has over two levels. {_BOOLEAN}")
     thresholds = {one.getId(): one.getThresholdLevel() for one in inputs if one.isSetThresholdLevel()}
     # With a default of 1, the target is on where none of the functions for 0 holds.
     off = default is None or default.getResultLevel() == 0
     deciding = (term.getMath() for term in functions if term.getResultLevel() == off)
-    return gates_of(
-        target, combined([_terms(m, off, names, thresholds) for m in deciding], not off), constant
-    )
+    known: dict[tuple[int, bool], Terms] = {}
+
+    def terms(node: Any, positive: bool) -> Terms:
+        """Remembered, as an xor needs its operands both ways round."""
+        if node is None:
+            raise FormulaError("has a function without MathML. Export the model again.")
+        if (key := (int(node.this), positive)) not in known:
+            known[key] = _terms(node, positive, terms, names, thresholds)
+        return known[key]
+
+    return combined([terms(math, off) for math in deciding], not off)
 
 
-def _terms(node: Any, positive: bool, names: dict[str, str], thresholds: dict[str, int]) -> Terms:
-    if node is None:
-        raise FormulaError("has a function without MathML. Export the model again.")
+def _terms(
+    node: Any,
+    positive: bool,
+    of: Callable[[Any, bool], Terms],
+    names: dict[str, str],
+    thresholds: dict[str, int],
+) -> Terms:
+    """The terms of a node or of its negation. `of` gives those of its children."""
     kind, children = node.getType(), [node.getChild(place) for place in range(node.getNumChildren())]
-
-    def of(child: Any, sign: bool) -> Terms:
-        return _terms(child, sign, names, thresholds)
-
     if kind in (libsbml.AST_LOGICAL_AND, libsbml.AST_LOGICAL_OR):
         return combined([of(c, positive) for c in children], (kind == libsbml.AST_LOGICAL_AND) == positive)
     if kind == libsbml.AST_LOGICAL_NOT and len(children) == 1:

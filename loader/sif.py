@@ -108,7 +108,7 @@ def _other_rows(table: Table, rows: Offsets, columns: list[int]) -> tuple[list[_
 def _words(table: Table, row: int, cells: list[str]) -> list[str]:
     """The names and the sign of a row, without a comment at its end."""
     text = "\0".join(filter(None, map(str.strip, cells)))
-    words = re.sub(r"[\0 ]#(?: .*|$)", "", text).rstrip(" \0").split("\0")
+    words = re.sub(r"[\0 ]#(?:[\0 ].*|$)", "", text).rstrip(" \0").split("\0")
     if len(words) < 3 or not _SIGN.fullmatch(words[1]):
         # Real files mix lines that have tabs with lines that have spaces.
         spaced = " ".join(words).split()

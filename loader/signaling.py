@@ -92,7 +92,11 @@ def signor_rows(table: Table) -> EdgeRows:
     """The organism is that of the experiment: SIGNOR maps the proteins themselves to human ones."""
     places = table.locate(_SIGNOR)
     table.refuse_short_rows()
-    column = {name: table.column(places.get(name)) for name in _SIGNOR}
+    column = {
+        name: table.column(places.get(name))
+        for name in _SIGNOR
+        if name not in ("ida", "idb", "pmid", "score")
+    }
     effect = column["effect"]
     if not (known := effect.matches("(?i)^(?:(?:up|down)-regulates.*|form complex|unknown|)$")).all():
         message = "is not known. Write up-regulates, down-regulates, form complex or unknown."
@@ -104,7 +108,7 @@ def signor_rows(table: Table) -> EdgeRows:
         ~effect.matches("(?i)^form complex$"),
         table.probabilities(places["score"], "score", optional=True) if "score" in places else None,
         column["mechanism"].otherwise(Column.constant("SIGNOR", len(table))),
-        column["pmid"].items(";", "^ *(?P<it>[0-9]+) *$"),
+        table.optional_ids(places.get("pmid"), "PubMed id").items(";", "^ *(?P<it>[0-9]+) *$"),
         (column["entitya"], column["entityb"]),
         (organism, organism) if "taxid" in places else None,
         np.array([effect.matches("(?i)^up"), effect.matches("(?i)^down")]),
@@ -146,11 +150,12 @@ def commons_rows(table: Table) -> EdgeRows:
         message = "is no relation of Pathway Commons. Write one like controls-state-change-of."
         raise table.error(known.argmin(), f"{shown(relation[known.argmin()])} {message}")
     a, b = (table.ids(places[side], f"participant {side.upper()}", describing) for side in "ab")
+    papers = table.optional_ids(places["papers"], "PubMed id").items(";") if "papers" in places else None
     chemical = relation.matches(f"^(?:{_CHEMICAL})$") | a.matches("(?i)^chebi:") | b.matches("(?i)^chebi:")
     return EdgeRows(
         (a, b),
         relation.matches(f"^(?:{_ONE_WAY})$"),
         evidence=relation,
-        publications=table.column(places["papers"]).items(";") if "papers" in places else None,
+        publications=papers,
         skip={"describes a participant": describing, NO_PROTEIN: chemical},
     )

@@ -16,7 +16,7 @@ from cellwiring.loader.cells import Rows, Strings, flags, initials, matches
 from cellwiring.loader.columns import Column
 from cellwiring.loader.headers import Spellings, folded
 from cellwiring.loader.layout import SEPARATOR_NAMES
-from cellwiring.loader.names import NO_NAME, REWRITTEN, complaint, unusual, without_decimals
+from cellwiring.loader.names import BLANKS, NO_NAME, REWRITTEN, complaint, unusual, without_decimals
 from cellwiring.loader.numerals import MISSING, ambiguous_numbers, parse_numbers
 from cellwiring.loader.sources import Source
 from cellwiring.loader.wording import counted, fault, shown
@@ -138,7 +138,10 @@ class Table:
 
     def unused_notices(self, used: Collection[int]) -> list[str]:
         """A notice of the `unused` columns, if there are any."""
-        labels = [self.label(column) for column in self.unused(used)]
+        return self.notices_of_unused(self.unused(used))
+
+    def notices_of_unused(self, columns: Sequence[int]) -> list[str]:
+        labels = list(map(self.label, columns))
         return [f"Did not use {counted(len(labels), 'column')}: {listing(labels)}."] if labels else []
 
     def names(self, column: int, what: str) -> Strings:
@@ -155,9 +158,20 @@ class Table:
                 raise self.empty_cell_error(row, what)
         return Column(without_decimals(cells.texts), cells.codes)
 
+    def optional_ids(self, column: int | None, what: str) -> Column:
+        """A column of ids, or of lists of them, with '' for those that are missing."""
+        cells = self.column(column)
+        for row in np.flatnonzero(unusual(cells.texts, REWRITTEN)[cells.codes])[:1]:
+            raise self.error(row, f"{what} {complaint(cells[row])}")
+        return Column(
+            pc.if_else(pc.is_in(cells.texts, BLANKS), "", without_decimals(cells.texts)), cells.codes
+        )
+
     def amounts(self, column: int, what: str, *, optional: bool = False) -> Floats:
         """A column of numbers that are not negative. If they are `optional`, missing ones are NaN."""
-        values = self._numbers(self.texts(column), what, optional)
+        values = self._numbers(cells := self.texts(column), what, optional)
+        if b"," in cells.buffers()[2].to_pybytes():
+            self._refuse_thousands(cells)
         if (low := values < 0).any():
             raise self.error(low.argmax(), f"{what} {values[low][0]:.15g} is below 0. {_PROBABILITIES}")
         return values
@@ -176,13 +190,7 @@ class Table:
             self._numbers(texts, f"{self.label(c)} value", True)
             for c, texts in zip(columns, cells, strict=True)
         ]
-        if (unclear := ambiguous_numbers(joined := pa.concat_arrays(cells))).any():
-            place = int(unclear.argmax())
-            raise self.error(
-                place % len(self),
-                f"{joined[place].as_py()} may be a decimal or a number of thousands. "
-                "Write decimal points throughout, and no thousands separators.",
-            )
+        self._refuse_thousands(pa.concat_arrays(cells))
         return np.column_stack(values)
 
     def refuse_short_rows(self, least: int | None = None) -> None:
@@ -209,6 +217,16 @@ class Table:
         cells = f"{counted(self.lengths[row], 'cell')} between {SEPARATOR_NAMES[self.separator]}"
         wanted = f"the header has {len(self.header)}" if self.header else "the format has more"
         return self.error(row, f"the row has {cells}, but {wanted}. {remedy}")
+
+    def _refuse_thousands(self, cells: Strings) -> None:
+        """`cells` are one or more columns, end to end."""
+        if (unclear := ambiguous_numbers(cells)).any():
+            place = int(unclear.argmax())
+            raise self.error(
+                place % len(self),
+                f"{cells[place].as_py()} may be a decimal or a number of thousands. "
+                "Write decimal points throughout, and no thousands separators.",
+            )
 
     def _numbers(self, cells: Strings, what: str, optional: bool) -> Floats:
         values = parse_numbers(cells)

@@ -1,9 +1,11 @@
 """The reader under every format that is a table: from a file or a script's rows to `Table`s."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,12 +14,14 @@ import pyarrow.compute as pc
 from cellwiring.engine.arrays import Flags
 from cellwiring.engine.errors import listing
 from cellwiring.loader.cells import SPACES, Lines, flags, matches, split_rows
-from cellwiring.loader.headers import HeaderTest
+from cellwiring.loader.headers import HeaderTest, folded
 from cellwiring.loader.layout import Layout, find_layout
+from cellwiring.loader.numerals import NUMBER
 from cellwiring.loader.sources import Frame, Sheet, Source
 from cellwiring.loader.table import Table
-from cellwiring.loader.text import read_chunks
+from cellwiring.loader.text import cleaned, read_chunks
 from cellwiring.loader.wording import fault, on_lines, shown
+from cellwiring.loader.workbook import WORKBOOKS, read_sheet
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,13 @@ def _chunks(source: Path | Sheet, is_header: HeaderTest, dialect: Dialect, *, wh
     comments, repeats, continued = [], [], []
     layout = held = None
     first, rest, has_text = 1, b"", False
-    for chunk, last in read_chunks(source, notices, whole=whole):
+    chunks: Iterable[tuple[bytes, bool]]
+    if isinstance(source, Sheet) or source.suffix.lower() in WORKBOOKS:
+        source, text = read_sheet(source, notices)
+        chunks = [(cleaned(source, text, notices), True)]
+    else:
+        chunks = read_chunks(source, notices, whole=whole)
+    for chunk, last in chunks:
         lines = Lines.of(rest + chunk, first, dialect.comment)
         has_text |= bool((lines.comment | lines.filled).any())
         if layout is None:
@@ -77,10 +87,10 @@ def _chunks(source: Path | Sheet, is_header: HeaderTest, dialect: Dialect, *, wh
         )
         if held or len(table):
             among = np.flatnonzero(lines.comment[: split.stop]) + first
-            comments += among[among > (0 if held else split.lines[0])].tolist()
-        continued += split.continued
+            comments.append(among[among > (0 if held else split.lines[0])].astype(np.int32))
+        continued.append(np.array(split.continued, np.int64))
         if (repeated := _repeated_headers(table)).any():
-            repeats += table.lines[repeated].tolist()
+            repeats.append(table.lines[repeated])
             table = table.keeping(~repeated)
         if len(table):
             if held:
@@ -90,24 +100,26 @@ def _chunks(source: Path | Sheet, is_header: HeaderTest, dialect: Dialect, *, wh
     if held is None or layout is None:
         cause = "has no data rows" if has_text else "is empty"
         raise fault(source, None, f"the file {cause}. Check the download or the export that made it.")
+    if len(held) > 1 and _is_total(held.cells[-1].as_py()):
+        notices.append(f"Skipped the row of totals, on line {held.lines[-1]}.")
+        held = held.head(len(held) - 1)
     yield replace(held, notices=(*notices, *_line_notices(layout, continued, comments, repeats)))
 
 
-def joined(chunks: Sequence[Table]) -> Table:
-    """The chunks of one file as one table."""
-    if len(chunks) == 1:
-        return chunks[0]
-    cells = pa.concat_arrays([chunk.cells for chunk in chunks])
-    return replace(chunks[-1], cells=cells, lines=np.concatenate([chunk.lines for chunk in chunks]))
+def _line_notices(layout: Layout, *kinds: list[Any]) -> list[str]:
+    sentences = (
+        "A quoted cell runs on past {}; all up to its closing quote is one cell.",
+        "Skipped comments among the rows, on {}.",
+        "Skipped the header where it is repeated, on {}.",
+    )
+    found = zip(sentences, (np.concatenate(parts or [[]]) for parts in kinds), strict=True)
+    return [*layout.notices, *(text.format(on_lines(lines)) for text, lines in found if len(lines))]
 
 
-def _line_notices(layout: Layout, continued: list[int], comments: list[int], repeats: list[int]) -> list[str]:
-    sentences = {
-        "A quoted cell runs on past {}; all up to its closing quote is one cell.": continued,
-        "Skipped comments among the rows, on {}.": comments,
-        "Skipped the header where it is repeated, on {}.": repeats,
-    }
-    return [*layout.notices, *(text.format(on_lines(lines)) for text, lines in sentences.items() if lines)]
+def _is_total(row: list[str]) -> bool:
+    label, *sums = (cell.strip() for cell in row)
+    named = folded(label) in ("total", "totals", "grandtotal")
+    return named and any(sums) and all(not cell or re.match(NUMBER, cell) for cell in sums)
 
 
 def _of_frame(frame: Frame, is_header: HeaderTest) -> Table:

@@ -1,43 +1,50 @@
 """A spreadsheet's cells as tab-separated text, with a line for each row."""
 
-import csv
-import io
-from datetime import date
+import json
+import subprocess
+import sys
+import zipfile
 from pathlib import Path
-from typing import Any
-
-from python_calamine import CalamineError, CalamineWorkbook
 
 from cellwiring.engine.errors import listing
-from cellwiring.loader.sources import cell_text
+from cellwiring.loader.sources import Sheet
+from cellwiring.loader.unpacking import MAX_BYTES, limited, over_limit, unreadable
 from cellwiring.loader.wording import fault, shown
 
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
-def sheet_text(path: Path, content: bytes, wanted: str | None, notices: list[str]) -> bytes:
-    """The sheet that is `wanted`, or else the first that has cells."""
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        if wanted is not None and wanted not in book.sheet_names:
-            known = listing(map(shown, book.sheet_names))
-            raise fault(path, None, f"there is no sheet {shown(wanted)}. Choose from {known}.")
-        names = book.sheet_names if wanted is None else [wanted]
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
-        filled = [sheet for sheet in sheets if sheet.start is not None]
-    except CalamineError as error:
-        message = f"the file is damaged, locked or no workbook ({error}). Save it again, or as CSV."
-        raise fault(path, None, message) from None
+
+def read_sheet(source: Path | Sheet, notices: list[str]) -> tuple[Path | Sheet, bytes]:
+    """What messages should call the sheet, and its text. A path stands for its first sheet that has cells."""
+    path, wanted = (source.path, [source.name]) if isinstance(source, Sheet) else (source, [])
+    if path.suffix.lower() not in WORKBOOKS:
+        raise fault(path, None, f"--sheet is for workbooks, whose names end in {listing(WORKBOOKS)}.")
+    _check_size(path)
+    command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_export.py")), str(path), *wanted]
+    pipe, null = subprocess.PIPE, subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=null, stdout=pipe, stderr=null) as export:
+        assert export.stdout is not None
+        names, text = export.stdout.readline(), b"".join(limited(path, export.stdout, MAX_BYTES))
+    if export.returncode:
+        message = (
+            "the file is damaged, locked or no workbook, or a sheet spans too many cells. "
+            "Delete stray cells far from the table and save it again, or save it as CSV."
+        )
+        raise fault(path, None, message)
+    known, filled = json.loads(names)
+    if wanted and wanted[0] not in known:
+        message = f"there is no sheet {shown(wanted[0])}. Choose from {listing(map(shown, known))}."
+        raise fault(path, None, message)
     if len(filled) > 1:
-        others = listing(shown(sheet.name) for sheet in filled[1:])
-        notices.append(f"Read the sheet {shown(filled[0].name)}, and not {others}.")
-    text = io.StringIO()
-    for sheet in filled[:1]:
-        text.write("\n" * (sheet.start or (0, 0))[0])
-        rows = ([_text(cell) for cell in row] for row in sheet.to_python())
-        csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
-    return text.getvalue().encode()
+        others = listing(map(shown, filled[1:]))
+        notices.append(f"Read the sheet {shown(filled[0])}, and not {others}. Choose by --sheet.")
+        return Sheet(path, filled[0]), text
+    return source, text
 
 
-def _text(cell: Any) -> str:
-    if isinstance(cell, date):  # as the spreadsheet shows the symbol MARCH1, which a notice then names
-        return f"{cell.day}-{cell:%b}"
-    return " ".join(cell_text(cell).split())
+def _check_size(path: Path) -> None:
+    """All but .xls are archives. Sizes that they understate are caught by the export's cap on memory."""
+    with unreadable(path), path.open("rb") as stream:
+        parts = zipfile.ZipFile(stream).infolist() if zipfile.is_zipfile(stream) else []
+        if max(path.stat().st_size, sum(part.file_size for part in parts)) > MAX_BYTES:
+            raise over_limit(path, f"{MAX_BYTES:,} bytes")

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cellwiring.engine.errors import InputError
-from cellwiring.loader import Frame, Sheet, read_interactome, text
+from cellwiring.loader import Frame, Sheet, read_interactome, text, unpacking
 
 NAMES = st.sampled_from(["A", "B", "é", "C D", "x;y"])
 EVIDENCE = st.text('ab|\n", ', max_size=5).map(lambda inner: f"k{inner}k")
@@ -38,7 +38,7 @@ def test_chunks_and_frames_give_what_a_plain_loop_gives(write, rows, separator, 
     path = write(out.getvalue().encode(encoding))
     whole = read_interactome(path)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(text, "BLOCK_BYTES", 100)
+        patch.setattr(unpacking, "BLOCK_BYTES", 100)
         patch.setattr(text, "CHUNK_BYTES", 50)
         chunked = read_interactome(path)
     framed = read_interactome(Frame.of([dict(zip(HEADER, row, strict=True)) for row in rows], "rows"))
@@ -47,7 +47,7 @@ def test_chunks_and_frames_give_what_a_plain_loop_gives(write, rows, separator, 
 
 
 def test_a_fault_in_a_late_chunk_has_its_line(write, monkeypatch):
-    monkeypatch.setattr(text, "BLOCK_BYTES", 100)
+    monkeypatch.setattr(unpacking, "BLOCK_BYTES", 100)
     monkeypatch.setattr(text, "CHUNK_BYTES", 50)
     with pytest.raises(InputError, match="line 302: weight 'x'"):
         read_interactome(write("tail head weight\n" + "A B 1\n" * 300 + "A B x\n"))

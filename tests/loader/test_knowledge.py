@@ -172,11 +172,11 @@ def test_uniprots_files_agree_with_an_independent_reading(shared):
 
 
 def test_entrez_ids_that_were_saved_as_numbers(write):
-    saved = read_identifiers(write("uniprot,entrez\nP00533,1956.0\nP62993,NA\nP01112,1|2\nTotal,7\n"))
+    saved = read_identifiers(write("uniprot,entrez\nP00533,1956.0\nP62993,NA\nP01112,1|2\nEGFR,7\n"))
     assert {name for _, _, name in names(saved)} == {"1956", "1", "2", "7"}
-    assert saved.notices == ("Most proteins are accessions, but not 'Total'.",)
+    assert saved.notices == ("Most proteins are accessions, but not 'EGFR'.",)
     for cell in "1,956", "1 956", "1.956", "1.956E+03":
-        with pytest.raises(InputError, match=r"line 2: .* is not an Entrez id"):
+        with pytest.raises(InputError, match=r"line 2: .* rewrote as a number"):
             read_identifiers(write(f"uniprot\tentrez\nP00533\t{cell}\n"))
 
 

@@ -31,7 +31,8 @@ def test_a_rewritten_id_is_mended_refused_or_noticed(write, kind):
             read(write(template.format(written)))
     for written in "1-Mar", "Sep-02", "01. Mrz", "2024-03-01 00:00:00", "3/1/2024":
         assert f"made into dates: {written!r}" in " ".join(read(write(template.format(written))).notices)
-    assert "missing values, but" in " ".join(read(write(template.format("NA"))).notices)
+    missing = read(write(template.format("NA")))
+    assert missing.skipped or "look like missing values" in " ".join(missing.notices)
     for written in "2310009E13", "MARCH1", "SEPT2", "9606.ENSP1", "14-3-3", "NKX2-1":
         assert written not in " ".join(read(write(template.format(written))).notices)
 

@@ -10,6 +10,8 @@ from cellwiring.loader.protein_list import read_protein_list
         "NA\n007\nNA\n",
         "Liver proteins\n\nUniProt ID\nNA\n007\n",
         "Gene,TPM\nNA,3.5\n007,1\n",
+        ",Gene\n0,NA\n1,007\n",
+        "TPM,Gene\n3.5,NA\n1,007\n",
         "NA\tprotein\n007\tprotein\n",
     ],
 )

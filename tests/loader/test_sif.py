@@ -12,6 +12,7 @@ from cellwiring.loader.sif import read_sif
     ("content", "rules"),
     [
         ("A 1 B C\nA\t+1\tB\nB  -1.0\tC # late\n", ["A=B", "A=C", "!B=C"]),
+        ("A 1 B # as in 2009\n", ["A=B"]),
         ("X 1 AND1\nY -1 AND1\nAND1 1 Z W\n", ["X+!Y=W", "X+!Y=Z"]),
         ("HLA-A 1 Z\nHLA_A -1 Z\n", ["HLA-A=Z", "!HLA_A=Z"]),
         ("Target,Source,Sign\nB,A,\N{MINUS SIGN}1\n", ["!A=B"]),

@@ -4,7 +4,6 @@ import gzip
 import io
 import lzma
 import zipfile
-from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -12,14 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cellwiring.engine.errors import InputError
-from cellwiring.loader import text
 from cellwiring.loader.headers import naming
-from cellwiring.loader.interactome import read_comppi_interactions, read_interactome
-from cellwiring.loader.localization import read_localization
-from cellwiring.loader.midas import read_midas
-from cellwiring.loader.pathway import read_pathway
-from cellwiring.loader.protein_list import read_protein_list
-from cellwiring.loader.sif import read_sif
 from cellwiring.loader.table_reader import read_table
 
 COLUMNS = {"tail": ("tail",), "head": ("head",), "weight": ("weight",)}
@@ -61,6 +53,7 @@ SAVED_AS = {
     "empty rows": CLEAN.replace("\n", "\n\t\t\n  \n"),
     "last column empty": CLEAN.replace("\n", "\t\n"),
     "comments": CLEAN.replace("\n", '\n# "a, b\n'),
+    "row of totals": CLEAN + "Total\t\t0.625\n",
     "code fence": f"```tsv\n{CLEAN}```\n",
     "quoted": '"tail","head","weight"\n"EGFR","NFκB","0,5"\n"007","NA","0.125"\n',
     "quoted between spaces": '"EGFR" "NFκB" 0.5\n"007" "NA" 0.125\n',
@@ -134,6 +127,7 @@ def test_skipped_lines_are_reported_and_line_numbers_stay_true(write):
         (CLEAN + "\nA B 0.5\n", r"line 5: 'A B 0.5' has no head.*tabs"),
         (CLEAN + "A\tB\t1.7\n", "line 4: weight 1.7 is above 1"),
         (CLEAN + "A\tB\t-0.1\n", "line 4: weight -0.1 is below 0"),
+        (CLEAN + "A\tB\t1,000\n", "line 4: 1,000 may be a decimal or a number of thousands"),
         (CLEAN + "A\tB\tinf\n", "line 4: weight 'inf' is not a finite number"),
         (CLEAN + "A\tB\n", "line 4: .* has no weight"),
         (CLEAN + "#N/A\tB\t1\n", "line 4: tail '#N/A'"),
@@ -154,18 +148,6 @@ def test_what_is_no_single_file_is_refused(write, tmp_path):
     for path, message in (tmp_path / "absent.gz", "no such file"), (tmp_path, "a folder"), (two, "'b.txt'"):
         with pytest.raises(InputError, match=message):
             read(path)
-
-
-def test_limits(write, monkeypatch):
-    with pytest.raises(InputError, match="line 2: the line is longer"):
-        read(write(gzip.compress(b"A\tB\n" + b"x" * 3_000_000), "long.gz"))
-    assert len(read(write("A\t" + "x" * 999_000 + "\n")).rows()[0][1]) == 999_000
-    monkeypatch.setattr(text, "MAX_LINES", 2)
-    with pytest.raises(InputError, match="limit of 2 lines"):
-        read(write(CLEAN))
-    monkeypatch.setattr(text, "MAX_BYTES", 10)
-    with pytest.raises(InputError, match="limit of 10 bytes"):
-        read(write(CLEAN))
 
 
 @pytest.mark.parametrize(
@@ -198,27 +180,3 @@ def test_reads_what_the_csv_module_writes(write, rows, separator, quote_all):
         [["tail", "head"], *rows]
     )
     assert read(write(out.getvalue())).rows() == rows
-
-
-READERS = {
-    "tail,head,weight,directed\nA,B,0.5,U\nB,C,1,D\n": read_interactome,
-    "A B 0.5 U x\nB C 1 D y\n": read_interactome,
-    "Protein A,Protein B,Interaction Score\nA,B,0\n": read_comppi_interactions,
-    "Node,ExtMem,Golgi\nA,0.5,1\nB,0,\n": read_localization,
-    "node,symbol,type\nA,a,tf\nB,b,source\n": read_pathway,
-    "gene\nA\nB\n": read_protein_list,
-    "A 1 and1\nB -1 and1\nand1 1 C D\n": read_sif,
-    "TR:x:CellLine,TR:A,TR:Bi,DA:ALL,DV:C\n1,0,0,0,1\n1,1,1,10,0.5\n": read_midas,
-}
-SLIPS = st.binary(max_size=3) | st.sampled_from([*'\t\n\r ,;"#:-01.', "", "NA", "1e308", "é"]).map(str.encode)
-
-
-@pytest.mark.parametrize("sample", READERS)
-@given(data=st.data())
-def test_any_bytes_give_a_reading_or_an_input_error(write, sample, data):
-    content = bytearray(sample.encode())
-    for place, cut, slip in data.draw(st.lists(st.tuples(st.integers(0, 70), st.integers(0, 9), SLIPS))):
-        content[place : place + cut] = slip
-    for attempt in bytes(content), data.draw(st.binary()):
-        with suppress(InputError):
-            assert READERS[sample](write(attempt)).rows > 0
