@@ -1,9 +1,11 @@
 """The seam between a workflow and the engine, at which a batch sends the work to other cores or machines."""
 
 from collections.abc import Callable
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from functools import partial
 from typing import Any, NoReturn, ParamSpec, TypeVar, cast
+
+from cellwiring.queries.reporting import watcher
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -28,6 +30,16 @@ def computed(
     return cast(Result, elsewhere(partial(cast(Callable[..., Any], function), *args, **portable)))
 
 
+class Unwatched:
+    """The `watcher` of a batch's runs."""
+
+    def step(self, doing: str, done: int, total: int | None) -> None:
+        """The batch has one bar, and its runs have none."""
+
+    def publishing(self) -> None:
+        """A run that got this far is kept, even after an interruption."""
+
+
 class _ReachedError(Exception):
     """Carries the engine call out of a workflow, which so stores nothing."""
 
@@ -38,11 +50,11 @@ def engine_call(workflow: Callable[[], Any]) -> partial[Any]:
     def stop(call: partial[Any]) -> NoReturn:
         raise _ReachedError(call)
 
-    token = delegate.set(stop)
+    context = copy_context()
+    context.run(delegate.set, stop)
+    context.run(watcher.set, Unwatched())
     try:
-        workflow()
+        context.run(workflow)
     except _ReachedError as reached:
         return cast(partial[Any], reached.args[0])
-    finally:
-        delegate.reset(token)
     raise TypeError("The workflow does not call the engine through `computed`.")

@@ -14,7 +14,7 @@ from typing import Any
 from cellwiring import queries
 from cellwiring.api.batches import delegation
 from cellwiring.api.batches.reruns import Duty, Resampling, data_sum
-from cellwiring.api.batches.workers import Cores, StoppedError
+from cellwiring.api.batches.workers import StoppedError, Workers
 from cellwiring.api.catalogue import stored
 from cellwiring.api.results import run_properties
 from cellwiring.engine import resampling
@@ -39,7 +39,7 @@ class Batch:
     """What gets a stability: `edges` or `gates`."""
     name: str
     sampling: Resampling
-    cores: Cores
+    workers: Workers
     _turn: threading.Lock = field(default_factory=threading.Lock)
     """For the graph. An extraction in the midst of another thread's write could not use the cache."""
 
@@ -56,30 +56,24 @@ class Batch:
 
         with (
             progress(f"Running {total:,} tasks", total) as show,
-            ThreadPoolExecutor(self.cores.count + 1) as pool,
+            ThreadPoolExecutor(self.workers.count + 1) as pool,
         ):
             log.addFilter(_named)
             try:
                 list(pool.map(lambda duty: Context().run(self._do, duty, advance), pending))
             finally:
-                self.cores.stopped.set()
+                self.workers.stopped.set()
                 log.removeFilter(_named)
 
-    def step(self, doing: str, done: int, total: int | None) -> None:
-        """The batch has one bar, and its runs have none."""
-
-    def publishing(self) -> None:
-        """A run that got this far is kept, even after an interruption."""
-
     def _do(self, duty: Duty, advance: Callable[[int], None]) -> None:
-        watcher.set(self)
+        watcher.set(delegation.Unwatched())
         _run_name.set(duty.member.name)
         try:
             call, result = self._through_workflow(duty)
             advance(1)
             if duty.stability:
                 asked = self.sampling
-                counts = self.cores.tally(
+                counts = self.workers.tally(
                     call, asked.resamples, asked.resample_noise, asked.resample_seed, advance
                 )
                 with self._turn:
@@ -98,12 +92,12 @@ class Batch:
                 delegation.marks.set(
                     {"batch": self.name, "batch_key": member.key, "batch_data": data_sum(call)}
                 )
-                made.append((call, self.cores.compute(call)))
+                made.append((call, self.workers.compute(call)))
             return made[-1][1]
 
         delegation.delegate.set(delegate)
         with self._turn:
-            if self.cores.stopped.is_set():
+            if self.workers.stopped.is_set():
                 raise StoppedError
             if duty.run is None:
                 member.bound(self.workflow)()

@@ -27,7 +27,7 @@ class StoppedError(Exception):
 
 
 @dataclass(frozen=True)
-class Cores:
+class Workers:
     executor: Executor
     count: int
     lost: tuple[type[BaseException], ...] = ()
@@ -83,7 +83,7 @@ def _call(sealed: _Sealed) -> Any:
 
 
 @contextmanager
-def local(workers: int | None, *, threads: bool) -> Iterator[Cores]:
+def local(workers: int | None, *, threads: bool) -> Iterator[Workers]:
     """Threads share the data, and suit work that releases the GIL. Processes suit the rest."""
     count = workers or loky.cpu_count()
     if threads:
@@ -93,13 +93,13 @@ def local(workers: int | None, *, threads: bool) -> Iterator[Cores]:
         pool = loky.ProcessPoolExecutor(count)  # unlike Python's own, it does not run the user's script again
         close = partial(pool.shutdown, kill_workers=True)
     try:
-        yield Cores(pool, count, (loky.BrokenProcessPool,))
+        yield Workers(pool, count, (loky.BrokenProcessPool,))
     finally:
         close()
 
 
 @contextmanager
-def on_cluster(address: str) -> Iterator[Cores]:
+def on_cluster(address: str) -> Iterator[Workers]:
     """The workers need cellwiring, but no access to Neo4j. Dask gives a lost worker's tasks to the others."""
     try:
         import dask.config
@@ -118,6 +118,6 @@ def on_cluster(address: str) -> Iterator[Cores]:
                 f"Cannot reach a Dask scheduler at {address!r}. Start it, and name it as tcp://host:8786."
             ) from error
         count = max(1, sum(client.nthreads().values()))
-        yield Cores(
+        yield Workers(
             client.get_executor(pure=False), count, (distributed.KilledWorker, CancelledError, OSError)
         )

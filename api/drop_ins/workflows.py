@@ -8,7 +8,7 @@ from cellwiring.api import path_options as option
 from cellwiring.api.drop_ins.messages import reworded, reworded_errors
 from cellwiring.api.options import File, Help, check_range
 from cellwiring.api.saving import holds, writable_folder, write_beside, write_whole
-from cellwiring.engine.errors import suggestion
+from cellwiring.engine.errors import NoRouteError, listing, suggestion
 from cellwiring.engine.paths.choices import Method, Rules, check_search
 from cellwiring.queries.reporting import log, progress
 
@@ -122,6 +122,12 @@ def _search(
         edges = _noted(
             read_pathlinker_network(Path(network).expanduser(), costs=unbounded, max_weight=max_weight)
         )
+    for role, ids in (("sources", ends.receptors), ("targets", ends.regulators)):
+        if ids and not edges.flags(ids).any():
+            raise NoRouteError(
+                f"The network ({listing(edges.proteins, 2)}) has none of the {role} "
+                f"({listing(sorted(ids), 5)}). Check that both files use the same kind of id."
+            )
     with progress("Ranking paths (the first run compiles the search)", k) as show:
         result = engine.reconstruct(
             edges, ends.receptors, ends.regulators, k=k, method=method, rules=rules, on_progress=show, **data

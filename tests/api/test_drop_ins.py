@@ -138,15 +138,17 @@ def test_messages_name_only_what_the_drop_ins_have(file, tmp_path, caplog):
         {"network": "R Nucleus .5; T Cytosol .5"},
         {"network": good["scores"]},
         {"nodes": "R source; A other"},
-        {"nodes": good["network"]},
         {"scores": "#Node ExtMem Cytosol Nucleus; X 1 0 0"},
         {"scores": good["network"]},
+        {"nodes": good["network"]},
+        {"nodes": "X source; T target"},
     ]:
         network, nodes, scores = map(file, (good | mistake).values())
         with pytest.raises(CellwiringError) as refusal:
             locpl(network, nodes, "-", scores, prefix=f"{tmp_path}/")
         messages.append(str(refusal.value))
     assert "pass --no-log-transform" in messages[0]
+    assert "has none of the sources (X)" in messages[-1]
     for message in messages + caplog.messages:
         assert flags.issuperset(re.findall(r"--[\w-]+", message)) and "load " not in message, message
 
