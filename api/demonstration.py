@@ -30,6 +30,13 @@ MATCH (:Run {{name: '{NAME}-model'}})-[:FOUND]->(model:Model)-[:SELECTS]->(gate:
 RETURN gate.rule AS rule, gate.origin AS origin, model.mse AS mse
 ORDER BY rule"""
 
+NEXT = f"""\
+Both runs are in Neo4j. Next, try:
+  cellwiring report {NAME}-paths
+  cellwiring evaluate {NAME}-paths
+  cellwiring query CYPHER
+"""
+
 
 @dataclass(frozen=True)
 class Demo:
@@ -49,7 +56,7 @@ class Demo:
             (self.reconstruction, self.training), self.answers.items(), strict=True
         ):
             parts += [f"== {run}\n", f"{cypher}\n", as_columns(rows)]
-        return "\n".join([*parts, "Both runs are in Neo4j. Ask your own with: cellwiring query CYPHER\n"])
+        return "\n".join([*parts, NEXT])
 
 
 def demo() -> Demo:

@@ -1,12 +1,17 @@
 """What pictures and exports need beside a run's own tables."""
 
+from cellwiring.queries.training_tables import MODELS
+
+FIRST_MODELS = MODELS + "LIMIT $rows"
+
 LOCALIZATION = """
 // The scores of a run's proteins in the localization that it used. A retired dataset has none left.
 MATCH (run:Cellwiring {id: $run})-[:USED]->(dataset:Dataset {kind: 'localization'})
 MATCH (run)-[:RANKS]->(protein)-[located:LOCATED_IN]->(compartment)
 WHERE located.dataset = dataset.id AND 0 <= located.score <= 1
-RETURN protein.id AS protein, compartment.name AS compartment, max(located.score) AS score
+WITH protein.id AS protein, compartment.name AS compartment, max(located.score) AS score
 ORDER BY protein, compartment
+RETURN collect([protein, compartment, score]) AS scores
 """
 
 DATASETS = """

@@ -90,10 +90,14 @@ def compare(
     The reconstructions are stored too, each as NAME-PATHWAY-METHOD.
     """
     graph = queries.open_graph()
-    judged = [
-        entry.name for entry in queries.entries(graph, "pathway") if entry.properties.get("interactions")
-    ]
-    chosen = judged if pathways is None else [queries.find(graph, "pathway", p).name for p in names(pathways)]
+    made_up = queries.find(graph, "interactome", interactome).properties.get("illustrative")
+    judged = {
+        e.name: e.properties for e in queries.entries(graph, "pathway") if e.properties.get("interactions")
+    }
+    if pathways is None:  # the demo's made-up edges judge nothing but the demo
+        chosen = [pathway for pathway, about in judged.items() if made_up or not about.get("illustrative")]
+    else:
+        chosen = [queries.find(graph, "pathway", pathway).name for pathway in names(pathways)]
     if not chosen or set(chosen).difference(judged):
         lacking = listing(sorted(set(chosen).difference(judged))) or "a pathway"
         raise InputError(f"There are no known edges to judge by. Load {lacking} with --edges.")

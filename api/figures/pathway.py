@@ -60,9 +60,8 @@ class PathwayView:
     @cached_property
     def stored_scores(self) -> dict[str, dict[str, float]]:
         """Empty if the run used no localization, or if that has been replaced or deleted since."""
-        table = self.run._table(LOCALIZATION)
         scores: dict[str, dict[str, float]] = defaultdict(dict)
-        for protein, compartment, score in table.itertuples(index=False):
+        for protein, compartment, score in self.run._table(LOCALIZATION)["scores"][0]:
             scores[protein][compartment] = score
         return dict(scores)
 
@@ -87,8 +86,11 @@ class PathwayView:
         counts = Counter(chain.from_iterable(map(pairwise, self.paths["path"][:k])))
         links = [Link(tail, head, width=link_width(count)) for (tail, head), count in counts.items()]
         drawn, total = min(k, len(self.paths)), self.run.summary["paths"]
-        cut = [[(None, f"The first {drawn:,} of {total:,} paths")]] if drawn < total else []
-        return Diagram(self._tiers(k, links, palette), links, [*self.legend(palette), *cut])
+        notes = [f"The first {drawn:,} of {total:,} paths."] if drawn < total else []
+        if (direct := self.run.summary["direct_edges"]) and self.run.summary["method"] == "locpl":
+            notes.append(f"Direct receptor-to-regulator edges ({direct:,}) are not drawn.")
+        caption = [[(None, note) for note in notes]] if notes else []
+        return Diagram(self._tiers(k, links, palette), links, [*self.legend(palette), *caption])
 
     def whole(self, palette: Palette) -> Diagram:
         """All ranked edges, with the columns of their table."""

@@ -2,7 +2,9 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -84,7 +86,7 @@ def _half_gap(links: int) -> float:
 def _curves(diagram: Diagram, placed: Layers, at: dict[Slot, Point]) -> list[Curve]:
     """Links meet a node at its top or bottom, each look and direction at a port of its own."""
     routed = len(diagram.links) <= MOST_ROUTED
-    sides: dict[tuple[Slot, int], dict[object, float]] = defaultdict(dict)
+    sides: dict[tuple[Slot, int], dict[Hashable, float]] = defaultdict(dict)
     ends = []
     for link, route in zip(diagram.links, placed.routes, strict=True):
         down = placed.row[link.head] - placed.row[link.tail]
@@ -94,7 +96,8 @@ def _curves(diagram: Diagram, placed: Layers, at: dict[Slot, Point]) -> list[Cur
             sides[side].setdefault(port, at[neighbour][0])
         ends.append((leaving, entering))
 
-    def anchor(side: tuple[Slot, int], port: object) -> Point:
+    @cache
+    def anchor(side: tuple[Slot, int], port: Hashable) -> Point:
         (name, direction), ports = side, sorted(sides[side], key=sides[side].__getitem__)
         node, (x, y) = diagram.nodes[str(name)], at[name]
         width, height = node.size

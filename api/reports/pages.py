@@ -7,7 +7,6 @@ from importlib import resources
 from typing import Any
 
 import jinja2
-import pandas as pd
 
 from cellwiring.api import figures
 from cellwiring.api.documents import Document, safe_stem
@@ -17,7 +16,7 @@ from cellwiring.api.formatting import readable
 from cellwiring.api.reconstruction_run import ReconstructionRun
 from cellwiring.api.reports.explorer import explorer_data
 from cellwiring.api.results import Run
-from cellwiring.queries.figures import DATASETS
+from cellwiring.queries.figures import DATASETS, FIRST_MODELS
 
 _MOST_ROWS, _NOTEBOOK_ROWS = 1_000, 10
 _CAPTIONS = {
@@ -68,8 +67,15 @@ class _Table:
     total: int
 
 
-def _table(name: str, table: pd.DataFrame, most: int = _MOST_ROWS) -> _Table:
-    return _Table(name, table[:most].dropna(axis="columns", how="all").to_dict("records"), len(table))
+def _table(run: Run, name: str, most: int) -> _Table:
+    """Of the tables that can be very long, only what is shown is read."""
+    if isinstance(run, ReconstructionRun) and name == "paths":
+        table, total = run.top(most), run.summary["paths"]
+    elif name == "models":
+        table, total = run._table(FIRST_MODELS, rows=most), run.summary.get("family_models", 1)
+    else:
+        table, total = getattr(run, name), len(getattr(run, name))
+    return _Table(name, table[:most].dropna(axis="columns", how="all").to_dict("records"), total)
 
 
 def _pictures(run: Run, count: int | None = None) -> dict[str, Document]:
@@ -92,7 +98,7 @@ def report_page(run: Run, k: int, palette: Palette) -> str:
         run=run,
         stem=safe_stem(run.name),
         captions=_CAPTIONS,
-        tables=[_table(name, table) for name in tables if len(table := getattr(run, name))],
+        tables=[table for name in tables if (table := _table(run, name, _MOST_ROWS)).rows],
         datasets=run._table(DATASETS).to_dict("records"),
         styles=_asset("report.css"),
         script=script,
@@ -102,9 +108,5 @@ def report_page(run: Run, k: int, palette: Palette) -> str:
 
 def notebook_view(run: Run) -> str:
     """The main figure and the top of the main table. Without a script, it shows in any viewer."""
-    name = run.TABLES[0]
-    if isinstance(run, ReconstructionRun):
-        table = _Table(name, _table(name, run.top(_NOTEBOOK_ROWS)).rows, run.summary["paths"])
-    else:
-        table = _table(name, getattr(run, name), _NOTEBOOK_ROWS)
+    table = _table(run, run.TABLES[0], _NOTEBOOK_ROWS)
     return _TEMPLATES.get_template("notebook.html").render(run=run, pictures=_pictures(run, 1), table=table)

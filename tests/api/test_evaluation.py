@@ -94,11 +94,13 @@ def test_plots_overwrite_only_with_replace(loaded, tmp_path):
     assert own.read_bytes() == (tmp_path / "f1-2.svg").read_bytes()
 
 
-def test_the_demo_has_known_and_novel_edges(graph):
+def test_the_demo_has_known_edges_which_judge_nothing_else(loaded):
     run = cw.demo().reconstruction
     novel = cw.query("novel-edges", {"run": run.name, "pathway": run.summary["pathway"], "top": 100})
     assert 0 < len(novel) < len(run.edges)
     assert evaluate([run.name]).figures["recall"][0] > 0
+    compared = compare(interactome="net", methods="pathlinker", name="all")
+    assert compared.summary["runs"] == ["all-one-pathlinker", "all-two-pathlinker"]
 
 
 def test_the_seed_shuffles_the_ties_of_pathlinker_alone(graph, file):

@@ -92,14 +92,15 @@ def test_a_reconstruction_runs_from_the_membrane_to_the_nucleus(graph):
     )
     assert top == {("EGFR", "triangle"), ("IL6R", "triangle")}
     assert bottom == {("ELK1", "rectangle"), ("MYC", "rectangle"), ("STAT3", "rectangle")}
-    assert {"c-Myc", "kinase (SRC)", "kinase (JAK1)", "EGFR"} < set(texts(figure_document(run)))
+    direct = "Direct receptor-to-regulator edges (1) are not drawn."
+    assert {"c-Myc", "kinase (SRC)", "kinase (JAK1)", "EGFR", direct} < set(texts(figure_document(run)))
 
 
 def test_figures_are_saved_with_their_names_and_colours(graph, tmp_path):
     run = outputs.awkward_paths(tmp_path)
     assert {*AWKWARD, "B", "No score in these"} < set(texts(figure(run.name, file=tmp_path / "a.svg")))
     first = texts(figure_document(run, k=1))
-    assert "B" not in first and "The first 1 of 2 paths" in first
+    assert "B" not in first and "The first 1 of 2 paths." in first
     assert figure(run.name, file=tmp_path / "a.PDF").saved_as.read_bytes().startswith(b"%PDF")
 
     def share(colour, palette):

@@ -150,6 +150,14 @@ def test_a_report_says_what_it_lacks(graph, tmp_path, monkeypatch):
     assert "no localization scores" in report("bare").text
 
 
+def test_a_report_counts_the_rows_that_it_leaves_out(graph, shared, monkeypatch):
+    run = outputs.dream(shared, family=True, fit_tolerance=0.1)
+    monkeypatch.setattr("cellwiring.api.reports.pages._MOST_ROWS", 2)
+    page = report_document(run).text
+    for name in ("gates", "models"):
+        assert f"The first 2 of {len(getattr(run, name)):,} rows of <code>{name}</code>" in page
+
+
 def test_the_commands_write_files(graph, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run = outputs.model(tmp_path, [("S", 1, "A")], ["S"], {"A": lambda s: s}, name="../my model")
