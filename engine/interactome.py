@@ -90,7 +90,7 @@ class Interactome:
         weights = np.broadcast_to(np.asarray(weight, dtype=np.float64), tail.shape)
         # The steps that need most memory come first, while the least is held.
         lists = [None if texts is None else edges.unions(texts) for texts in (evidence, publications)]
-        best = (np.fmin if costs else np.fmax).reduceat(weights[edges.rows], edges.starts)
+        best = edges.reduced(np.fmin if costs else np.fmax, weights)
         first = edges.rows[edges.starts]
         tail, head, directed = tail[first], head[first], directed[first]
         del first
@@ -110,11 +110,9 @@ class Interactome:
         back = ~self.directed
         tail = np.concatenate([self.tail, self.head[back]])
         head = np.concatenate([self.head, self.tail[back]])
-        rows, starts = Repeats.of(tail.astype(np.int64) * len(self.proteins) + head, tail != head)
-        weight = (np.fmin if self.costs else np.fmax).reduceat(
-            np.concatenate([self.weight, self.weight[back]])[rows], starts
-        )
-        first = rows[starts]
+        pairs = Repeats.of(tail.astype(np.int64) * len(self.proteins) + head, tail != head)
+        weight = pairs.reduced(np.fmin if self.costs else np.fmax, np.append(self.weight, self.weight[back]))
+        first = pairs.rows[pairs.starts]
         directed = np.ones(len(first), np.bool_)
         return Interactome(self.proteins, tail[first], head[first], weight, directed, costs=self.costs)
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from cellwiring.engine.arrays import Flags, Indices, Offsets, Texts
 
@@ -21,8 +22,22 @@ class Repeats(NamedTuple):
     @staticmethod
     def of(keys: Offsets, kept: Flags) -> "Repeats":
         keys = np.where(kept, keys, -1)
-        rows = np.argsort(keys)[len(keys) - np.count_nonzero(kept) :]
-        return Repeats(rows, np.flatnonzero(_changes(keys[rows])))
+        bits, dropped = len(keys).bit_length(), len(keys) - np.count_nonzero(kept)
+        if int(keys.max(initial=0)).bit_length() + bits < 63:
+            # Sorting numbers is several times quicker than finding their order, so each carries its row.
+            keys <<= bits
+            keys |= np.arange(len(keys))
+            keys.sort()
+            rows = keys[dropped:] & ((1 << bits) - 1)
+            keys >>= bits
+        else:
+            rows = np.argsort(keys)[dropped:]
+            keys.sort()
+        return Repeats(rows, np.flatnonzero(_changes(keys[dropped:])))
+
+    def reduced(self, function: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
+        """For each group, its rows' values combined."""
+        return function.reduceat(values.take(self.rows), self.starts)
 
     @staticmethod
     def of_edges(tail: Indices, head: Indices, directed: Flags, proteins: int) -> "Repeats":
@@ -109,7 +124,9 @@ def _coded(*columns: TextColumn, ascending: bool = False) -> tuple[Any, list[Ind
     texts, places = whole.dictionary, whole.indices.to_numpy()
     if ascending:
         order = pc.sort_indices(texts).to_numpy()
-        texts, places = texts.take(order), np.argsort(order).astype(np.int32)[places]
+        rank = np.empty(len(order), np.int32)
+        rank[order] = np.arange(len(order), dtype=np.int32)
+        texts, places = texts.take(order), rank.take(places)
     indices, start = [], 0
     for chunks in chunked:
         parts = []

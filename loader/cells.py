@@ -38,6 +38,12 @@ def matches(texts: Strings, pattern: str) -> Flags:
     return flags(pc.match_substring_regex(texts, pattern))
 
 
+def holds(texts: Strings, characters: str) -> bool:
+    """A quick look at the bytes: False only if no text has any of the characters."""
+    content = bytes(texts.buffers()[2] or b"")
+    return any(character.encode() in content for character in characters)
+
+
 @dataclass(frozen=True, eq=False)
 class Lines:
     """A run of lines, each blank, a comment or `filled`. `texts[i]`, with its LF, is line `first` + i."""
@@ -87,7 +93,7 @@ def _strings(codes: Any, bounds: Offsets) -> Strings:
 def split_line(line: str, separator: str) -> list[str]:
     """The trimmed cells of one line, without the empty ones at its end. Bad quoting is no error here."""
     line = (" ".join(line.split()) if separator == SPACES else line)[: csv.field_size_limit()]
-    cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+    cells = list(map(str.strip, next(csv.reader([line], delimiter=separator, skipinitialspace=True))))
     while cells and not cells[-1]:
         cells.pop()
     return cells

@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Flags, Indices, Offsets
-from cellwiring.loader.cells import Strings, flags, matches
+from cellwiring.engine.identifiers import ISOFORM
+from cellwiring.loader.cells import Strings, flags, holds, matches
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +41,8 @@ class Column:
 
     def equals(self, other: "Column") -> Flags:
         """The rows in which both columns have the same text."""
-        mine, theirs = (
-            pc.index_in(column.texts, self.texts).fill_null(-1).to_numpy().take(column.codes)
-            for column in (self, other)
-        )
-        same: Flags = mine == theirs
+        numbers = pa.concat_arrays([self.texts, other.texts]).dictionary_encode().indices.to_numpy()
+        same: Flags = numbers.take(self.codes) == numbers[len(self.texts) :].take(other.codes)
         return same
 
     def extract(self, pattern: str) -> "Column":
@@ -61,13 +59,23 @@ class Column:
     def replace(self, pattern: str, replacement: str) -> "Column":
         return Column(pc.replace_substring_regex(self.texts, pattern, replacement), self.codes)
 
+    def swapping(self, characters: str, replacement: str) -> "Column":
+        """With the replacement for each of the characters. It is quicker than `replace`."""
+        texts = self.texts
+        for character in characters:
+            if holds(texts, character):
+                texts = pc.replace_substring(texts, character, replacement)
+        return Column(texts, self.codes)
+
+    def without_isoforms(self) -> "Column":
+        """Isoforms and chains become their entries."""
+        return self.replace(ISOFORM, r"\1") if holds(self.texts, "-") else self
+
     def each(self, change: Callable[[str], str]) -> "Column":
         return Column(pa.array(map(change, self.texts.to_pylist()), pa.large_string()), self.codes)
 
-    def items(self, separator: str, pattern: str = "") -> "Column":
-        """Lists, joined by `|` in place of the separator. A `pattern` is extracted from each item."""
-        if not pattern:
-            return Column(pc.replace_substring(self.texts, separator, "|"), self.codes)
+    def items(self, separator: str, pattern: str) -> "Column":
+        """Lists of what the pattern extracts from each item, joined by `|` in place of the separator."""
         lists = pc.split_pattern(self.texts, separator)
         items = Column.of(lists.values).extract(pattern).cells()
         bar = pa.scalar("|", pa.large_string())

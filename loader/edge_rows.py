@@ -11,6 +11,7 @@ from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.errors import InputError, listing, suggestion
 from cellwiring.engine.identifiers import ISOFORM
 from cellwiring.loader.columns import Column
+from cellwiring.loader.names import unusual
 from cellwiring.loader.table import Table
 from cellwiring.loader.wording import fault, shown
 
@@ -81,8 +82,8 @@ class Sieve:
             if rows.weight is None:
                 raise fault(table.path, None, "the file has no weights. Leave out --min-weight.")
             skip["weight below the minimum"] = ~(rows.weight >= self.min_weight)
-        if self.fold_isoforms and any(end.matches(ISOFORM).any() for end in ends):
-            self._folded, ends = True, (ends[0].replace(ISOFORM, r"\1"), ends[1].replace(ISOFORM, r"\1"))
+        if self.fold_isoforms and any(unusual(end.texts, ISOFORM).any() for end in ends):
+            self._folded, ends = True, (ends[0].without_isoforms(), ends[1].without_isoforms())
         if self.accessions is not None:
             new = {name for end in ends for name in end.texts.to_pylist()}.difference(self._translated)
             self._translated |= {name: "\0".join(found) for name, found in self.accessions(new).items()}

@@ -127,7 +127,7 @@ class EdgeTable:
         named = (symbols[0] or blank, symbols[1] or blank) if any(symbols) else None
         papers = None
         if "publications" in places:
-            papers = table.optional_ids(places["publications"], "PubMed id").items(";").items(",")
+            papers = table.optional_ids(places["publications"], "PubMed id").swapping(";,", "|")
         return EdgeRows(ends, one_way, weight, evidence, papers, named, skip=skip)
 
 

@@ -130,8 +130,7 @@ def _merge_notices(
     edges: Repeats, network: Interactome, backwards: Flags, weight: Floats, lines: Indices
 ) -> list[str]:
     notices = []
-    backwards = backwards[edges.rows]
-    some, every = (test.reduceat(backwards, edges.starts) for test in (np.logical_or, np.logical_and))
+    some, every = (edges.reduced(test, backwards) for test in (np.logical_or, np.logical_and))
     if mirrored := np.count_nonzero(some != every):
         notices.append(
             f"Stored {counted(mirrored, 'undirected pair')} listed in both directions as one edge each."
@@ -139,7 +138,7 @@ def _merge_notices(
     if repeats := len(edges.rows) - len(edges.starts) - mirrored:
         notices.append(f"Merged {counted(repeats, 'repeated row')}; an edge keeps all its evidence.")
     worst = np.fmax if network.costs else np.fmin
-    torn = abs(worst.reduceat(weight[edges.rows], edges.starts) - network.weight) > 0
+    torn = abs(edges.reduced(worst, weight) - network.weight) > 0
     places, sizes = edges.within(torn)
     rows = edges.rows[places]
     if len(worse := np.sort(rows[abs(weight[rows] - np.repeat(network.weight[torn], sizes)) > 0])):

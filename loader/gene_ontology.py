@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from cellwiring.engine.errors import suggestion
-from cellwiring.engine.identifiers import ISOFORM
 from cellwiring.engine.logic.network import distances
 from cellwiring.loader.account import Account
 from cellwiring.loader.reading import Reading
@@ -53,7 +52,7 @@ def read_annotated(path: Path, terms: set[str]) -> Reading[tuple[str, ...]]:
         wanted = np.array([text in terms for text in term.texts.to_pylist()])[term.codes]
         negated = table.column(3).matches(r"(?:^|\|)NOT(?:\||$)")
         kept = account.sift(table, {"another term": ~wanted, "negated": negated})
-        ids, names = table.ids(1, "id").replace(ISOFORM, r"\1"), table.column(2)
+        ids, names = table.ids(1, "id").without_isoforms(), table.column(2)
         symbols.update(
             zip(*(column.keeping(kept).cells().to_pylist() for column in (ids, names)), strict=True)
         )

@@ -8,13 +8,13 @@ import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Flags, Offsets
 from cellwiring.engine.errors import listing
-from cellwiring.engine.identifiers import ACCESSION, ISOFORM, SPECIES, Identifiers
+from cellwiring.engine.identifiers import ACCESSION, SPECIES, Identifiers
 from cellwiring.loader.account import Account, declined
 from cellwiring.loader.cells import flags, matches
 from cellwiring.loader.columns import Column
 from cellwiring.loader.edge_rows import taxon
 from cellwiring.loader.headers import PROTEIN_COLUMN, folded
-from cellwiring.loader.names import BLANKS, odd_name_notices
+from cellwiring.loader.names import BLANKS, odd_name_notices, unusual
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.sources import Source
 from cellwiring.loader.table import Table
@@ -84,7 +84,7 @@ def read_identifiers(source: Source, *, organism: str | None = None) -> Reading[
     for table in read_tables(source, _is_header, Dialect(after=_RULE)):
         table.refuse_long_rows()
         protein, found, taxa = _named(table, notices) if table.header else _unnamed(table)
-        protein = protein.replace(ISOFORM, r"\1")
+        protein = protein.without_isoforms()
         reasons = declined(table)
         if organism is not None:
             if taxa is None:
@@ -124,7 +124,7 @@ def _named(table: Table, notices: list[str]) -> tuple[Column, list[_Names], Colu
     protein, found = table.ids(places["protein"], "protein"), []
     for kind in sorted(places.keys() & _NAMES.keys()):
         cells = table.optional_ids(places[kind], "name")
-        if (bad := cells.matches(r"[\x00-\x1f]")).any():
+        if (bad := unusual(cells.texts, r"[\x00-\x1f]")[cells.codes]).any():
             raise table.error(
                 bad.argmax(), f"{shown(cells[bad.argmax()])} holds a control character. Mend it."
             )
@@ -144,7 +144,7 @@ def _named(table: Table, notices: list[str]) -> tuple[Column, list[_Names], Colu
         elif kind == SPECIES:
             found.append(_listed(kind, cells, "\n"))
         else:
-            found.append(_listed(kind, cells.replace("[|, ]" if kind == "synonym" else "[|,]", ";"), ";"))
+            found.append(_listed(kind, cells.swapping("|, " if kind == "synonym" else "|,", ";"), ";"))
     return protein, found, table.column(places["taxon"]) if "taxon" in places else None
 
 
@@ -152,7 +152,7 @@ def _gene_numbers(table: Table, cells: Column) -> Column:
     if (bad := ~cells.matches("^(?:[0-9]+(?: *[;|,] *|$))*$")).any():
         message = "is not an Entrez id. Write plain digits, and ; between several."
         raise table.error(bad.argmax(), f"{shown(cells[bad.argmax()])} {message}")
-    return cells.replace("[|,]", ";")
+    return cells.swapping("|,", ";")
 
 
 def _unnamed(table: Table) -> tuple[Column, list[_Names], Column | None]:
@@ -165,10 +165,10 @@ def _unnamed(table: Table) -> tuple[Column, list[_Names], Column | None]:
     if width == 3 and table.mostly(0, _ENTRY) and not table.mostly(1, "^[0-9]+$") and _is_dat(table):
         kinds = table.column(1).each(lambda kind: _DAT_KINDS.get(kind, ""))
         used = ~kinds.empty
-        values = table.ids(2, "value", ~used)
+        values = table.keeping(used).ids(2, "value")
         return (
             table.ids(0, "accession"),
-            [_Names(np.flatnonzero(used), kinds.keeping(used), values.keeping(used))],
+            [_Names(np.flatnonzero(used), kinds.keeping(used), values)],
             None,
         )
     sides = [side for side in (1, 0) if table.mostly(side, _ENTRY)]

@@ -15,6 +15,7 @@ from cellwiring.loader.sources import Source
 from cellwiring.loader.wording import fault, on_lines, shown
 
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", ",": "commas", SPACES: "spaces"}
+_NUMBER = re.compile(NUMBER)
 _LINES_SEARCHED = 100
 _MAX_TITLE_LINES = 20
 
@@ -67,11 +68,11 @@ def find_layout(path: Source, lines: Lines, is_header: HeaderTest) -> Layout:
 
 def _as_header(line: _Line, following: list[_Line], is_header: HeaderTest) -> Layout | None:
     text = re.sub(r'^\s*("?)#+ *', r"\1", line.text)
-    for separator in SEPARATOR_NAMES:
+    for separator in "\t" if text.strip().count("\t") > 2 else SEPARATOR_NAMES:
         if text.startswith(("\t", ",", ";")) if separator == SPACES else separator not in text:
             continue
         names = split_line(text, separator)
-        if not names or any(map(re.compile(NUMBER).match, names)) or not is_header(names):
+        if not names or any(map(_NUMBER.match, names)) or not is_header(names):
             continue
         rows = [row.text for row in following if not row.comment]
         if separator != SPACES and any(separator in row for row in rows):
@@ -110,5 +111,5 @@ def _could_be_a_row(text: str, layout: Layout) -> bool:
     cells = [cell for cell in split_line(text, layout.separator) if cell]
     if len(cells) == 1 and " " in cells[0]:
         return False
-    has_number = any(re.match(NUMBER, cell) for cell in cells)
+    has_number = any(_NUMBER.match(cell) for cell in cells)
     return len(cells) == len(layout.header) or (has_number and len(cells) > 2 and layout.separator != SPACES)

@@ -23,8 +23,8 @@ class Links(NamedTuple):
     def of(sources: TextColumn, activates: Flags, targets: TextColumn, rows: Offsets) -> "Links":
         species, (source, target) = encoded(sources, targets)
         keys = (target.astype(np.int64) * len(species) + source) * 2 + activates
-        order, starts = Repeats.of(keys, np.ones(len(keys), np.bool_))
-        one, first = order[starts], np.minimum.reduceat(rows[order], starts)
+        repeats = Repeats.of(keys, np.ones(len(keys), np.bool_))
+        one, first = repeats.rows[repeats.starts], repeats.reduced(np.minimum, rows)
         return Links(species, source[one], activates[one], target[one], first)
 
     def keeping(self, links: Flags) -> "Links":

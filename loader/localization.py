@@ -34,7 +34,7 @@ def read_localization(source: Source) -> Reading[Localization]:
     if is_comppi_localization(first.header):
         return comppi_localization(chain([first], tables))
     protein, compartments = _columns(first)
-    ids, scores, gaps, unused = [], [], [], set[int]()
+    ids, scores, gaps = [], [], []
     for table in chain([first], tables):
         table.refuse_long_rows()
         table.refuse_short_rows()
@@ -42,11 +42,10 @@ def read_localization(source: Source) -> Reading[Localization]:
         columns = (table.probabilities(c, f"{name} score", optional=True) for name, c in compartments.items())
         scores.append(np.array(list(columns)))
         gaps.append(table.lines[np.isnan(scores[-1]).any(axis=0)])
-        unused.update(table.unused([protein, *compartments.values()]))
     names, written = pa.chunked_array(ids), np.hstack(scores).T
     content = Localization.of(names, list(compartments), np.fmax(written, 0))
 
-    notices = [*table.notices, *table.notices_of_unused(sorted(unused))]
+    notices = [*table.notices, *first.unused_notices([protein, *compartments.values()])]
     if absent := [name for name in COMPARTMENTS if not parts_of(name, list(compartments))]:
         notices.append(f"The file has no column for {listing(absent)}.")
     if missing := np.count_nonzero(np.isnan(written)):
@@ -57,7 +56,7 @@ def read_localization(source: Source) -> Reading[Localization]:
             f"Merged {counted(repeats, 'repeated row')} of {listing(repeated, 5)}; "
             "a protein keeps its highest score in each compartment."
         )
-    notices += odd_name_notices(content.proteins)
+    notices += odd_name_notices(pa.concat_arrays([part.dictionary for part in ids]))
     return Reading(content, len(written), tuple(notices), repeats)
 
 

@@ -15,8 +15,8 @@ NO_NAME = r"^$|^#|[\x00-\x1f]"
 """What cannot be an id. Spreadsheet errors such as #N/A start with #."""
 REWRITTEN = r"^(?:[0-9](?:[.,][0-9]+)?[eE]\+[0-9]+|[1-9][0-9]{0,2}(?:[., '][0-9]{3})+)$"
 """An id that was taken for a number, as RIKEN's 2310009E13 becomes 2.31E+19. Several may have become one."""
-
 _DECIMALS = r"^([0-9]+)[.,]0+$"
+NUMERIC = f"{REWRITTEN}|{_DECIMALS}"
 _MONTH = "(?i:jan|feb|mar|mrz|mär|apr|sep|oct|okt|nov|dec|dez)[a-z]?"
 _DATE = rf"\d\d?[-. ]+{_MONTH}(?:[-. ]\d+)?|{_MONTH}[- ](?:0\d|\d\d?)|\d+[-/.]\d\d?[-/.]\d\d+(?:[ T][0:]+)?"
 _ODD = {

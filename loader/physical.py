@@ -84,8 +84,8 @@ def hippie_rows(table: Table) -> EdgeRows:
         (a, b),
         np.zeros(len(table), np.bool_),
         table.probabilities(4, "score"),
-        notes.field("experiments:", ";").items(","),
-        notes.field("pmids:", ";").items(","),
+        notes.field("experiments:", ";").swapping(",", "|"),
+        notes.field("pmids:", ";").swapping(",", "|"),
         organisms=(human, human),
         skip={NO_PROTEIN: a.empty | b.empty},
     )

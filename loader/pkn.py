@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cellwiring.engine.identifiers import ACCESSION, ISOFORM
+from cellwiring.engine.identifiers import ACCESSION
 from cellwiring.engine.logic.network import LogicNetwork
 from cellwiring.loader.account import Account
 from cellwiring.loader.bnet import read_bnet
@@ -78,7 +78,7 @@ def _signed_links(table: Table, format: str, sieve: Sieve) -> Reading[LogicNetwo
     links = Links.of(sources.coded(), negative == 0, targets.coded(), row)
     if both := np.count_nonzero((np.diff(links.source) == 0) & (np.diff(links.target) == 0)):
         notices.append(f"Kept both signs for {counted(both, 'pair')} of species.")
-    ids = [end.replace(ISOFORM, r"\1") for end in rows.ends]
+    ids = [end.without_isoforms() for end in rows.ends]
     known = "^[0-9]+$" if format == "kgml" else f"^{ACCESSION}$"
     maps = distinct_pairs(
         [

@@ -78,7 +78,7 @@ def omnipath_rows(table: Table) -> EdgeRows:
     return EdgeRows(
         (a, b),
         said.get("is directed", np.ones(len(table), np.bool_)),
-        evidence=column["sources"].items(";")
+        evidence=column["sources"].swapping(";", "|")
         if "sources" in places
         else Column.constant("OmniPath", len(table)),
         publications=column["references"].items(";", "(?:^|:)(?P<it>[0-9]+)$"),
@@ -150,7 +150,9 @@ def commons_rows(table: Table) -> EdgeRows:
         message = "is no relation of Pathway Commons. Write one like controls-state-change-of."
         raise table.error(known.argmin(), f"{shown(relation[known.argmin()])} {message}")
     a, b = (table.ids(places[side], f"participant {side.upper()}", describing) for side in "ab")
-    papers = table.optional_ids(places["papers"], "PubMed id").items(";") if "papers" in places else None
+    papers = (
+        table.optional_ids(places["papers"], "PubMed id").swapping(";", "|") if "papers" in places else None
+    )
     chemical = relation.matches(f"^(?:{_CHEMICAL})$") | a.matches("(?i)^chebi:") | b.matches("(?i)^chebi:")
     return EdgeRows(
         (a, b),

@@ -12,17 +12,16 @@ import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.errors import InputError, listing
-from cellwiring.loader.cells import Rows, Strings, flags, initials, matches
+from cellwiring.loader.cells import Rows, Strings, flags, holds, initials, matches
 from cellwiring.loader.columns import Column
 from cellwiring.loader.headers import Spellings, folded
 from cellwiring.loader.layout import SEPARATOR_NAMES
-from cellwiring.loader.names import BLANKS, NO_NAME, REWRITTEN, complaint, unusual, without_decimals
+from cellwiring.loader.names import BLANKS, NO_NAME, NUMERIC, REWRITTEN, complaint, unusual, without_decimals
 from cellwiring.loader.numerals import MISSING, ambiguous_numbers, parse_numbers
 from cellwiring.loader.sources import Source
 from cellwiring.loader.wording import counted, fault, shown
 
 _FEW_COLUMNS = 100
-_PROBABILITIES = "The values are probabilities; rescale them to lie between 0 and 1."
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +50,21 @@ class Table:
         return np.asarray(self.cells.offsets.to_numpy()[:-1], dtype=np.int64)
 
     @cached_property
+    def _columns(self) -> dict[int, Column]:
+        return {}
+
+    @cached_property
+    def _shortest(self) -> int:
+        return int(self.lengths.min(initial=np.iinfo(np.int32).max))
+
+    @cached_property
     def width(self) -> int:
         """The number of columns: those of the header, or else of the longest row."""
         return len(self.header) or int(self.lengths.max())
 
     def keeping(self, rows: Flags) -> "Table":
         """The flagged rows."""
-        return replace(self, cells=self.cells.filter(rows), lines=self.lines[rows])
+        return self if rows.all() else replace(self, cells=self.cells.filter(rows), lines=self.lines[rows])
 
     def head(self, rows: int) -> "Table":
         return replace(self, cells=self.cells[:rows], lines=self.lines[:rows])
@@ -101,12 +108,15 @@ class Table:
         """As `texts`, but each distinct cell once. None stands for a column that the file lacks."""
         if column is None:
             return Column.constant("", len(self))
-        coded = Column.of(self._untrimmed(column))
-        return Column(pc.utf8_trim_whitespace(coded.texts), coded.codes)
+        if column not in self._columns:
+            coded = Column.of(self._untrimmed(column))
+            self._columns[column] = Column(pc.utf8_trim_whitespace(coded.texts), coded.codes)
+        return self._columns[column]
 
     def initials(self, column: int) -> Any:
         """The first byte of each untrimmed cell, or 0 where a row ends before it."""
-        return initials(self.cells.values, self._starts + column) * (self.lengths > column)
+        first = initials(self.cells.values, self._starts + column)
+        return first if column < self._shortest else first * (self.lengths > column)
 
     def beginnings(self, rows: Offsets) -> list[str]:
         """The first 200 characters of some rows, with tabs between their cells."""
@@ -116,9 +126,11 @@ class Table:
         return list(pc.utf8_slice_codeunits(joined, 0, 200).to_pylist())
 
     def _untrimmed(self, column: int) -> Strings:
-        if not (short := self.lengths <= column).any():
+        if column < self._shortest:
             return self.cells.values.take(self._starts + column)
-        return self.cells.values.take(pa.array(self._starts + column, mask=short)).fill_null("")
+        return self.cells.values.take(pa.array(self._starts + column, mask=self.lengths <= column)).fill_null(
+            ""
+        )
 
     def rows(self) -> list[list[str]]:
         """The trimmed cells, row by row, for small files."""
@@ -138,10 +150,7 @@ class Table:
 
     def unused_notices(self, used: Collection[int]) -> list[str]:
         """A notice of the `unused` columns, if there are any."""
-        return self.notices_of_unused(self.unused(used))
-
-    def notices_of_unused(self, columns: Sequence[int]) -> list[str]:
-        labels = list(map(self.label, columns))
+        labels = [self.label(column) for column in self.unused(used)]
         return [f"Did not use {counted(len(labels), 'column')}: {listing(labels)}."] if labels else []
 
     def names(self, column: int, what: str) -> Strings:
@@ -151,36 +160,38 @@ class Table:
     def ids(self, column: int, what: str, exempt: Flags | bool = False) -> Column:
         """As `names`, but each distinct id once. Rows that are `exempt` may hold anything."""
         cells = self.column(column)
-        if (bad := unusual(cells.texts, f"{NO_NAME}|{REWRITTEN}")).any():
-            for row in np.flatnonzero(bad[cells.codes] > exempt)[:1]:
-                if name := cells[row]:
-                    raise self.error(row, f"{what} {complaint(name)}")
-                raise self.empty_cell_error(row, what)
+        if not unusual(cells.texts, f"{NO_NAME}|{NUMERIC}").any():
+            return cells
+        for row in np.flatnonzero(cells.matches(f"{NO_NAME}|{REWRITTEN}") > exempt)[:1]:
+            if name := cells[row]:
+                raise self.error(row, f"{what} {complaint(name)}")
+            raise self.empty_cell_error(row, what)
         return Column(without_decimals(cells.texts), cells.codes)
 
     def optional_ids(self, column: int | None, what: str) -> Column:
         """A column of ids, or of lists of them, with '' for those that are missing."""
         cells = self.column(column)
-        for row in np.flatnonzero(unusual(cells.texts, REWRITTEN)[cells.codes])[:1]:
-            raise self.error(row, f"{what} {complaint(cells[row])}")
-        return Column(
-            pc.if_else(pc.is_in(cells.texts, BLANKS), "", without_decimals(cells.texts)), cells.codes
-        )
+        if unusual(texts := cells.texts, NUMERIC).any():
+            for row in np.flatnonzero(cells.matches(REWRITTEN))[:1]:
+                raise self.error(row, f"{what} {complaint(cells[row])}")
+            texts = without_decimals(texts)
+        return Column(pc.if_else(pc.is_in(texts, BLANKS), "", texts), cells.codes)
 
     def amounts(self, column: int, what: str, *, optional: bool = False) -> Floats:
         """A column of numbers that are not negative. If they are `optional`, missing ones are NaN."""
         values = self._numbers(cells := self.texts(column), what, optional)
-        if b"," in cells.buffers()[2].to_pybytes():
+        if (values >= 1).any() and holds(cells, ","):
             self._refuse_thousands(cells)
         if (low := values < 0).any():
-            raise self.error(low.argmax(), f"{what} {values[low][0]:.15g} is below 0. {_PROBABILITIES}")
+            raise self.error(low.argmax(), f"{what} {values[low][0]:.15g} is below 0. Give 0 or more.")
         return values
 
     def probabilities(self, column: int, what: str, *, optional: bool = False) -> Floats:
         """`amounts` that are at most 1."""
         values = self.amounts(column, what, optional=optional)
         if (high := values > 1).any():
-            raise self.error(high.argmax(), f"{what} {values[high][0]:.15g} is above 1. {_PROBABILITIES}")
+            remedy = "The values are probabilities; rescale them to lie between 0 and 1."
+            raise self.error(high.argmax(), f"{what} {values[high][0]:.15g} is above 1. {remedy}")
         return values
 
     def numbers(self, columns: Sequence[int]) -> Floats:

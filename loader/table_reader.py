@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Flags
 from cellwiring.engine.errors import listing
-from cellwiring.loader.cells import SPACES, Lines, flags, matches, split_rows
+from cellwiring.loader.cells import SPACES, Lines, flags, initials, matches, split_rows
 from cellwiring.loader.headers import HeaderTest, folded
 from cellwiring.loader.layout import Layout, find_layout
 from cellwiring.loader.numerals import NUMBER
@@ -22,6 +22,9 @@ from cellwiring.loader.table import Table
 from cellwiring.loader.text import cleaned, read_chunks
 from cellwiring.loader.wording import fault, on_lines, shown
 from cellwiring.loader.workbook import WORKBOOKS, read_sheet
+
+
+Chunk = TypeVar("Chunk")
 
 
 @dataclass(frozen=True)
@@ -51,14 +54,17 @@ def read_table(source: Source, is_header: HeaderTest, dialect: Dialect = _PLAIN)
 def read_tables(source: Source, is_header: HeaderTest, dialect: Dialect = _PLAIN) -> Iterator[Table]:
     """Read a file in chunks, each of one or more rows. The last has the notices of all."""
     if isinstance(source, Frame):
-        yield _of_frame(source, is_header)
-        return
-    chunks = _chunks(source, is_header, dialect, whole=False)
-    with ThreadPoolExecutor(1) as pool:  # the next chunk is unpacked and split while this one is used
+        return iter([_of_frame(source, is_header)])
+    return ahead(_chunks(source, is_header, dialect, whole=False))
+
+
+def ahead(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
+    """The chunks, of which another thread makes the next while this one is used."""
+    with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(next, chunks, None)
-        while (table := coming.result()) is not None:
+        while (chunk := coming.result()) is not None:
             coming = pool.submit(next, chunks, None)
-            yield table
+            yield chunk
 
 
 def _chunks(source: Path | Sheet, is_header: HeaderTest, dialect: Dialect, *, whole: bool) -> Iterator[Table]:
@@ -140,12 +146,13 @@ def _of_frame(frame: Frame, is_header: HeaderTest) -> Table:
 def _repeated_headers(table: Table) -> Flags:
     """Files that were joined end to end have a header for each part."""
     rows = np.flatnonzero(table.lengths >= len(table.header) if table.header else [])
-    if len(rows) and table.header[0]:
-        initial = table.initials(0)[rows]
-        rows = rows[(initial == table.header[0].encode()[0]) | (initial <= ord(" "))]
     starts = table.cells.offsets.to_numpy()
     for column, name in enumerate(table.header):
+        if len(rows) > 1 and name:  # the first bytes rule out nearly all rows
+            initial = initials(table.cells.values, starts.take(rows) + column)
+            rows = rows[(initial == name.encode()[0]) | (initial <= ord(" "))]
+    for column, name in enumerate(table.header):
         if len(rows):
-            cells = pc.utf8_trim_whitespace(table.cells.values.take(starts[rows] + column))
+            cells = pc.utf8_trim_whitespace(table.cells.values.take(starts.take(rows) + column))
             rows = rows[flags(pc.equal(cells, name))]
     return np.bincount(rows, minlength=len(table)) > 0
