@@ -6,7 +6,6 @@ from typing import Annotated, Any, TypeVar
 
 from cellwiring import loader, queries
 from cellwiring.api.accounts import Loaded, stored
-from cellwiring.api.accounts import illustrative as illustrative
 from cellwiring.api.options import DataFile, File, Help, Names, NewName, Replace, check_range, names
 from cellwiring.engine.errors import InputError, NotFoundError
 from cellwiring.loader.choices import InteractionFormat, PknFormat

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cellwiring.engine.arrays import Floats, Texts, positions
-from cellwiring.engine.repeats import TextColumn, encoded
+from cellwiring.engine.arrays import Floats, Indices, Texts, positions
+from cellwiring.engine.repeats import encoded
 
 COMPARTMENTS = ("ExtMem", "Cytosol", "Nucleus", "Mitochondria")
 """The compartments of LocPL's score file, as the graph spells them."""
@@ -31,9 +31,10 @@ class Localization:
     scores: Floats
 
     @classmethod
-    def of(cls, ids: TextColumn, compartments: Sequence[str], scores: Floats) -> "Localization":
-        """From a row of scores for each id. A repeated protein keeps its highest in each compartment."""
-        proteins, (place,) = encoded(ids)
+    def among(
+        cls, proteins: Texts, place: Indices, compartments: Sequence[str], scores: Floats
+    ) -> "Localization":
+        """Row i of `scores` is of `proteins[place[i]]`. A repeated protein keeps its highest scores."""
         best = np.zeros((len(compartments), len(proteins)))
         for highest, column in zip(best, scores.T, strict=True):
             np.maximum.at(highest, place, column)
@@ -41,9 +42,8 @@ class Localization:
 
     def renamed(self, ids: Mapping[str, str]) -> "Localization":
         """The scores with other ids for some proteins."""
-        return self.of(
-            [ids.get(protein, protein) for protein in self.proteins], self.compartments, self.scores
-        )
+        proteins, (place,) = encoded([ids.get(protein, protein) for protein in self.proteins])
+        return self.among(proteins, place, self.compartments, self.scores)
 
     def scores_of(self, proteins: Texts) -> Floats:
         """The scores of any proteins, with 0 for those that are unknown."""

@@ -1,4 +1,3 @@
-from .edge_rows import Sieve as Sieve
 from .gene_ontology import read_annotated as read_annotated
 from .gene_ontology import read_descendants as read_descendants
 from .identifiers import read_identifiers as read_identifiers
@@ -11,6 +10,7 @@ from .pin import read_pin as read_pin
 from .pkn import read_pkn as read_pkn
 from .protein_list import read_protein_list as read_protein_list
 from .reading import Reading as Reading
+from .sieve import Sieve as Sieve
 from .sif import read_sif as read_sif
 from .sources import Frame as Frame
 from .sources import Sheet as Sheet

@@ -44,7 +44,7 @@ class Account:
 
     def nothing_kept(self, table: Table) -> InputError:
         reasons = listing(f"{skipped.reason} ({counted(skipped.count, 'row')})" for skipped in self.skipped)
-        return fault(table.path, None, f"every row is skipped: {reasons}. Check the file and the options.")
+        return fault(table.source, None, f"every row is skipped: {reasons}. Check the file and the options.")
 
 
 def skipped_rows(table: Table, reasons: Mapping[str, Flags]) -> tuple[Skipped, ...]:
@@ -56,7 +56,7 @@ def skipped_rows(table: Table, reasons: Mapping[str, Flags]) -> tuple[Skipped, .
 
 def declined(table: Table) -> dict[str, Flags]:
     """The rows that a script gave a reason to skip, in a column named `skip`."""
-    if not isinstance(table.path, Frame) or "skip" not in table.header:
+    if not isinstance(table.source, Frame) or "skip" not in table.header:
         return {}
     column = table.column(table.header.index("skip"))
     reasons: dict[str, Flags] = {}

@@ -107,3 +107,17 @@ class Column:
     def coded(self) -> Any:
         """As an Arrow dictionary array."""
         return pa.DictionaryArray.from_arrays(self.codes, self.texts, safe=False)
+
+
+def named_pairs(ids: Column, names: Column, rows: Flags) -> Any:
+    """An Arrow table of the distinct pairs of an id and a name, in the flagged rows that have a name."""
+    keys = (ids.codes.astype(np.int64) * len(names.texts) + names.codes)[rows & ~names.empty]
+    first, second = np.divmod(pc.unique(keys).to_numpy(), len(names.texts))
+    return pa.table({"id": ids.texts.take(first), "name": names.texts.take(second)})
+
+
+def distinct_pairs(tables: list[Any]) -> list[tuple[str, str]]:
+    if not tables:
+        return []
+    pairs = pa.concat_tables(tables).group_by(["id", "name"], use_threads=False).aggregate([])
+    return list(zip(pairs["id"].to_pylist(), pairs["name"].to_pylist(), strict=True))

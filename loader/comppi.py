@@ -71,14 +71,12 @@ def comppi_localization(tables: Iterable[Table]) -> Reading[Localization]:
     if not account.kept:
         raise account.nothing_kept(table)
     proteins, (index,) = encoded(pa.chunked_array(ids))
-    best, first = np.zeros((len(proteins), len(COMPPI_COMPARTMENTS))), np.full(len(proteins), table.lines[-1])
-    for column, values in zip(best.T, np.concatenate(scores).T, strict=True):
-        np.maximum.at(column, index, values)
+    content = Localization.among(proteins, index, list(COMPPI_COMPARTMENTS.values()), np.concatenate(scores))
+    first = np.full(len(proteins), table.lines[-1])
     np.minimum.at(first, index, np.concatenate(lines))
-    notices = [*table.notices, *odd_name_notices(proteins)]
-    if merged := account.kept - len(np.unique(first)):
+    notices = [*table.notices, *odd_name_notices(pa.concat_arrays([part.dictionary for part in ids]))]
+    if merged := account.kept - len(pc.unique(first)):
         notices.append(f"Merged {counted(merged, 'row')} without a new protein; the highest scores are kept.")
-    content = Localization(proteins, tuple(COMPPI_COMPARTMENTS.values()), best)
     return Reading(content, account.rows, tuple(notices), merged, account.skipped, "comppi")
 
 

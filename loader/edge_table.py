@@ -81,7 +81,7 @@ class EdgeTable:
         unbounded: bool = False,
         also_used: Collection[int] = (),
     ) -> None:
-        if isinstance(first.path, Frame) and "skip" in first.header:
+        if isinstance(first.source, Frame) and "skip" in first.header:
             also_used = (*also_used, first.header.index("skip"))
         self.places = (
             _named_columns(first, spellings, also_used) if first.header else _columns_in_order(first)

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Flags, Floats, Indices
 from cellwiring.engine.interactome import DEFAULT_WEIGHT, Interactome
 from cellwiring.engine.repeats import Repeats, encoded
 from cellwiring.loader.account import Account
-from cellwiring.loader.columns import Column
-from cellwiring.loader.edge_rows import EdgeRows, Sieve
+from cellwiring.loader.columns import Column, distinct_pairs, named_pairs
+from cellwiring.loader.edge_rows import EdgeRows
 from cellwiring.loader.names import odd_name_notices
 from cellwiring.loader.reading import Reading
+from cellwiring.loader.sieve import Sieve
 from cellwiring.loader.table import Table
 from cellwiring.loader.wording import counted, on_lines
 
@@ -87,20 +87,6 @@ def _pooled(array: Any) -> Any:
     copy = np.frombuffer(pa.allocate_buffer(array.nbytes), array.dtype)
     copy[:] = array
     return copy
-
-
-def named_pairs(ids: Column, names: Column, rows: Flags) -> Any:
-    """An Arrow table of the distinct pairs of an id and a name, in the flagged rows that have a name."""
-    keys = (ids.codes.astype(np.int64) * len(names.texts) + names.codes)[rows & ~names.empty]
-    first, second = np.divmod(pc.unique(keys).to_numpy(), len(names.texts))
-    return pa.table({"id": ids.texts.take(first), "name": names.texts.take(second)})
-
-
-def distinct_pairs(tables: list[Any]) -> list[tuple[str, str]]:
-    if not tables:
-        return []
-    pairs = pa.concat_tables(tables).group_by(["id", "name"], use_threads=False).aggregate([])
-    return list(zip(pairs["id"].to_pylist(), pairs["name"].to_pylist(), strict=True))
 
 
 def _limit(weight: Floats, lines: Indices, cap: float | None, costs: bool, notices: list[str]) -> None:

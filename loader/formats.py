@@ -103,7 +103,7 @@ def recognised(table: Table, formats: Collection[str], *, named: bool) -> str | 
             return name
         if named:
             line = table.header_line or int(table.lines[0])
-            raise fault(table.path, line, f"this is not {known.mark}. Use that file as it was downloaded.")
+            raise fault(table.source, line, f"this is not {known.mark}. Use that file as it was downloaded.")
     return None
 
 

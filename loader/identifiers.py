@@ -12,10 +12,10 @@ from cellwiring.engine.identifiers import ACCESSION, SPECIES, Identifiers
 from cellwiring.loader.account import Account, declined
 from cellwiring.loader.cells import flags, matches
 from cellwiring.loader.columns import Column
-from cellwiring.loader.edge_rows import taxon
 from cellwiring.loader.headers import PROTEIN_COLUMN, folded
 from cellwiring.loader.names import BLANKS, odd_name_notices, unusual
 from cellwiring.loader.reading import Reading
+from cellwiring.loader.sieve import taxon
 from cellwiring.loader.sources import Source
 from cellwiring.loader.table import Table
 from cellwiring.loader.table_reader import Dialect, read_tables
@@ -56,6 +56,7 @@ _DAT_KINDS = {
     "GeneID": "entrez",
     "STRING": "string",
 }
+_DAT_KIND = f"^(?:{'|'.join(_DAT_KINDS)}|GI|UniParc|EMBL)$"
 _SHAPES = {
     "secondary": f"^{ACCESSION}$",
     "entrez": "^[0-9]+$",
@@ -162,7 +163,7 @@ def _unnamed(table: Table) -> tuple[Column, list[_Names], Column | None]:
         table.refuse_short_rows(13)
         names = [_listed("entry_name", table.column(1), ";"), _listed("entrez", table.column(2), ";")]
         return table.ids(0, "accession"), names, _taxon_column(table)
-    if width == 3 and table.mostly(0, _ENTRY) and not table.mostly(1, "^[0-9]+$") and _is_dat(table):
+    if width == 3 and table.mostly(0, _ENTRY) and table.column(1).matches(_DAT_KIND).any():
         kinds = table.column(1).each(lambda kind: _DAT_KINDS.get(kind, ""))
         used = ~kinds.empty
         values = table.keeping(used).ids(2, "value")
@@ -183,10 +184,6 @@ def _unnamed(table: Table) -> tuple[Column, list[_Names], Column | None]:
     if (lone := (table.lengths < 2) & protein.matches("[ ,;]")).any():
         raise table.empty_cell_error(int(lone.argmax()), "name")
     return protein, [_by_shape(table, table.optional_ids(1 - sides[0], "name"), protein, "symbol")], None
-
-
-def _is_dat(table: Table) -> bool:
-    return bool(table.column(1).matches(f"^(?:{'|'.join(_DAT_KINDS)}|GI|UniParc|EMBL)$").any())
 
 
 def _taxon_column(table: Table) -> Column:

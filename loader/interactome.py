@@ -10,15 +10,15 @@ import numpy as np
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.interactome import Interactome
 from cellwiring.loader.choices import InteractionFormat
-from cellwiring.loader.edge_rows import EdgeRows, Sieve
+from cellwiring.loader.edge_rows import EdgeRows
 from cellwiring.loader.edge_table import EdgeTable, spellings_with
-from cellwiring.loader.edge_table import is_edge_header as is_edge_header
 from cellwiring.loader.edges import collect_edges
 from cellwiring.loader.formats import FORMATS, any_header, check_format, checked_rows, has_ending, recognised
 from cellwiring.loader.headers import Spellings, naming
 from cellwiring.loader.kgml import kgml_frame
 from cellwiring.loader.markup import read_xml
 from cellwiring.loader.reading import Reading
+from cellwiring.loader.sieve import Sieve
 from cellwiring.loader.sources import Source
 from cellwiring.loader.table import Table
 from cellwiring.loader.table_reader import read_tables
@@ -67,15 +67,6 @@ def read_interactome(
     chunks = edge_chunks(tables, found, plain, directed)
     reading = collect_edges(chunks, sieve, max_weight=max_weight, costs=costs)
     return replace(reading, format=found, notices=(*(plain.notices if plain else ()), *reading.notices))
-
-
-def interactome_of(
-    table: Table, *, directed: bool, max_weight: float | None = None, costs: bool = False
-) -> Reading[Interactome]:
-    """The network in a plain table that has been read whole."""
-    read = EdgeTable(table, directed=directed, unbounded=costs or max_weight is not None)
-    reading = collect_edges([(table, read(table))], Sieve(), max_weight=max_weight, costs=costs)
-    return replace(reading, notices=(*read.notices, *reading.notices))
 
 
 def read_comppi_interactions(source: Source) -> Reading[Interactome]:

@@ -36,7 +36,7 @@ class _Line(NamedTuple):
     comment: bool
 
 
-def find_layout(path: Source, lines: Lines, is_header: HeaderTest) -> Layout:
+def find_layout(source: Source, lines: Lines, is_header: HeaderTest) -> Layout:
     """The header is the first line of known names, or the last of several in a row. It may start with #."""
     start = max(0, int(lines.filled.argmax()) - _LINES_SEARCHED)
     places = start + np.flatnonzero((lines.filled | lines.comment)[start:])[: 2 * _LINES_SEARCHED]
@@ -59,7 +59,7 @@ def find_layout(path: Source, lines: Lines, is_header: HeaderTest) -> Layout:
                 f"{shown(line.text)} looks like a row, but the header follows on line {found.header_line}. "
                 "Move the header to the top, or start a title with #."
             )
-            raise fault(path, line.number, message)
+            raise fault(source, line.number, message)
     if not above:
         return found
     notice = f"Skipped the title on {on_lines(line.number for line in above)}: {shown(above[0].text)}."

@@ -42,16 +42,17 @@ def read_localization(source: Source) -> Reading[Localization]:
         columns = (table.probabilities(c, f"{name} score", optional=True) for name, c in compartments.items())
         scores.append(np.array(list(columns)))
         gaps.append(table.lines[np.isnan(scores[-1]).any(axis=0)])
-    names, written = pa.chunked_array(ids), np.hstack(scores).T
-    content = Localization.of(names, list(compartments), np.fmax(written, 0))
+    proteins, (place,) = encoded(pa.chunked_array(ids))
+    written = np.hstack(scores).T
+    content = Localization.among(proteins, place, list(compartments), np.fmax(written, 0))
 
     notices = [*table.notices, *first.unused_notices([protein, *compartments.values()])]
     if absent := [name for name in COMPARTMENTS if not parts_of(name, list(compartments))]:
         notices.append(f"The file has no column for {listing(absent)}.")
     if missing := np.count_nonzero(np.isnan(written)):
         notices.append(f"Read {counted(missing, 'missing score')} as 0, on {on_lines(np.concatenate(gaps))}.")
-    if repeats := len(written) - len(content.proteins):
-        repeated = content.proteins[np.bincount(encoded(names)[1][0]) > 1]
+    if repeats := len(written) - len(proteins):
+        repeated = proteins[np.bincount(place) > 1]
         notices.append(
             f"Merged {counted(repeats, 'repeated row')} of {listing(repeated, 5)}; "
             "a protein keeps its highest score in each compartment."

@@ -19,13 +19,13 @@ MAX_VALUES = 50_000_000
 """Times x conditions x readouts, measured or not."""
 
 
-def read_midas(path: Source, *, cell_line: str | None = None) -> Reading[Experiment]:
+def read_midas(source: Source, *, cell_line: str | None = None) -> Reading[Experiment]:
     """Read the experiment on one cell line. Values are kept as written, raw or normalised.
 
     The conditions are the treatments measured after the first time. Replicates are averaged, a baseline may
     serve many conditions, and what was not measured is NaN.
     """
-    whole = read_table(path, is_midas_header)
+    whole = read_table(source, is_midas_header)
     columns = midas_columns(whole)
     whole.refuse_short_rows()
     notices = [*whole.notices, *columns.notices]
@@ -39,13 +39,13 @@ def read_midas(path: Source, *, cell_line: str | None = None) -> Reading[Experim
     times, moment = np.unique(time[rows, readout], return_inverse=True)
     if len(times) < 2:
         found = f"every row is at time {times[0]:g}" if len(times) else "no row has a time"
-        raise fault(path, None, f"{found}. An experiment needs rows at time 0 and at a later time.")
+        raise fault(source, None, f"{found}. An experiment needs rows at time 0 and at a later time.")
     if times[0]:
         notices.append(f"No row is at time 0, so the first time, {times[0]:g}, is the baseline.")
     shape = len(times), len(treatments), len(readouts)
     if np.prod(shape) > MAX_VALUES:
         size = "{:,} times x {:,} treatments x {:,} readouts".format(*shape)
-        raise fault(path, None, f"{size} is over the limit of {MAX_VALUES:,} values. Round the times.")
+        raise fault(source, None, f"{size} is over the limit of {MAX_VALUES:,} values. Round the times.")
     means = _means(
         np.ravel_multi_index((moment, treatment[rows], readout), shape), value[rows, readout], shape
     )
@@ -90,14 +90,14 @@ def _rows_of_cell_line(table: Table, columns: MidasColumns, wanted: str | None, 
     if wanted is None:
         if len(rows_of) > 1:
             message = f"the file holds {len(rows_of)} cell lines. Choose one with --cell-line: {choices}."
-            raise fault(table.path, None, message)
+            raise fault(table.source, None, message)
         return table
     named = [wanted] if wanted in rows_of else [n for n in rows_of if n.casefold() == wanted.casefold()]
     if len(named) != 1:
         remedy = (
             f"Choose from: {choices}.{suggestion(wanted, rows_of)}" if rows_of else "Leave out --cell-line."
         )
-        raise fault(table.path, None, f"no row is of cell line {shown(wanted)}. {remedy}")
+        raise fault(table.source, None, f"no row is of cell line {shown(wanted)}. {remedy}")
     chosen = table.keeping(rows_of[named[0]])
     if others := len(table) - len(chosen):
         notices.append(f"Kept cell line {named[0]} and skipped {counted(others, 'row')} of other cell lines.")

@@ -18,7 +18,7 @@ REWRITTEN = r"^(?:[0-9](?:[.,][0-9]+)?[eE]\+[0-9]+|[1-9][0-9]{0,2}(?:[., '][0-9]
 _DECIMALS = r"^([0-9]+)[.,]0+$"
 NUMERIC = f"{REWRITTEN}|{_DECIMALS}"
 _MONTH = "(?i:jan|feb|mar|mrz|mär|apr|sep|oct|okt|nov|dec|dez)[a-z]?"
-_DATE = rf"\d\d?[-. ]+{_MONTH}(?:[-. ]\d+)?|{_MONTH}[- ](?:0\d|\d\d?)|\d+[-/.]\d\d?[-/.]\d\d+(?:[ T][0:]+)?"
+_DATE = rf"\d\d?[-. ]+{_MONTH}(?:[-. ]\d+)?|{_MONTH}[- ]\d\d?|\d+[-/.]\d\d?[-/.]\d\d+(?:[ T][0:]+)?"
 _ODD = {
     "Each of these is read as one name, with its spaces or punctuation": r"[ ,;]",
     "These look like symbols that a spreadsheet made into dates": f"^(?:{_DATE})$",

@@ -7,8 +7,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from cellwiring.engine.interactome import Interactome
-from cellwiring.loader.interactome import interactome_of, is_edge_header
+from cellwiring.loader.edge_table import EdgeTable, is_edge_header
+from cellwiring.loader.edges import collect_edges
 from cellwiring.loader.reading import Reading
+from cellwiring.loader.sieve import Sieve
 from cellwiring.loader.table_reader import read_table
 from cellwiring.loader.wording import counted, on_lines
 
@@ -23,9 +25,11 @@ def read_pathlinker_network(path: Path, *, costs: bool, max_weight: float | None
     )
     last = np.zeros(len(table), np.bool_)
     last[len(table) - 1 - np.unique((tail * len(table) + head)[::-1], return_index=True)[1]] = True
-    reading = interactome_of(table.keeping(last), directed=True, max_weight=max_weight, costs=costs)
-    if last.all():
-        return reading
-    passed = f"{counted(np.count_nonzero(~last), 'row')}, on {on_lines(table.lines[~last])}"
-    notice = f"A repeated edge has the weight of its last row: passed over {passed}."
-    return Reading(reading.content, len(table), (*reading.notices, notice))
+    kept = table.keeping(last)
+    read = EdgeTable(kept, directed=True, unbounded=costs or max_weight is not None)
+    reading = collect_edges([(kept, read(kept))], Sieve(), max_weight=max_weight, costs=costs)
+    notices = [*read.notices, *reading.notices]
+    if not last.all():
+        passed = f"{counted(np.count_nonzero(~last), 'row')}, on {on_lines(table.lines[~last])}"
+        notices.append(f"A repeated edge has the weight of its last row: passed over {passed}.")
+    return Reading(reading.content, len(table), tuple(notices))

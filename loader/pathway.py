@@ -10,12 +10,13 @@ from cellwiring.engine.errors import listing, suggestion
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.pathway import Pathway
 from cellwiring.engine.skipped import Skipped
-from cellwiring.loader.edge_rows import Sieve
+from cellwiring.loader.columns import distinct_pairs, named_pairs
 from cellwiring.loader.edge_table import EdgeTable, is_edge_header
-from cellwiring.loader.edges import collect_edges, distinct_pairs, named_pairs
+from cellwiring.loader.edges import collect_edges
 from cellwiring.loader.headers import PROTEIN_COLUMN, folded, naming
 from cellwiring.loader.names import odd_name_notices
 from cellwiring.loader.reading import Reading
+from cellwiring.loader.sieve import Sieve
 from cellwiring.loader.sources import Source
 from cellwiring.loader.table import Table
 from cellwiring.loader.table_reader import read_table

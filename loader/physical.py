@@ -8,8 +8,9 @@ import pyarrow as pa
 from cellwiring.engine.arrays import Flags
 from cellwiring.engine.identifiers import ACCESSION
 from cellwiring.loader.columns import Column
-from cellwiring.loader.edge_rows import NO_PROTEIN, TAXA, EdgeRows
+from cellwiring.loader.edge_rows import NO_PROTEIN, EdgeRows
 from cellwiring.loader.headers import folded, naming
+from cellwiring.loader.sieve import TAXA
 from cellwiring.loader.table import Table
 from cellwiring.loader.wording import shown
 

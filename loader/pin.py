@@ -8,12 +8,13 @@ import pyarrow.compute as pc
 
 from cellwiring.engine.interactome import Interactome
 from cellwiring.loader.choices import InteractionFormat
-from cellwiring.loader.edge_rows import EdgeRows, Sieve
+from cellwiring.loader.edge_rows import EdgeRows
 from cellwiring.loader.edge_table import EDGE_COLUMNS, EdgeTable
 from cellwiring.loader.edges import collect_edges
 from cellwiring.loader.formats import FORMATS
 from cellwiring.loader.interactome import edge_chunks, open_interactions
 from cellwiring.loader.reading import Reading
+from cellwiring.loader.sieve import Sieve
 from cellwiring.loader.sources import Source
 from cellwiring.loader.table import Table
 

@@ -10,13 +10,13 @@ from cellwiring.engine.logic.network import LogicNetwork
 from cellwiring.loader.account import Account
 from cellwiring.loader.bnet import read_bnet
 from cellwiring.loader.choices import PknFormat
-from cellwiring.loader.edge_rows import Sieve
-from cellwiring.loader.edges import distinct_pairs, named_pairs
+from cellwiring.loader.columns import distinct_pairs, named_pairs
 from cellwiring.loader.formats import any_header, check_format, checked_rows, has_ending, recognised
 from cellwiring.loader.kgml import kgml_frame
 from cellwiring.loader.links import Links
 from cellwiring.loader.markup import Document, read_xml
 from cellwiring.loader.reading import Reading
+from cellwiring.loader.sieve import Sieve
 from cellwiring.loader.sif import SIF, is_sif_header, sif_of
 from cellwiring.loader.sources import Source
 from cellwiring.loader.table import Table

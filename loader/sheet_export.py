@@ -1,8 +1,9 @@
-"""A program that prints one sheet of a workbook as tab-separated text: `sheet_export.py FILE [SHEET]`.
+"""A program that prints one sheet of a workbook as tab-separated text: `sheet_export.py FILE SHEETS`.
 
 It has a process of its own because calamine holds a sheet as a dense grid, so that one stray cell far out
-asks for more memory than there is, which aborts the process. The first line printed is JSON: all the sheets'
-names, and those of the candidates that have cells, of which the first follows.
+asks for more memory than there is, which aborts the process. SHEETS is a JSON list of the candidates; empty,
+it stands for all. The first line printed is JSON too: the names of all sheets, and those of the candidates
+that have cells, of which the first follows.
 """
 
 import csv
@@ -12,7 +13,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineWorkbook
 
 MAX_CELLS = 25_000_000
 """From the first row to the last, empty ones included."""
@@ -22,15 +23,15 @@ MAX_MEMORY = 3_000_000_000
 def _text(cell: Any) -> str:
     if isinstance(cell, date):  # as the spreadsheet shows the symbol MARCH1, which a notice then names
         return f"{cell.day}-{cell:%b}"
-    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e11:  # no id that is a number is longer
-        return str(int(cell))
-    return f"{cell:.15E}" if isinstance(cell, float) and abs(cell) >= 1e11 else " ".join(str(cell).split())
+    if isinstance(cell, float) and abs(cell) >= 1e11:  # likewise: as an id, it is one that was rewritten
+        return f"{cell:.16E}"
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else " ".join(str(cell).split())
 
 
-def export(path: str, wanted: str | None = None) -> None:
+def export(path: str, wanted: list[str]) -> None:
     with Path(path).open("rb") as stream:
         book = CalamineWorkbook.from_filelike(stream)
-    names = [name for name in book.sheet_names if wanted in (None, name)]
+    names = [name for name in book.sheet_names if name in wanted or not wanted]
     sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
     filled = [sheet for sheet in sheets if sheet.start is not None]
     with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as out:
@@ -51,7 +52,4 @@ if __name__ == "__main__":
         most = min(limit for limit in (MAX_MEMORY, *resource.getrlimit(resource.RLIMIT_AS)) if limit > 0)
         resource.setrlimit(resource.RLIMIT_AS, (most, most))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    try:
-        export(*sys.argv[1:])
-    except CalamineError as error:
-        sys.exit(str(error))
+    export(sys.argv[1], json.loads(sys.argv[2]))

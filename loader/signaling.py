@@ -4,9 +4,10 @@ import numpy as np
 
 from cellwiring.engine.identifiers import ACCESSION
 from cellwiring.loader.columns import Column
-from cellwiring.loader.edge_rows import NO_PROTEIN, TAXA, EdgeRows
+from cellwiring.loader.edge_rows import NO_PROTEIN, EdgeRows
 from cellwiring.loader.edge_table import truths
 from cellwiring.loader.headers import naming
+from cellwiring.loader.sieve import TAXA
 from cellwiring.loader.table import Table
 from cellwiring.loader.wording import shown
 

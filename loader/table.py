@@ -28,7 +28,7 @@ _FEW_COLUMNS = 100
 class Table:
     """Data rows, which may differ in length. Columns count from 0; `header` is empty if the file has none."""
 
-    path: Source
+    source: Source
     separator: str
     header: tuple[str, ...]
     header_line: int
@@ -71,7 +71,7 @@ class Table:
 
     def error(self, row: int | np.integer, message: str) -> InputError:
         """An error about a row."""
-        return fault(self.path, int(self.lines[row]), message)
+        return fault(self.source, int(self.lines[row]), message)
 
     def empty_cell_error(self, row: int, what: str) -> InputError:
         """An error about a row that lacks `what`, perhaps because it has another separator."""
@@ -83,7 +83,7 @@ class Table:
 
     def header_error(self, message: str) -> InputError:
         """An error about the header, or about the whole file if it has none."""
-        return fault(self.path, self.header_line or None, message)
+        return fault(self.source, self.header_line or None, message)
 
     def label(self, column: int) -> str:
         """What a message calls the column."""

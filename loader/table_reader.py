@@ -23,7 +23,6 @@ from cellwiring.loader.text import cleaned, read_chunks
 from cellwiring.loader.wording import fault, on_lines, shown
 from cellwiring.loader.workbook import WORKBOOKS, read_sheet
 
-
 Chunk = TypeVar("Chunk")
 
 

@@ -20,7 +20,13 @@ def read_sheet(source: Path | Sheet, notices: list[str]) -> tuple[Path | Sheet, 
     if path.suffix.lower() not in WORKBOOKS:
         raise fault(path, None, f"--sheet is for workbooks, whose names end in {listing(WORKBOOKS)}.")
     _check_size(path)
-    command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_export.py")), str(path), *wanted]
+    command = [
+        sys.executable,
+        "-P",
+        str(Path(__file__).with_name("sheet_export.py")),
+        str(path),
+        json.dumps(wanted),
+    ]
     pipe, null = subprocess.PIPE, subprocess.DEVNULL
     with subprocess.Popen(command, stdin=null, stdout=pipe, stderr=null) as export:
         assert export.stdout is not None

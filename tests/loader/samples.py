@@ -1,4 +1,9 @@
-"""A small made-up file in each format, with its reader."""
+"""A small made-up file in each format, with its reader; and archives to hold them."""
+
+import io
+import zipfile
+
+import openpyxl
 
 from cellwiring import loader
 from cellwiring.loader.flow import read_flow
@@ -170,3 +175,19 @@ SAMPLES = {
 }
 READERS = {name: read for read, files in SAMPLES.items() for name in files}
 TEXTS = {name: text for files in SAMPLES.values() for name, text in files.items()}
+
+
+def zipped(members):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def workbook_parts():
+    book = openpyxl.Workbook()
+    for row in ["tail", "head", "weight"], ["EGFR", 1956, 0.5]:
+        book.active.append(row)
+    book.save(buffer := io.BytesIO())
+    with zipfile.ZipFile(buffer) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}

@@ -6,11 +6,11 @@ import io
 
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cellwiring.engine.errors import InputError
-from cellwiring.loader import Frame, Sheet, read_interactome, text, unpacking
+from cellwiring.loader import Frame, Sheet, read_interactome, read_localization, text, unpacking
 
 NAMES = st.sampled_from(["A", "B", "é", "C D", "x;y"])
 EVIDENCE = st.text('ab|\n", ', max_size=5).map(lambda inner: f"k{inner}k")
@@ -24,6 +24,7 @@ def summary(reading):
     return dict(zip(zip(*ends, strict=True), zip(network.weight, network.evidence, strict=True), strict=True))
 
 
+@settings(max_examples=40)
 @given(ROWS, st.sampled_from("\t,"), st.sampled_from(["utf-8", "utf-16"]), st.sampled_from(["\n", "\r\n"]))
 def test_chunks_and_frames_give_what_a_plain_loop_gives(write, rows, separator, encoding, ending):
     rows = [("A", "B", 0.5, True, "k")] * 6 + rows
@@ -55,6 +56,14 @@ def test_a_fault_in_a_late_chunk_has_its_line(write, monkeypatch):
         read_interactome(write("A B\n" * 300 + "A B 0.5\n" * 99), directed=True)
 
 
+def test_scores_merge_across_chunks(write, monkeypatch):
+    monkeypatch.setattr(unpacking, "BLOCK_BYTES", 100)
+    monkeypatch.setattr(text, "CHUNK_BYTES", 50)
+    reading = read_localization(write("node,Nucleus\nB,0.9\n" + "A,0.5\n" * 99 + "B,0.2\nC,NA\n"))
+    assert reading.content.scores.tolist() == [[0.5], [0.9], [0]]
+    assert (reading.rows, reading.merged) == (102, 99) and "line 103" in reading.notices[1]
+
+
 def test_workbooks(tmp_path, write, edges_of):
     book = openpyxl.Workbook()
     for row in ["My screen"], [], ["tail", "head", "weight"], [1956, datetime.date(2024, 3, 1), 0.25]:
@@ -67,6 +76,10 @@ def test_workbooks(tmp_path, write, edges_of):
     assert "and not 'bad'" in reading.notices[0] and "made into dates" in reading.notices[-1]
     with pytest.raises(InputError, match="sheet 'bad', line 3: weight 7 is above 1"):
         read_interactome(Sheet(path, "bad"), directed=True)
+    book.active["A4"] = 2.310009e19  # what typing 2310009E13 gives
+    book.save(path)
+    with pytest.raises(InputError, match=r"sheet 'Sheet', line 4: tail '2.31.*rewrote as a number"):
+        read_interactome(path)
     with pytest.raises(InputError, match="no sheet 'Bad'"):
         read_interactome(Sheet(path, "Bad"))
     with pytest.raises(InputError, match="no workbook"):

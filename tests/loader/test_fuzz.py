@@ -2,20 +2,17 @@
 
 import bz2
 import gzip
-import io
 import lzma
 import re
-import zipfile
 from contextlib import suppress
 
-import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cellwiring.engine.errors import InputError
 from cellwiring.loader import read_interactome
-from tests.loader.samples import READERS, TEXTS
+from tests.loader.samples import READERS, TEXTS, workbook_parts, zipped
 
 WORDS = [*'\t\n\r ,;"#:-01.|!&()<>/=[]\\é\ufeff', "", "NA", "1e308", "1e999", "-1", "and1", "Total", "9" * 30]
 SLIPS = st.sampled_from(WORDS).map(str.encode) | st.binary(max_size=3)
@@ -30,22 +27,6 @@ def mutated(content, edits):
             words[slip % len(words)] if isinstance(slip, int) else slip
         ]
     return b"".join(words)
-
-
-def zipped(members):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
-
-
-def workbook_parts():
-    book = openpyxl.Workbook()
-    for row in ["tail", "head", "weight"], ["EGFR", 1956, 0.5]:
-        book.active.append(row)
-    book.save(buffer := io.BytesIO())
-    with zipfile.ZipFile(buffer) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
 
 
 PACKERS = {

@@ -9,8 +9,7 @@ import pytest
 
 from cellwiring.engine.errors import InputError
 from cellwiring.loader import read_interactome, read_pkn, unpacking
-from tests.loader.samples import KGML, SBML
-from tests.loader.test_fuzz import workbook_parts, zipped
+from tests.loader.samples import KGML, SBML, workbook_parts, zipped
 
 _READ_ALL = """
 import resource, sys

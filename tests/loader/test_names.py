@@ -4,6 +4,7 @@ import pytest
 
 from cellwiring import loader
 from cellwiring.engine.errors import InputError
+from tests.loader.samples import TEXTS
 
 FILES = {
     "edges": ("tail\thead\n{}\t7157\n7157\t2885\n", loader.read_interactome, "proteins"),
@@ -35,6 +36,14 @@ def test_a_rewritten_id_is_mended_refused_or_noticed(write, kind):
     assert missing.skipped or "look like missing values" in " ".join(missing.notices)
     for written in "2310009E13", "MARCH1", "SEPT2", "9606.ENSP1", "14-3-3", "NKX2-1":
         assert written not in " ".join(read(write(template.format(written))).notices)
+
+
+@pytest.mark.parametrize("name", ["edges.tsv", "biogrid.tsv", "signor.tsv", "commons.tsv", "comppi.tsv"])
+def test_rewritten_pubmed_ids(write, name):
+    reading = loader.read_interactome(write(TEXTS[name].replace("12345", "12345.0")))
+    assert "12345" in reading.content.publications
+    with pytest.raises(InputError, match=r"line 2: .*rewrote as a number"):
+        loader.read_interactome(write(TEXTS[name].replace("12345", "12,345")))
 
 
 def test_both_spellings_of_an_id_are_one_protein(write, edges_of):

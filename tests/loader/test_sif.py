@@ -1,10 +1,11 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cellwiring.engine.errors import InputError
+from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
 from cellwiring.loader.sif import read_sif
 
 
@@ -62,6 +63,18 @@ def test_line_order_does_not_matter(write, lines):
     network = read_sif(write("\n".join(lines))).content
     assert network.species == tuple("ABCDES")
     assert [gate.rule for gate in network.gates] == ["!B+S=A", "A=B", "A=C", "A=D"]
+
+
+LINKS = st.tuples(st.sampled_from(["A", "a", "B2", "é"]), st.sampled_from([1, -1]), st.sampled_from("ABb"))
+
+
+@settings(max_examples=40)
+@given(st.lists(st.tuples(LINKS, st.sampled_from(["{}\t{}\t{}", "{} {:+} {} # a note"])), min_size=1))
+def test_rows_read_by_column_and_one_by_one_give_the_canonical_network(write, rows):
+    reading = read_sif(write("\n".join(form.format(*link) for link, form in rows)))
+    links = {link for link, _ in rows}
+    assert reading.content == LogicNetwork.of(Gate.of([Input(a, sign)], b) for a, sign, b in links)
+    assert reading.merged == len(rows) - len(links)
 
 
 def unordered(rule):

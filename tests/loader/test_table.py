@@ -3,7 +3,6 @@ import csv
 import gzip
 import io
 import lzma
-import zipfile
 
 import numpy as np
 import pytest
@@ -13,6 +12,7 @@ from hypothesis import strategies as st
 from cellwiring.engine.errors import InputError
 from cellwiring.loader.headers import naming
 from cellwiring.loader.table_reader import read_table
+from tests.loader.samples import zipped
 
 COLUMNS = {"tail": ("tail",), "head": ("head",), "weight": ("weight",)}
 CLEAN = "tail\thead\tweight\nEGFR\tNFκB\t0.5\n007\tNA\t0.125\n"
@@ -27,13 +27,6 @@ def values(path):
     places = table.locate(COLUMNS) or {"tail": 0, "head": 1, "weight": 2}
     ends = [table.names(places[end], end).to_pylist() for end in ("tail", "head")]
     return list(zip(*ends, table.probabilities(places["weight"], "weight"), strict=True))
-
-
-def zipped(members):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 SAVED_AS = {
