@@ -175,8 +175,9 @@ def _store_family(writer: _Writer, result: Training) -> None:
     if family is None or predictions is None:
         return
     others = family.selections[1:]
-    sizes = others @ np.array([len(gate.inputs) for gate in gates], np.int64)
-    fits = zip(family.mse[1:].tolist(), sizes.tolist(), family.objective[1:].tolist(), strict=True)
+    widths = np.array([len(gate.inputs) for gate in gates], np.int64)
+    sizes = [int(widths[selection].sum()) for selection in others]
+    fits = zip(family.mse[1:].tolist(), sizes, family.objective[1:].tolist(), strict=True)
     rows = [
         {"rank": n, "mse": mse, "size": size, "objective": cost}
         for n, (mse, size, cost) in enumerate(fits, 2)

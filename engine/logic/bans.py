@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -26,6 +27,7 @@ def with_needed_links(
     banned[list(links)] = False
     best = solve(problem.banning(banned), deadline.share(2), start=start)
     proved = best.proved_optimal
+    solve = solve if proved else partial(solve, method="genetic")
     for place, link in enumerate(links):
         trial = banned | (added & ~best.selection)
         trial[link] = True

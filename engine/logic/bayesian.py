@@ -1,7 +1,7 @@
 """The categorical Bayesian network of least AIC, given which values the experiment forced."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, compress, islice
 from math import comb
 
 import numpy as np
@@ -15,6 +15,7 @@ MAX_PARENTS = 3
 MAX_EXACT = 18
 """The most readouts for which every acyclic network is considered. Memory doubles with each one."""
 MAX_PARENT_SETS = 2_000_000
+BATCH_CELLS = 500_000
 _MISSING = 2
 
 Parents = tuple[int, ...]
@@ -52,23 +53,38 @@ def parent_scores(observed: Observations, levels: np.ndarray, child: int) -> Sco
     """Log-likelihood less parameters for each set of parents, where the child is measured and not forced.
 
     A parent's missing value is a category of its own, so that all sets are judged on the same conditions.
+    Three parents that score no better than two of them can never be chosen, and are left out.
     """
-    columns = levels[(levels[:, child] != _MISSING) & ~observed.inhibited[:, child]].T
+    columns = levels[(levels[:, child] != _MISSING) & ~observed.inhibited[:, child]].T.astype(np.uint8)
     others = [v for v in range(len(columns)) if v != child]
     scores: Scores = {}
-    for width in range(min(MAX_PARENTS, len(others)) + 1):
-        sets = np.array(list(combinations(others, width)), np.int64).reshape(comb(len(others), width), width)
-        cells = np.arange(len(sets))[:, None]
-        for place in range(width):
-            cells = cells * 3 + columns[sets[:, place]]
-        counts = np.bincount((cells * 2 + columns[child]).ravel(), minlength=len(sets) * 3**width * 2)
-        counts = counts.reshape(len(sets), 3**width, 2)
-        totals = counts.sum(axis=2)
-        likelihood = _x_log_x(counts).sum(axis=(1, 2)) - _x_log_x(totals).sum(axis=1)
-        parameters = np.maximum(np.count_nonzero(totals, axis=1), 2**width)
-        scores.update(
-            zip(map(tuple, sets.tolist()), np.round(likelihood - parameters, 9).tolist(), strict=True)
-        )
+    of_pairs = np.full((len(columns), len(columns)), -np.inf)
+    for width in range(MAX_PARENTS + 1):
+        choices = combinations(others, width)
+        while batch := list(islice(choices, 1 + BATCH_CELLS // (columns.shape[1] + 54))):
+            sets = np.array(batch, np.int64)
+            found = _penalised_likelihoods(columns, child, sets)
+            if width == 2:
+                of_pairs[tuple(sets.T)] = found
+            if width == 3:
+                gains = found > np.max([of_pairs[pair] for pair in combinations(sets.T, 2)], axis=0)
+                batch, found = list(compress(batch, gains)), found[gains]
+            scores.update(zip(batch, found.tolist(), strict=True))
+    return scores
+
+
+def _penalised_likelihoods(columns: np.ndarray, child: int, sets: np.ndarray) -> np.ndarray:
+    count, width = sets.shape
+    cells = columns[child]
+    for place in range(width):
+        cells = cells + columns[sets[:, place]] * (2 * 3**place)
+    size = 2 * 3**width
+    counts = np.bincount((cells + np.arange(count)[:, None] * size).ravel(), minlength=count * size)
+    low, high = counts.reshape(count, -1, 2).transpose(2, 0, 1)
+    x = np.arange(columns.shape[1] + 1)
+    x_log_x = x * np.log(np.maximum(x, 1))
+    likelihood = (x_log_x[low] + x_log_x[high] - x_log_x[low + high]).sum(axis=1)
+    scores: np.ndarray = np.round(likelihood - np.maximum(np.count_nonzero(low + high, axis=1), 2**width), 9)
     return scores
 
 
@@ -132,8 +148,3 @@ def _best_order(ranked: dict[int, list[tuple[set[int], Parents, float]]]) -> lis
         order.append(children[last[left]])
         left ^= bit[order[-1]]
     return order[::-1]
-
-
-def _x_log_x(counts: np.ndarray) -> np.ndarray:
-    products: np.ndarray = counts * np.log(np.maximum(counts, 1))
-    return products

@@ -11,7 +11,7 @@ import numpy as np
 from cellwiring.engine.arrays import Flags, Offsets
 from cellwiring.engine.logic.candidates import WeightedProblem
 from cellwiring.engine.logic.deadline import Deadline
-from cellwiring.engine.logic.search import Solution, Solver, search
+from cellwiring.engine.logic.search import Solution, Solver
 
 TIE = 1e-7
 """In units of squared error. The search resolves each term to 1e-9."""
@@ -55,15 +55,18 @@ def beta_path(weighted: WeightedProblem, first: float, solve: Solver, deadline: 
     envelope cross, a search finds either a lower line or the proof that there is none between them.
     """
     problem, added = weighted.problem, weighted.added
+    searched: dict[float, Solution] = {}
 
     def line(beta: float, start: Flags | None, searches: int) -> _Line:
-        found = solve(weighted.at(beta), deadline.share(searches), start=start)
+        # Proofs get harder as beta falls, so none is tried below one that failed.
+        hopeless = any(at > beta and not found.proved_optimal for at, found in searched.items())
+        how = partial(solve, method="genetic") if hopeless else solve
+        searched[beta] = found = how(weighted.at(beta), deadline.share(searches), start=start)
         intercept = problem.objective(found.selection & ~added, found.predicted) * problem.measured
         return _Line(intercept, math.fsum(problem.penalties[found.selection & added]), found)
 
     last = line(math.inf, None, 4)
     lines = [line(first, last.solution.selection, 4), last]
-    searched = {first: lines[0].solution, math.inf: last.solution}
     while True:
         envelope = _envelope(lines, first)
         unchecked = [(beta, best) for beta, best in envelope if beta not in searched]
@@ -71,7 +74,6 @@ def beta_path(weighted: WeightedProblem, first: float, solve: Solver, deadline: 
             break
         beta, best = unchecked[-1]  # high betas are the quickest to prove, and rank the strongest links
         found = line(beta, best.solution.selection, 3 + len(unchecked))
-        searched[beta] = found.solution
         if found.at(beta) < best.at(beta) - TIE:
             lines.append(found)
 
@@ -119,15 +121,15 @@ def cross_validate(
     # would give the held-out values away.
     problems = [_without(weighted, held) for held in parts]
     alone = [solve(fold.at(math.inf), deadline.share(2 * len(parts)), start=None) for fold in problems]
-    # Where the path had no proofs the folds will have none, and their time is better spent on climbing.
     easy = all(segment.proved for segment in path)
-    improve: Solver = solve if easy else partial(search, method="genetic", seed=seed)
     errors, proved, searches = np.zeros(len(path)), True, len(parts) * (len(path) - 1)
     for held, fold, found in zip(parts, problems, alone, strict=True):
         for place, segment in reversed(list(enumerate(path))):
             if segment.beta_to < math.inf:
+                # Where the path had no proof a fold will have none, and its time is better spent on breeding.
+                how = solve if segment.proved else partial(solve, method="genetic")
                 seconds = deadline.share((1 + searches) / 2 if easy else searches)
-                found = improve(fold.at(segment.typical_beta), seconds, start=found.selection)
+                found = how(fold.at(segment.typical_beta), seconds, start=found.selection)
                 searches -= 1
             errors[place] += np.nansum((found.predicted[held] - whole.values[held]) ** 2)
             proved &= found.proved_optimal

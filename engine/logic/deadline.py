@@ -3,6 +3,9 @@
 import math
 from time import monotonic
 
+POLL_SECONDS = 0.05
+"""How long to wait for another thread, between two looks at the deadline."""
+
 
 class Deadline:
     """A moment some seconds of wall time from now; never, if `seconds` is None."""

@@ -16,15 +16,23 @@ from clingo import Backend, Control, Model
 from cellwiring.engine.arrays import Flags, Offsets
 from cellwiring.engine.logic.deadline import Deadline
 from cellwiring.engine.logic.network import Gate, Input, distances
-from cellwiring.engine.logic.program import Choice, add_any, add_bound, add_objective, readout_weights
+from cellwiring.engine.logic.program import (
+    Choice,
+    add_any,
+    add_bound,
+    add_objective,
+    readout_weights,
+    writing_deadline,
+)
 from cellwiring.engine.logic.ranking import Costs
 
 
 class Encoding:
-    """The program of one problem, in a solver. Writing rules raises TimeoutError after the deadline."""
+    """The program of one problem, in a solver. Writing raises TimeoutError if it leaves too little time."""
 
     def __init__(self, control: Control, costs: Costs, deadline: Deadline) -> None:
         self._control, self._costs, self._deadline = control, costs, deadline
+        self._writing = writing_deadline(deadline)
         self._unit = self._floor = 0
         self._candidates = costs.problem.candidates
         self._experiment = experiment = costs.problem.experiment
@@ -83,7 +91,7 @@ class Encoding:
         A state that repeats by then must be fixed, and be the answer's. A model that is still on its way is
         left alone, so no valid model is lost however late it settles.
         """
-        species = self._candidates.species
+        species, self._writing = self._candidates.species, writing_deadline(self._deadline)
         with self._control.backend() as backend:
             states = [{name: backend.add_atom() for name in species} for _ in range(steps + 1)]
             for before, after in zip([None, *states], states, strict=False):
@@ -101,7 +109,7 @@ class Encoding:
         self, backend: Backend, name: str, condition: int, head: int, before: Mapping[str, int] | None
     ) -> None:
         """Derive `head` if the species is on after the state `before`, which is None at the start."""
-        self._deadline.check()
+        self._writing.check()
         if name in self._inhibited and self._inhibited[name][condition]:
             return
         if name in self._stimulated and self._stimulated[name][condition]:
@@ -121,7 +129,7 @@ class Encoding:
         active: dict[str, list[int]] = {}
         first_use: dict[int, tuple[str, int]] = {}
         for name in self._candidates.species:
-            self._deadline.check()
+            self._writing.check()
             upstream = distances([name], sources)
             cues = [*self._stimulated.items(), *self._inhibited.items()]
             columns = [column.tolist() for cue, column in cues if cue in upstream]

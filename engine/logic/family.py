@@ -19,7 +19,6 @@ from cellwiring.engine.logic.scoring import Scorer
 from cellwiring.engine.logic.search import Solution
 
 LISTING_OPTIONS = ("--models=0", "--project")
-BATCH_FLAGS = 20_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +60,7 @@ def list_family(
         (sizes, int(sizes[best.selection].sum()) + size_tolerance)
         for sizes in (costs.sizes, costs.sizes * added)
     ]
-    batch = int(np.clip(BATCH_FLAGS // max(1, len(added) * min(limits[0][1], len(added))), 1, 512))
+    batch = int(np.clip(scorer.batch // max(1, min(limits[0][1], len(added))), 1, 512))
     members, complete = {best.selection.tobytes(): best.selection}, False
 
     def listed() -> Iterator[Flags]:
@@ -88,8 +87,8 @@ def list_family(
     selections = np.array(list(members.values())[:cap])
     scores = scorer.score(selections)
     keys = (
-        *~selections.T[::-1],
-        selections @ costs.sizes,
+        *~np.packbits(selections, axis=1).T[::-1],
+        [costs.sizes[selection].sum() for selection in selections],
         [round(objective, 12) for objective in scores.objective.tolist()],
         np.arange(len(selections)) > 0,
     )

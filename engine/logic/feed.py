@@ -52,15 +52,13 @@ class FeedTables:
         """Every difference that is not 0, the largest first."""
         readouts, inhibitors, stimuli = self._names
         entries = self.entries
-        found: list[tuple[str, str | None, str, np.float64, np.bool_]] = [
-            (stimuli[s], None, readouts[p], z, abs(z) > self.k)
-            for (p, s), z in np.ndenumerate(self.of_stimuli)
-        ]
-        found += [
-            (stimuli[s], inhibitors[i], readouts[p], z, entries[p, i, s] == 2)
-            for (p, i, s), z in np.ndenumerate(self.of_inhibitors)
-        ]
-        effects = [Effect(s, i, p, float(abs(z)), _sign(z), bool(clear)) for s, i, p, z, clear in found if z]
+        effects = []
+        for p, s in np.argwhere(self.of_stimuli).tolist():
+            z = float(self.of_stimuli[p, s])
+            effects.append(Effect(stimuli[s], None, readouts[p], abs(z), _sign(z), abs(z) > self.k))
+        for p, i, s in np.argwhere(self.of_inhibitors).tolist():
+            z, clear = float(self.of_inhibitors[p, i, s]), bool(entries[p, i, s] == 2)
+            effects.append(Effect(stimuli[s], inhibitors[i], readouts[p], abs(z), _sign(z), clear))
         return sorted(effects, key=lambda effect: -round(effect.score, 9))
 
     def claims(self) -> Iterator[Claim]:

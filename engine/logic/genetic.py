@@ -1,16 +1,21 @@
-"""The genetic algorithm of Saez-Rodriguez et al. 2009, on many populations at once.
+"""The genetic algorithm of Saez-Rodriguez et al. 2009, bred from annealed models.
 
-One population settles on the first good wiring that it meets. So many evolve apart, the champion of each
-climbs to a local optimum, and the champions then breed with each other.
+A population of random models settles on the first good wiring that it meets. So the founders come from walks
+of simulated annealing, which are quick but close no loop. Breeding mixes them and may close loops, and the
+best offspring climb to a local optimum.
 """
 
 import os
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from itertools import count
+from threading import Event
 
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats
+from cellwiring.engine.logic.deadline import POLL_SECONDS
 from cellwiring.engine.logic.problem import Problem
 from cellwiring.engine.logic.scoring import Scorer
 
@@ -19,11 +24,15 @@ ELITE = 5
 PRESSURE = 1.2
 MUTATIONS = 0.5
 """Flipped gates in a child, on average."""
-ISLANDS = 25
-GENERATIONS = 60
-EPOCHS = 4
-BATCH_FLAGS = 8_000_000
-"""The most flags in one batch of models, which bounds both memory and the time between two yields."""
+ISLANDS = 4
+GENERATIONS = 40
+HEATS = (0.03, 0.1, 0.3, 1) * 3
+"""An epoch has a walk from the best model at each. The cool ones refine it, and the hot ones start anew."""
+MOVES_PER_GATE = 100
+FIRST_MOVES = 50_000
+"""The most moves of a walk in the first epoch, so that a large problem has a good model early."""
+PATIENCE = 2
+"""The epochs without a gain that end the search. Each has walks twice as long as the last."""
 GAIN = 1e-12
 
 Score = Callable[[Flags], Floats]
@@ -31,52 +40,52 @@ Steps = Generator[Flags | None, None, Flags]
 """Yields good models as they turn up and None in between, so that the caller can stop; returns its result."""
 
 
-def evolve(problem: Problem, seed: int, start: Flags) -> Iterator[Flags | None]:
-    """Yield valid models, none worse than the valid `start`, and None at short intervals.
+def evolve(problem: Problem, seed: int, start: Flags) -> Generator[Flags | None, None, None]:
+    """Yield valid models, the best of them no worse than the valid `start`, and None at short intervals.
 
-    What is yielded depends on the seed, and not on the number of cores.
+    The models depend on the seed, and not on the number of cores.
     """
-    gates = len(start)
-    if not gates:
+    from cellwiring.engine.logic.annealing import Annealer  # numba is slow to import
+
+    if not len(start):
         return
-    scorer, random, cores = Scorer(problem), np.random.default_rng(seed), os.cpu_count() or 1
-    islands = int(np.clip(BATCH_FLAGS // (POPULATION * gates), 1, ISLANDS))
-    with ThreadPoolExecutor(cores) as pool:
+    scorer, random, stop = Scorer(problem), np.random.default_rng(seed), Event()
+    annealer, islands = Annealer(scorer), int(np.clip(scorer.batch // POPULATION, 1, ISLANDS))
 
-        def score(models: Flags) -> Floats:
-            parts = np.array_split(models.reshape(-1, gates), min(cores, 1 + models.size // 50_000))
-            scores = (map if len(parts) == 1 else pool.map)(scorer.score, parts)
-            return np.concatenate([part.objective for part in scores]).reshape(models.shape[:-1])
+    def score(models: Flags) -> Floats:
+        return scorer.score(models.reshape(-1, len(start))).objective.reshape(models.shape[:-1])
 
-        tops: dict[bytes, Flags] = {}
-        least = np.inf
+    def fittest(models: list[Flags]) -> list[Flags]:
+        distinct = np.array(list({model.tobytes(): model for model in models}.values()))
+        return list(distinct[np.argsort(score(distinct), kind="stable")[:POPULATION]])
 
-        def climb(model: Flags) -> Steps:
-            """Islands often agree, so no climb is repeated; and the caller is spared the models that lose."""
-            nonlocal least
-            if (key := model.tobytes()) not in tops:
-                for step in _climb(problem, model, score):
-                    if step is not None:
-                        tops[key], objective = step, score(step[None])[0]
-                        least = min(least, objective)
-                    yield step if step is not None and objective <= least + 1e-9 else None
-            return tops[key]
+    champions, climbed, least, last_gain = [start], set[bytes](), np.inf, 0
+    with ThreadPoolExecutor(os.cpu_count()) as pool, ExitStack() as ending:
+        ending.callback(stop.set)
+        for epoch in count():
+            moves = min(MOVES_PER_GATE * len(start), FIRST_MOVES) << epoch
+            walks = [
+                pool.submit(annealer.anneal, champions[0], moves, heat, own, stop)
+                for heat, own in zip(HEATS, random.spawn(len(HEATS)), strict=True)
+            ]
+            for walk in walks:
+                while not wait([walk], POLL_SECONDS).done:
+                    yield None
+                champions.append(walk.result())
+                yield champions[-1]
 
-        champions = [(yield from climb(start))]
-        # Half of a large set of candidates would leave hardly any model valid.
-        density = min(0.5, 1.5 * len(problem.candidates.species) / gates)
-        for _ in range(EPOCHS):
-            fresh = random.random((islands, POPULATION, gates), np.float32) < density
-            fresh[:, 0] = False
-            for winner in (yield from _breed(fresh, score, random)):
-                champions.append((yield from climb(winner)))
-            distinct = np.unique(champions, axis=0)
-            distinct = distinct[np.argsort(score(distinct), kind="stable")[:POPULATION]]
-            mixed = distinct[random.integers(len(distinct), size=(1 + islands // 5, POPULATION))]
-            mixed[0, 0] = distinct[0]
-            champions = list(distinct)
-            for winner in (yield from _breed(mixed, score, random)):
-                champions.append((yield from climb(winner)))
+            champions = fittest(champions)
+            populations = np.array(champions)[random.integers(len(champions), size=(islands, POPULATION))]
+            populations[0, 0] = champions[0]
+            for winner in (yield from _breed(populations, score, random)):
+                if winner.tobytes() not in climbed:
+                    champions.append((yield from _climb(scorer, winner)))
+                    climbed |= {winner.tobytes(), champions[-1].tobytes()}
+            champions = fittest(champions)
+            if (objective := score(champions[0][None])[0]) < least - GAIN:
+                least, last_gain = objective, epoch
+            if epoch - last_gain == PATIENCE:
+                return
 
 
 def _breed(populations: Flags, score: Score, random: np.random.Generator) -> Steps:
@@ -107,30 +116,28 @@ def _breed(populations: Flags, score: Score, random: np.random.Generator) -> Ste
     return winners
 
 
-def _climb(problem: Problem, model: Flags, score: Score) -> Steps:
+def _climb(scorer: Scorer, model: Flags) -> Steps:
     """Add or remove a gate, or swap one for another with the same output, for as long as that gains."""
-    outputs = np.unique([gate.output for gate in problem.candidates.gates], return_inverse=True)[1]
-    best, rows = score(model[None])[0], max(1, BATCH_FLAGS // len(model))
+    outputs = np.unique([gate.output for gate in scorer.problem.candidates.gates], return_inverse=True)[1]
+    best, rows = scorer.score(model[None]).objective[0], scorer.batch
     while True:
+        yield model
         selected = np.flatnonzero(model)
         old, new = np.nonzero((outputs[selected, None] == outputs) & ~model)
         moves = np.column_stack([np.r_[: len(model), selected[old]], np.r_[: len(model), new]])
         scores = []
         for first in range(0, len(moves), rows):
-            scores.append(score(_moved(model, moves[first : first + rows])))
+            scores.append(scorer.score(_moved(model, moves[first : first + rows])).objective)
             yield None
         after = np.concatenate(scores)
         gaining = moves[np.argsort(after, kind="stable")[: min(rows, np.count_nonzero(after < best - GAIN))]]
         if not len(gaining):
-            yield model
             return model
         # Moves at different outputs seldom interfere, so the best of each output are tried together too.
         distinct = gaining[np.sort(np.unique(outputs[gaining[:, 0]], return_index=True)[1])]
         together = model ^ np.logical_or.accumulate(_moved(np.zeros_like(model), distinct))
-        after = score(together)
+        after = scorer.score(together).objective
         model, best = together[after.argmin()], after.min()
-        if len(model) > rows:
-            yield model  # on a large problem, time may run out before the top is reached
 
 
 def _moved(model: Flags, moves: np.ndarray) -> Flags:

@@ -29,6 +29,7 @@ def integrate(
     hidden = set() if hidden_endpoints else set(network.species) - experiment.cues - readouts
     targets, sources, signed = network.targets(), network.sources(), signed_targets(network)
     links = set()
+    ends: dict[Input, set[str]] = {}
     for gate, _, avoiding in claims:
         if len(gate.inputs) > 1:
             links.add(gate)
@@ -37,15 +38,12 @@ def integrate(
         blocked = (avoiding | hidden) - {source, gate.output}
         if Input(gate.output, sign) in signed_reach(Input(source, 1), signed, blocked):
             continue
-        tails = reach(source, targets, blocked | experiment.cues)
-        heads = reach(gate.output, sources, blocked | readouts | stimuli)
-        links |= {Gate(head, (Input(tail, sign),)) for tail in tails for head in heads if tail != head}
+        tails = distances([source], targets, blocked | experiment.cues)
+        upstream = distances([gate.output], sources, blocked | readouts | stimuli)
+        for tail in tails:
+            ends.setdefault(Input(tail, sign), set()).update(upstream)
+    links |= {Gate(head, (read,)) for read, heads in ends.items() for head in heads - {read.species}}
     return links - set(network.gates)
-
-
-def reach(start: str, neighbours: Mapping[str, Set[str]], barred: Set[str]) -> set[str]:
-    """`start` and all that it reaches without entering a barred species."""
-    return set(distances([start], {name: near - barred for name, near in neighbours.items()}))
 
 
 def signed_targets(network: LogicNetwork) -> dict[str, set[Input]]:

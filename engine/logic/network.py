@@ -1,7 +1,8 @@
 """Logic networks: species joined by AND gates. The gates into one species are ORed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple, Self
 
 
@@ -58,6 +59,16 @@ class LogicNetwork:
         """The number of inputs of all gates."""
         return sum(len(gate.inputs) for gate in self.gates)
 
+    def has_loop(self, *, only_activations: bool = False) -> bool:
+        order: TopologicalSorter[str] = TopologicalSorter()
+        for gate in self.gates:
+            order.add(gate.output, *(name for name, sign in gate.inputs if sign > 0 or not only_activations))
+        try:
+            order.prepare()
+        except CycleError:
+            return True
+        return False
+
     def targets(self) -> dict[str, set[str]]:
         """For each species, the outputs of the gates that read it."""
         targets: dict[str, set[str]] = {name: set() for name in self.species}
@@ -74,13 +85,15 @@ class LogicNetwork:
         return sources
 
 
-def distances(starts: Iterable[str], neighbours: Mapping[str, Iterable[str]]) -> dict[str, int]:
-    """The fewest links from `starts` to each species that they reach; 0 for themselves."""
+def distances(
+    starts: Iterable[str], neighbours: Mapping[str, Iterable[str]], barred: Container[str] = ()
+) -> dict[str, int]:
+    """The fewest links from `starts` to each species that they reach without entering a barred one."""
     distance = dict.fromkeys(starts, 0)
     queue = list(distance)
     for name in queue:
         for neighbour in neighbours[name]:
-            if neighbour not in distance:
+            if neighbour not in distance and neighbour not in barred:
                 distance[neighbour] = distance[name] + 1
                 queue.append(neighbour)
     return distance

@@ -1,18 +1,19 @@
 """The parts that our answer-set programs share: the choice of gates, the objective, bounds, and listing."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, wait
 from math import gcd
+from threading import Thread
 
 import numpy as np
-from clingo import Backend, Control, Function, Model, Number
+from clingo import Backend, Control, Function, Model, Number, SolveHandle
 
 from cellwiring.engine.arrays import Flags
-from cellwiring.engine.logic.deadline import Deadline
+from cellwiring.engine.logic.deadline import POLL_SECONDS, Deadline
 from cellwiring.engine.logic.ranking import Costs
 
 MAX_WEIGHT = 2**31 - 1
-POLL_SECONDS = 0.05
 
 Active = Mapping[str, Sequence[int]]
 """For each species, the atom that says in each condition that it is on."""
@@ -89,17 +90,48 @@ def add_any(backend: Backend, atoms: Iterable[int]) -> int:
     return head
 
 
-def answers(control: Control, deadline: Deadline) -> Iterator[Model]:
-    """The solver's answers, each valid until the next. Raises TimeoutError after the deadline."""
-    with control.solve(yield_=True, async_=True) as handle:
+def writing_deadline(deadline: Deadline) -> Deadline:
+    """When to give up writing rules. The solver takes longer still to read them, and cannot stop then."""
+    return Deadline(deadline.share(3))
+
+
+def answers(control: Control, deadline: Deadline, meanwhile: Callable[[], bool] = bool) -> Iterator[Model]:
+    """The solver's answers, each valid until the next. Raises TimeoutError after the deadline.
+
+    The solver has its own thread, so that this one can notice Ctrl-C and the deadline. While an answer is
+    slow to come, `meanwhile` is called to do a little other work. It returns whether it had any.
+    """
+    with _started(control) as handle:
         while True:
             deadline.check()
             handle.resume()
-            while not handle.wait(POLL_SECONDS):
+            patience = POLL_SECONDS
+            while not handle.wait(patience):
                 deadline.check()
+                patience = 0 if meanwhile() else POLL_SECONDS
             if (answer := handle.model()) is None:
                 return
             yield answer
+
+
+def _started(control: Control) -> SolveHandle:
+    """The solver reads the program before it returns a handle. After Ctrl-C nothing waits for that."""
+    started: Future[SolveHandle] = Future()
+
+    def start() -> None:
+        try:
+            started.set_result(control.solve(yield_=True, async_=True))
+        except Exception as error:
+            started.set_exception(error)
+
+    try:
+        Thread(target=start, daemon=True).start()
+        while not wait([started], POLL_SECONDS).done:
+            pass
+    except KeyboardInterrupt:
+        started.add_done_callback(lambda done: done.result().cancel())
+        raise
+    return started.result()
 
 
 def _add_copy(backend: Backend, literal: int) -> int:

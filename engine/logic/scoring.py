@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.logic.dynamics import Cues, Gates, State, step_limit
-from cellwiring.engine.logic.network import LogicNetwork
 from cellwiring.engine.logic.packing import number_gates, pack_cues
 from cellwiring.engine.logic.problem import Problem
+
+BATCH_WORK = 20_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,18 +30,21 @@ class Scorer:
         species = problem.candidates.species
         gates = number_gates(problem.candidates.gates, species)
         words = (len(problem.values) + 63) // 64
-        self._problem = problem
+        self.problem = problem
         self._gates = Gates._make([*(np.array(row, np.uint32) for row in gates[:-1]), gates.extra])
-        self._cues = Cues(*(_split(row, words) for row in pack_cues(problem.experiment, species)))
-        self._readouts = np.array([species.index(name) for name in problem.experiment.readouts], np.uint32)
-        self._errors = _errors_by_byte(problem.error_of_switching_on, words)
-        self._may_latch = _has_loop_of_activations(problem.candidates)
+        self.cues = Cues(*(_split(row, words) for row in pack_cues(problem.experiment, species)))
+        self.readouts = np.array([species.index(name) for name in problem.experiment.readouts], np.uint32)
+        self.errors = _errors_by_byte(problem.error_of_switching_on, words)
+        # Without such a loop, every settled state of every model is founded (Fages' theorem).
+        self._may_latch = problem.candidates.has_loop(only_activations=True)
+        self.batch = 1 + BATCH_WORK // (len(gates.outputs) + 20 * len(species) * words)
+        """So many models take little memory, and are scored soon enough for a deadline or Ctrl-C."""
 
     def score(self, selections: Flags) -> Scores:
         """Simulate and score the models given as rows of flags, in shape (models, candidate gates)."""
         from cellwiring.engine.logic.scoring_kernel import Batch, score_batch
 
-        problem = self._problem
+        problem = self.problem
         batch = Batch(self._checked(selections), *np.empty((2, len(selections))))
         self._run(score_batch, batch)
         mse = np.maximum(problem.error_when_off + batch.errors, 0) / problem.measured
@@ -54,7 +57,7 @@ class Scorer:
         """
         from cellwiring.engine.logic.scoring_kernel import Outcomes, predict_batch
 
-        words = np.empty((len(selections), len(self._readouts) + 1, len(self._errors)), np.int64)
+        words = np.empty((len(selections), len(self.readouts) + 1, len(self.errors)), np.int64)
         self._run(predict_batch, Outcomes(self._checked(selections), words))
         return words
 
@@ -69,28 +72,16 @@ class Scorer:
     def _run(self, kernel: Callable[..., None], batch: object) -> None:
         from cellwiring.engine.logic.scoring_kernel import Fit
 
-        gates, species = self._gates, len(self._problem.candidates.species)
+        gates, species = self._gates, len(self.problem.candidates.species)
         kernel(
             gates,
-            self._cues,
-            Fit(self._readouts, self._errors, self._problem.penalties, self._may_latch),
+            self.cues,
+            Fit(self.readouts, self.errors, self.problem.penalties, self._may_latch),
             batch,
             Gates._make([*map(np.empty_like, gates[:-1]), gates.extra]),
             State(np.zeros(2 * species, np.int64), *np.zeros((3, species), np.int64)),
             step_limit(species),
         )
-
-
-def _has_loop_of_activations(network: LogicNetwork) -> bool:
-    """Without such a loop, every settled state of every model is founded (Fages' theorem)."""
-    order: TopologicalSorter[str] = TopologicalSorter()
-    for gate in network.gates:
-        order.add(gate.output, *(name for name, sign in gate.inputs if sign > 0))
-    try:
-        order.prepare()
-    except CycleError:
-        return True
-    return False
 
 
 def _split(row: list[int], words: int) -> np.ndarray:

@@ -1,7 +1,7 @@
 """The exact search: the best valid model, with a proof or, at a time limit, a lower bound."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Generator
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -14,8 +14,8 @@ from cellwiring.engine.logic.encoding import Encoding
 from cellwiring.engine.logic.genetic import evolve
 from cellwiring.engine.logic.network import distances
 from cellwiring.engine.logic.problem import Problem
-from cellwiring.engine.logic.program import POLL_SECONDS
-from cellwiring.engine.logic.ranking import Costs
+from cellwiring.engine.logic.program import answers
+from cellwiring.engine.logic.ranking import Costs, Rank
 from cellwiring.engine.logic.settings import Search
 from cellwiring.engine.logic.simulation import Simulation, simulate
 
@@ -23,11 +23,10 @@ from cellwiring.engine.logic.simulation import Simulation, simulate
 # Without shrinking its cores, it stalls on dense networks with noisy data.
 SOLVER_OPTIONS = ("--opt-strategy=usc,oll,stratify", "--opt-usc-shrink=min,4", "--models=0")
 
-HEAD_START_SECONDS = 2.0
-"""How long the solver works alone. Most problems are proved by then, and never load the compiled scorer."""
-MANY_GATES = 2_000
-FIRST_BOUND_SECONDS = 5.0
-"""With many gates the program takes long to write, so the genetic algorithm has this long before it."""
+HEAD_START_SECONDS = 1.0
+"""How long the solver works alone. Most problems are proved by then, and never load the compiled kernels."""
+LARGE_PROGRAM = 200_000
+"""In gates times conditions. It takes long to write, so the genetic algorithm has its turn first."""
 FIRST_HORIZON = 16
 LAST_HORIZON = 128
 
@@ -46,9 +45,11 @@ class Solution:
 
 
 class Solver(Protocol):
-    """`search`, with its method and seed chosen."""
+    """`search`, with its seed and its usual method chosen."""
 
-    def __call__(self, problem: Problem, time_limit: float | None, *, start: Flags | None) -> Solution: ...
+    def __call__(
+        self, problem: Problem, time_limit: float | None, *, start: Flags | None, method: Search = ...
+    ) -> Solution: ...
 
 
 def search(
@@ -69,12 +70,13 @@ def search(
     if start is not None:
         best.offer(start[allowed])
     least_cost, proved = int(np.minimum(costs.of_readouts, 0).sum()), False
-    if method == "genetic":
-        best.evolve_until(deadline)
-    else:
-        if len(costs.of_gates) > MANY_GATES:
-            best.evolve_until(Deadline(min(FIRST_BOUND_SECONDS, deadline.share(2))))
-        least_cost, proved = _prove(costs, best, least_cost, deadline)
+    with closing(best):
+        if method == "exact":
+            if len(costs.of_gates) * len(problem.values) > LARGE_PROGRAM:
+                best.evolve_until(Deadline(min(2 * HEAD_START_SECONDS, deadline.share(2))))
+            least_cost, proved = _prove(costs, best, least_cost, deadline)
+        if not proved:
+            best.evolve_until(deadline)
 
     selection = np.zeros_like(allowed)
     selection[allowed] = best.selection
@@ -90,32 +92,28 @@ def _prove(costs: Costs, best: "_Best", least_cost: int, deadline: Deadline) -> 
     the model is optimal. If not, the solver is taught the dynamics of a condition that went wrong, which
     rules out every model that fails there in the same number of steps, and is asked again.
     """
-    problem = costs.problem
-    readouts = [problem.candidates.species.index(name) for name in problem.experiment.readouts]
     horizons: dict[int, int] = {}
-
     with suppress(TimeoutError):
         control = Control(SOLVER_OPTIONS, message_limit=0)
         encoding = Encoding(control, costs, deadline)
         encoding.minimise()
         while True:
-            finished, answer = _solve(control, encoding, best, deadline)
-            if not finished:
-                least_cost = max(least_cost, encoding.least_cost())
-                break
-            if (
-                answer is None
-                or (claim := costs.rank(answer.selection, answer.state[:, readouts])) >= best.rank
-            ):
+            try:
+                answer = _best_answer(control, encoding, best, deadline)
+            except TimeoutError:
+                return max(least_cost, encoding.least_cost()), False
+            if answer is None or answer.claim >= best.rank:
                 return least_cost, True
-            least_cost = max(least_cost, claim.cost)
-            _refute(answer, problem, encoding, horizons)
+            least_cost = max(least_cost, answer.claim.cost)
+            _refute(answer, costs.problem, encoding, horizons)
     return least_cost, False
 
 
 @dataclass(frozen=True, eq=False)
 class _Answer:
     selection: Flags
+    claim: Rank
+    """The rank that it has if simulation reaches its state."""
     state: Flags
     simulation: Simulation
 
@@ -124,22 +122,22 @@ class _Best:
     """The best valid model so far. At first it is the one without gates, which is always valid."""
 
     def __init__(self, costs: Costs, seed: int, head_start: Deadline) -> None:
-        self._costs, self._seed, self.head_start = costs, seed, head_start
+        self.costs, self._seed, self.head_start = costs, seed, head_start
         self.selection = np.zeros(len(costs.of_gates), np.bool_)
         self.predicted = self._simulate(self.selection).predicted
         self.rank = costs.rank(self.selection, self.predicted)
-        self._evolution: Iterator[Flags | None] | None = None
+        self._evolution: Generator[Flags | None, None, None] | None = None
 
     def offer(self, selection: Flags) -> Simulation:
         """Simulate a model, and keep it if it is valid and better."""
         simulation = self._simulate(selection)
-        if simulation.valid and (rank := self._costs.rank(selection, simulation.predicted)) < self.rank:
+        if simulation.valid and (rank := self.costs.rank(selection, simulation.predicted)) < self.rank:
             self.selection, self.predicted, self.rank = selection, simulation.predicted, rank
         return simulation
 
     def evolve(self) -> bool:
         """Take one short step of the genetic algorithm. False once it has ended."""
-        self._evolution = self._evolution or evolve(self._costs.problem, self._seed, self.selection)
+        self._evolution = self._evolution or evolve(self.costs.problem, self._seed, self.selection)
         for found in self._evolution:
             if found is not None:
                 self.offer(found)
@@ -150,36 +148,31 @@ class _Best:
         while not deadline.passed and self.evolve():
             pass
 
+    def close(self) -> None:
+        """Stop the genetic algorithm's threads."""
+        if self._evolution is not None:
+            self._evolution.close()
+
     def _simulate(self, selection: Flags) -> Simulation:
-        problem = self._costs.problem
+        problem = self.costs.problem
         return simulate(problem.model(selection), problem.experiment)
 
 
-def _solve(
-    control: Control, encoding: Encoding, best: _Best, deadline: Deadline
-) -> tuple[bool, _Answer | None]:
-    """Run the solver, offering its answers to `best`. Returns whether it finished, and its last answer.
+def _best_answer(control: Control, encoding: Encoding, best: _Best, deadline: Deadline) -> _Answer | None:
+    """Run the solver, offering its answers to `best`, and return the last.
 
-    The solver has its own thread, so that this one can notice Ctrl-C and the deadline. When answers are slow
-    to come, this one runs the genetic algorithm meanwhile. Its model is the bound to beat, and
+    When answers are slow to come, the genetic algorithm runs meanwhile. Its model is the bound to beat, and
     the result if time runs out.
     """
-    answer = None
-    with control.solve(yield_=True, async_=True) as handle:
-        while True:
-            handle.resume()
-            patience = POLL_SECONDS
-            while not handle.wait(patience):
-                if deadline.passed:
-                    return False, answer
-                patience = 0 if best.head_start.passed and best.evolve() else POLL_SECONDS
-            model = handle.model()
-            if model is None:
-                return True, answer
-            selection = encoding.choice.selection(model)
-            answer = _Answer(selection, encoding.state(model), best.offer(selection))
-            if deadline.passed:
-                return False, answer
+    problem, last = best.costs.problem, None
+    readouts = [problem.candidates.species.index(name) for name in problem.experiment.readouts]
+    for answer in answers(control, deadline, lambda: best.head_start.passed and best.evolve()):
+        selection = encoding.choice.selection(answer)
+        simulation = best.offer(selection)
+        # A state is slow to read from the solver, and without a loop there is only one.
+        state = encoding.state(answer) if problem.model(selection).has_loop() else simulation.active
+        last = _Answer(selection, best.costs.rank(selection, state[:, readouts]), state, simulation)
+    return last
 
 
 def _refute(answer: _Answer, problem: Problem, encoding: Encoding, horizons: dict[int, int]) -> None:

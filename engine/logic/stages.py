@@ -19,7 +19,7 @@ from cellwiring.engine.logic.experiment import Experiment
 from cellwiring.engine.logic.family import LISTING_OPTIONS
 from cellwiring.engine.logic.network import Gate, LogicNetwork
 from cellwiring.engine.logic.problem import Problem
-from cellwiring.engine.logic.program import Choice, add_any, add_objective, answers
+from cellwiring.engine.logic.program import Choice, add_any, add_objective, answers, writing_deadline
 from cellwiring.engine.logic.ranking import Costs, Rank
 from cellwiring.engine.logic.search import SOLVER_OPTIONS, Solution
 from cellwiring.engine.logic.simulation import Simulation, simulate
@@ -161,7 +161,7 @@ def _extend(history: History, costs: Costs, found: list[History], deadline: Dead
     with suppress(TimeoutError):
         deadline.check()
         control = Control([*SOLVER_OPTIONS, "--opt-mode=optN"], message_limit=0)
-        choice, active = _encode(control, costs, history, tie_rule=not every)
+        choice, active = _encode(control, costs, history, writing_deadline(deadline), tie_rule=not every)
         while True:
             optima, claim = [], None
             for answer in answers(control, deadline):
@@ -185,7 +185,7 @@ def _extend(history: History, costs: Costs, found: list[History], deadline: Dead
 
 
 def _encode(
-    control: Control, costs: Costs, history: History, *, tie_rule: bool
+    control: Control, costs: Costs, history: History, deadline: Deadline, *, tie_rule: bool
 ) -> tuple[Choice, dict[str, list[int]]]:
     """The choice of new gates, and for each species and condition the atom that says that it is on."""
     problem, before = costs.problem, history.simulations[-1]
@@ -195,6 +195,7 @@ def _encode(
         active = {name: [backend.add_atom() for _ in problem.values] for name in before.species}
 
         def derive(name: str, where: Flags, condition: list[int], reading: Gate | None = None) -> None:
+            deadline.check()
             for c in np.flatnonzero(where & _allowed(name, experiment)).tolist():
                 inputs = [sign * active[source][c] for source, sign in reading.inputs] if reading else []
                 backend.add_rule([active[name][c]], [*condition, *inputs])

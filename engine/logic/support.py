@@ -11,8 +11,7 @@ import numpy as np
 from cellwiring import engine
 from cellwiring.engine.errors import InputError, NoRouteError, listing
 from cellwiring.engine.logic.experiment import Experiment
-from cellwiring.engine.logic.integration import reach
-from cellwiring.engine.logic.network import Gate, LogicNetwork
+from cellwiring.engine.logic.network import Gate, LogicNetwork, distances
 
 SHORTEST_EDGE = 1e-9
 
@@ -67,9 +66,9 @@ class PinWeights:
         self.distance = species_distances(pin.network, pin.of_species(pkn))
         readouts, targets, sources = set(experiment.readouts), pkn.targets(), pkn.sources()
         self._after = {
-            name: sorted(reach(name, targets, experiment.cues | (kept - readouts))) for name in kept
+            name: sorted(distances([name], targets, experiment.cues | (kept - readouts))) for name in kept
         }
-        self._before = {name: sorted(reach(name, sources, experiment.cues | readouts)) for name in kept}
+        self._before = {name: sorted(distances([name], sources, experiment.cues | readouts)) for name in kept}
 
     def pairs(self, gate: Gate) -> Iterator[tuple[tuple[str, ...], str]]:
         """Each choice of a species for every input, with each choice for the output."""
@@ -127,10 +126,11 @@ def mechanisms(
         )
         localization = localization if present.any() else None
     kept, mapped = set(pkn.species) - bypassed, set().union(*proteins.values())
+    targets, sources = pkn.targets(), pkn.sources()
 
     def explain(source: str, target: str) -> Iterator[Mechanism]:
-        after = {p: name for name in sorted(reach(source, pkn.targets(), kept)) for p in proteins[name]}
-        before = {p: name for name in sorted(reach(target, pkn.sources(), kept)) for p in proteins[name]}
+        after = {p: name for name in sorted(distances([source], targets, kept)) for p in proteins[name]}
+        before = {p: name for name in sorted(distances([target], sources, kept)) for p in proteins[name]}
         starts = after.keys() - proteins[target]
         ends = before.keys() - starts
         barred = network.flags(mapped - starts - ends)

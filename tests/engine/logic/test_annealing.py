@@ -1,0 +1,60 @@
+"""The walk's incremental scoring, against simulating each model whole."""
+
+from threading import Event
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+from benchmarks.screens import screen
+from cellwiring.engine.logic.annealing import Annealer
+from cellwiring.engine.logic.annealing_kernel import NONE, Moves
+from cellwiring.engine.logic.problem import Problem
+from cellwiring.engine.logic.scoring import Scorer
+from cellwiring.engine.logic.simulation import simulate
+from tests.engine.logic.generation import random_experiment, random_network, randoms
+from tests.engine.logic.notation import train
+
+
+@settings(max_examples=30)
+@given(randoms)
+def test_a_move_is_made_if_it_closes_no_loop_and_stays_within_its_slack(random):
+    experiment = random_experiment(random, "STUVW", "AB", "BCD", random.choice([5, 70]))
+    problem = Problem.of(random_network(random, "STUVW", "ABCDE", 16), experiment, time=10, alpha=0.01)
+    annealer, gates = Annealer(Scorer(problem)), problem.candidates.gates
+    outputs = np.array([problem.candidates.species.index(gate.output) for gate in gates])
+
+    def cost(selection):
+        model = problem.model(selection)
+        if not nx.is_directed_acyclic_graph(nx.DiGraph(model.targets())):
+            return np.inf
+        return problem.objective(selection, simulate(model, experiment).predicted) * problem.measured
+
+    walk = annealer.begin(np.ones(len(gates), bool))
+    moves = annealer.draw(np.full(60, 0.5), np.random.default_rng(random.getrandbits(32)))
+    for m, (species, new, drop, slack) in enumerate(zip(*moves, strict=True)):
+        before, after = walk.selection.copy(), walk.selection.copy()
+        held = walk.gates[np.searchsorted(outputs, species) :][: walk.gate_count[species]]
+        if drop >= 0 and len(held):
+            after[held[int(drop * len(held))]] = False
+        if new != NONE:
+            after[new] = True
+        annealer.move(walk, Moves(*(column[m : m + 1] for column in moves)))
+        made = (new == NONE or not before[new]) and cost(after) - cost(before) <= slack
+        assert cost(before) < np.inf
+        assert walk.selection.tolist() == (after if made else before).tolist()
+
+
+def test_a_walk_that_is_told_to_stop_makes_no_more_moves():
+    pkn, experiment = screen(20, 8)
+    problem, stop = Problem.of(pkn, experiment, time=10, alpha=0.001), Event()
+    stop.set()
+    empty = np.zeros(len(pkn.gates), bool)
+    assert not Annealer(Scorer(problem)).anneal(empty, 10**15, 1, np.random.default_rng(0), stop).any()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_genetic_algorithm_finds_the_optimum_of_a_random_screen(seed):
+    case = screen(120, 64, seed)
+    assert train(*case, search="genetic").objective == pytest.approx(train(*case).objective)
