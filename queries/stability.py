@@ -1,12 +1,10 @@
-"""Storing how often resamples chose each edge or gate; and what a batch asks of its earlier runs."""
+"""Storing how often resamples chose each edge or gate."""
 
 from collections.abc import Collection, Mapping
 
 import numpy as np
 
 from cellwiring.engine.resampling import Item
-from cellwiring.queries.catalogue import Entry
-from cellwiring.queries.connection import Graph
 from cellwiring.queries.writing import OWNER, Draft
 
 STORE = (
@@ -29,12 +27,6 @@ TABLES = {
     "edges": _TABLE.format("found.tail AS tail, found.head AS head"),
     "gates": _TABLE.format("found.rule AS rule"),
 }
-
-USED = "MATCH (:Cellwiring {id: $run})-[:USED]->(dataset:Dataset) RETURN properties(dataset) AS properties"
-
-
-def used_by(graph: Graph, run: Entry) -> list[Entry]:
-    return [Entry(row["properties"]) for row in graph.read(USED, run=run.id)]
 
 
 def store_stability(draft: Draft, counts: Mapping[Item, int], in_run: Collection[Item]) -> None:

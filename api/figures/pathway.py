@@ -10,13 +10,15 @@ from typing import Any
 
 import pandas as pd
 
+from cellwiring import engine, queries
 from cellwiring.api.figures import compartments
 from cellwiring.api.figures.choices import Palette
 from cellwiring.api.figures.diagram import Diagram, Key, Link, Node, Tier
 from cellwiring.api.formatting import records, scalars
 from cellwiring.api.reconstruction_run import ReconstructionRun
 from cellwiring.engine.paths.flow import MEMBRANE_TO_NUCLEUS
-from cellwiring.queries.figures import LOCALIZATION
+from cellwiring.queries.identifiers import in_ids_of
+from cellwiring.queries.provenance import used_by
 
 _ROLES: dict[str, tuple[Any, str]] = {
     "receptor": ("triangle", "Receptor"),
@@ -60,10 +62,17 @@ class PathwayView:
     @cached_property
     def stored_scores(self) -> dict[str, dict[str, float]]:
         """Empty if the run used no localization, or if that has been replaced or deleted since."""
-        scores: dict[str, dict[str, float]] = defaultdict(dict)
-        for protein, compartment, score in self.run._table(LOCALIZATION)["scores"][0]:
-            scores[protein][compartment] = score
-        return dict(scores)
+        graph, ids = self.run._graph, list(self.proteins)
+        used = {dataset.kind: dataset for dataset in used_by(graph, self.run._entry)}
+        if (dataset := used.get("localization")) is None or dataset.properties["retired"]:
+            return {}
+        drawn = engine.Interactome.of(ids, ids, 1.0, True)  # the proteins, without edges
+        found = in_ids_of(graph, drawn, dataset, queries.extract_localization(graph, dataset), [])
+        return {
+            name: {place: score for place, score in zip(found.compartments, row, strict=True) if score}
+            for name, row in zip(drawn.proteins, found.scores_of(drawn.proteins).tolist(), strict=True)
+            if any(row)
+        }
 
     @cached_property
     def scores(self) -> dict[str, dict[str, float]]:

@@ -16,7 +16,8 @@ from cellwiring.api.formatting import readable
 from cellwiring.api.reconstruction_run import ReconstructionRun
 from cellwiring.api.reports.explorer import explorer_data
 from cellwiring.api.results import Run
-from cellwiring.queries.figures import DATASETS, FIRST_MODELS
+from cellwiring.queries.figures import FIRST_MODELS
+from cellwiring.queries.provenance import used_by
 
 _MOST_ROWS, _NOTEBOOK_ROWS = 1_000, 10
 _CAPTIONS = {
@@ -84,7 +85,7 @@ def _pictures(run: Run, count: int | None = None) -> dict[str, Document]:
 
 
 def report_page(run: Run, k: int, palette: Palette) -> str:
-    script, tables = _asset("saving.js"), run.TABLES
+    script, tables = _asset("figures.js"), run.TABLES
     parts: dict[str, Any] = {"explorer": None, "pictures": {}}
     if isinstance(run, ReconstructionRun):
         view = PathwayView(run, run.top(k))
@@ -99,7 +100,7 @@ def report_page(run: Run, k: int, palette: Palette) -> str:
         stem=safe_stem(run.name),
         captions=_CAPTIONS,
         tables=[table for name in tables if (table := _table(run, name, _MOST_ROWS)).rows],
-        datasets=run._table(DATASETS).to_dict("records"),
+        datasets=[dataset.properties for dataset in used_by(run._graph, run._entry)],
         styles=_asset("report.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

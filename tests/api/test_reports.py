@@ -121,6 +121,9 @@ def test_names_stay_text_in_a_model(graph, visit, tmp_path):
     assert page.locator("img").count() == page.locator("figure").count() >= 2
     assert all(page.locator("img").evaluate_all("all => all.map(image => image.naturalWidth)"))
     assert imread(io.BytesIO(download(page, "#figure-fit [data-save=png]")[1])).std() > 0
+    narrow = page.locator("#figure-fit").bounding_box()["width"]
+    page.click("#figure-fit img")
+    assert page.locator("#figure-fit").bounding_box()["width"] > narrow
 
 
 def test_a_notebook_shows_runs_and_reports(graph, visit, tmp_path):

@@ -1,5 +1,5 @@
 "use strict";
-// Saving a figure as it is shown.
+// Enlarging a figure, and saving it as it is shown.
 
 const DPI = 300;
 const MOST_PIXELS = 8000;
@@ -22,6 +22,10 @@ async function asPng(url) {
   canvas.height = scale * image.height;
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   return URL.createObjectURL(await new Promise((done) => canvas.toBlob(done)));
+}
+
+for (const image of document.querySelectorAll(".picture img")) {
+  image.addEventListener("click", () => image.closest("figure").classList.toggle("enlarged"));
 }
 
 for (const button of document.querySelectorAll("[data-save]")) {
