@@ -13,7 +13,7 @@ from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets, Records
 from cellwiring.engine.jit import kernel, step, subroutine
 from cellwiring.engine.paths.flow import MAX_COMPARTMENTS
 from cellwiring.engine.paths.labels import Label, compare_costs, label, load, pop, push, store
-from cellwiring.engine.paths.results import TIE, WEIGHT_FLOOR
+from cellwiring.engine.paths.results import TIE
 from cellwiring.engine.paths.signaling import Cell, transit
 from cellwiring.engine.paths.trie import ROOT
 
@@ -21,6 +21,8 @@ END = -2
 """The node of the arc after a state's last."""
 REST = -1
 """The node of a marker after a state's tight arcs. It bounds the others, which few searches need."""
+TERMINAL = -1
+"""The number of an edge from the source or to the sink."""
 COMPARTMENT_BITS = (MAX_COMPARTMENTS - 1).bit_length()
 COMPARTMENT_MASK = (1 << COMPARTMENT_BITS) - 1
 
@@ -36,6 +38,25 @@ class Edges(NamedTuple):
     cost: Floats
 
 
+class Layout(NamedTuple):
+    """A network's edges by tail, in its own order, and by head. Searches share it."""
+
+    out: Edges
+    """Its `cost` ends with a 0, for the edge number TERMINAL."""
+    into: Edges
+    numbers: Indices
+    """For each edge of `into`, its place in `out`."""
+
+
+class Routes(NamedTuple):
+    """What one search may use. The source and the sink are the two nodes after the proteins."""
+
+    layout: Layout
+    usable: Flags
+    sources: Flags
+    targets: Flags
+
+
 class Remaining(NamedTuple):
     distance: Records
     signal: Floats
@@ -43,7 +64,7 @@ class Remaining(NamedTuple):
 
 
 class Arcs(NamedTuple):
-    edges: Edges
+    routes: Routes
     remaining: Remaining
     pool: Records
     rankings: Records
@@ -53,41 +74,24 @@ class Arcs(NamedTuple):
 
 
 @kernel
-def lay_out(
-    whole: Edges, usable: Flags, sources: Flags, targets: Flags, out: Edges, numbers: Indices
-) -> None:
-    """Copy the usable edges with their floored weights and old numbers, and add the source's and the sink's.
-
-    An unusable edge is written and then overwritten, so `out` needs room for one edge more.
-    """
-    source, size = len(sources), 0
-    for u in range(source):
-        out.offsets[u] = size
-        for edge in range(whole.offsets[u], whole.offsets[u + 1]):
-            out.other[size], numbers[size] = whole.other[edge], edge
-            out.cost[size] = max(whole.cost[edge], WEIGHT_FLOOR)
-            size += usable[edge]
-        out.other[size], out.cost[size], numbers[size] = source + 1, 1.0, -1
-        size += targets[u]
-    out.offsets[source] = size
-    for v in range(source):
-        out.other[size], out.cost[size], numbers[size] = v, 1.0, -1
-        size += sources[v]
-    out.offsets[source + 1] = out.offsets[source + 2] = size
+def reverse(layout: Layout) -> None:
+    """Fill `into` and `numbers` from `out`, by counting sort. `into.offsets` starts as zeros."""
+    out, into, numbers = layout
+    for v in out.other:
+        into.offsets[v] += 1
+    for v in range(1, len(into.offsets)):
+        into.offsets[v] += into.offsets[v - 1]
+    for u in range(len(out.offsets) - 1):
+        for edge in range(out.offsets[u], out.offsets[u + 1]):
+            v = out.other[edge]
+            place = into.offsets[v] = into.offsets[v] - 1
+            into.other[place], into.cost[place], numbers[place] = u, out.cost[edge], edge
 
 
-@kernel
-def reverse(edges: Edges, out: Edges) -> None:
-    """Group the edges by their other end, by counting sort. `out.offsets` starts as zeros."""
-    for v in edges.other:
-        out.offsets[v] += 1
-    for v in range(1, len(out.offsets)):
-        out.offsets[v] += out.offsets[v - 1]
-    for u in range(len(edges.offsets) - 1):
-        for edge in range(edges.offsets[u], edges.offsets[u + 1]):
-            v = edges.other[edge]
-            place = out.offsets[v] = out.offsets[v] - 1
-            out.other[place], out.cost[place] = u, edges.cost[edge]
+@step
+def _span(edges: Edges, u: int) -> range:
+    """The node's edges. An unsigned index spares the check for a negative one, which counts from the end."""
+    return range(np.uint64(edges.offsets[u]), np.uint64(edges.offsets[u + 1]))
 
 
 @step
@@ -96,54 +100,95 @@ def is_one(cost: float) -> int:
     return 1 if cost <= TIE else 0
 
 
-@kernel
-def measure_remaining(into: Edges, cell: Cell, remaining: Remaining, entries: Records, heap: Records) -> None:
-    """Dijkstra's algorithm backwards from the sink, with the dynamic program run along its tight edges."""
+@step
+def _relax(cell: Cell, remaining: Remaining, u: int, v: int, cost: float) -> bool:
+    """Offer u the walks through its edge to the settled v. Say whether its distance fell."""
     distance, signal = remaining
-    sink, compartments = len(distance) - 1, len(cell.moves)
-    distance[sink].cost = 0.0
-    for c in range(compartments):
-        signal[sink, c] = 0.0
+    total, ones = distance[v].cost + cost, distance[v].ones + is_one(cost)
+    order = compare_costs(total, ones, distance[u].cost, distance[u].ones)
+    if order > 0 or distance[u].settled:
+        return False
+    if order < 0:
+        distance[u].cost, distance[u].ones = total, ones
+    for c in range(len(cell.moves)):
+        best = np.inf if order < 0 else signal[u, c]
+        for d in range(len(cell.moves)):
+            best = min(best, transit(cell, u, c, v, d) + signal[v, d])
+        signal[u, c] = best
+    return order < 0
+
+
+@step
+def _queue(distance: Records, entries: Records, heap: Records, size: int, u: int) -> int:
     # The node goes in `slot`, as equally near ones may settle in any order, and sorting them takes time.
-    size = push(entries, heap, 0, label(0.0, 0, 0.0, ROOT, 0, sink))
+    return push(entries, heap, size, label(distance[u].cost, distance[u].ones, 0.0, ROOT, 0, u))
+
+
+@kernel
+def measure_remaining(
+    routes: Routes, cell: Cell, remaining: Remaining, entries: Records, heap: Records
+) -> None:
+    """Dijkstra's algorithm backwards from the sink, with the dynamic program run along its tight edges.
+
+    Distances start as infinite, and signaling costs as 0.
+    """
+    (_, into, numbers), distance = routes.layout, remaining.distance
+    source, sink, size = len(distance) - 2, len(distance) - 1, 0
+    distance[sink].cost, distance[sink].settled = 0.0, True
+    for u in range(source):
+        if routes.targets[u] and _relax(cell, remaining, u, sink, 0.0):
+            size = _queue(distance, entries, heap, size, u)
     while size:
         nearest, size = pop(entries, heap, size)
         v = nearest.slot
         if distance[v].settled:
             continue
         distance[v].settled = True
-        for edge in range(into.offsets[v], into.offsets[v + 1]):
-            u, cost = into.other[edge], nearest.cost + into.cost[edge]
-            if cost > distance[u].cost + TIE:  # most edges, so they are turned away first
+        if routes.sources[v]:
+            _relax(cell, remaining, source, v, 0.0)
+        for edge in _span(into, v):
+            u, cost = np.uint32(into.other[edge]), into.cost[edge]
+            if nearest.cost + cost > distance[u].cost + TIE:  # most edges, so they are turned away first
                 continue
-            ones = nearest.ones + is_one(into.cost[edge])
-            order = compare_costs(cost, ones, distance[u].cost, distance[u].ones)
-            if order > 0 or distance[u].settled:
-                continue
-            if order < 0:
-                distance[u].cost, distance[u].ones = cost, ones
-                size = push(entries, heap, size, label(cost, ones, 0.0, ROOT, 0, u))
-            for c in range(compartments):
-                best = np.inf if order < 0 else signal[u, c]
-                for d in range(compartments):
-                    best = min(best, transit(cell, u, c, v, d) + signal[v, d])
-                signal[u, c] = best
+            if routes.usable[numbers[edge]] and _relax(cell, remaining, u, v, cost):
+                size = _queue(distance, entries, heap, size, u)
+    distance[source].settled = distance[source].cost < np.inf
+
+
+@step
+def _ways_out(routes: Routes, u: int) -> tuple[int, int]:
+    """The range of `_way_out`: the source tries every protein, and a protein its edges and then the sink."""
+    if u == len(routes.sources):
+        return 0, u
+    return routes.layout.out.offsets[u], routes.layout.out.offsets[u + 1] + routes.targets[u]
+
+
+@step
+def _way_out(routes: Routes, u: int, way: int) -> tuple[bool, int, int]:
+    """Whether it may be taken, its edge, and the node that it leads to."""
+    out, source = routes.layout.out, len(routes.sources)
+    if u == source:
+        return routes.sources[way], TERMINAL, way
+    if way == out.offsets[u + 1]:
+        return True, TERMINAL, source + 1
+    return routes.usable[way], way, out.other[way]
 
 
 @subroutine
 def _gather(arcs: Arcs, cell: Cell, entries: Records, state: int, tight: bool) -> None:
     """Heap up the state's tight arcs and the marker, or else its other arcs."""
-    edges, (distance, signal) = arcs.edges, arcs.remaining
+    costs, (distance, signal) = arcs.routes.layout.out.cost, arcs.remaining
     compartments = len(cell.moves)
     u, c = divmod(state, compartments)
     heap, size, least_other = arcs.pool[arcs.used[0] :], 0, np.inf
-    for edge in range(edges.offsets[u], edges.offsets[u + 1]):
-        v = edges.other[edge]
-        slack = edges.cost[edge] + distance[v].cost - distance[u].cost
+    first, stop = _ways_out(arcs.routes, u)
+    for way in range(first, stop):
+        usable, edge, v = _way_out(arcs.routes, u, way)
+        slack = costs[edge] + distance[v].cost - distance[u].cost if usable else np.inf
         if (slack <= TIE) != tight:
             least_other = min(least_other, slack)
         elif slack < np.inf:
-            ones = is_one(edges.cost[edge]) + distance[v].ones - distance[u].ones
+            ones = is_one(costs[edge]) + distance[v].ones - distance[u].ones
             for d in range(compartments):
                 detour = transit(cell, u, c, v, d) + signal[v, d] - signal[u, c]
                 if detour < np.inf:
@@ -181,12 +226,13 @@ def arc_at(arcs: Arcs, cell: Cell, entries: Records, state: int, position: int) 
 
 
 @kernel
-def mark_reachable(edges: Edges, start: int, reached: Flags, queue: Indices) -> None:
-    """Breadth-first search. `reached` starts as all false."""
-    reached[start], queue[0], size, done = True, start, 1, 0
+def mark_reachable(routes: Routes, reached: Flags, queue: Indices, size: int) -> None:
+    """Breadth-first search from the `size` proteins that are marked, and in the queue."""
+    out, done = routes.layout.out, 0
     while done < size:
-        for v in edges.other[edges.offsets[queue[done]] : edges.offsets[queue[done] + 1]]:
-            if not reached[v]:
+        for edge in _span(out, queue[done]):
+            v = np.uint32(out.other[edge])
+            if not reached[v] and routes.usable[edge]:
                 reached[v], queue[size] = True, v
                 size += 1
         done += 1

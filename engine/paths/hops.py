@@ -11,8 +11,9 @@ import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.interactome import Interactome
+from cellwiring.engine.paths.arcs import Routes
 from cellwiring.engine.paths.results import Paths
-from cellwiring.engine.paths.search import PathSearch
+from cellwiring.engine.paths.search import PathSearch, lay_out
 from cellwiring.engine.paths.signaling import Cell
 
 
@@ -53,6 +54,6 @@ def first_within(
     starts = np.outer(sources, np.arange(layers) == 0).ravel()
     if cell is not None:
         cell = cell._replace(costs=np.vstack([np.repeat(cell.costs[:-2], layers, axis=0), cell.costs[-2:]]))
-    search = PathSearch(unrolled, every, starts, np.repeat(targets, layers), cell, costs[edges], layers)
-    found = search.first(k, on_progress)
+    routes = Routes(lay_out(unrolled, costs[edges]), every, starts, np.repeat(targets, layers))
+    found = PathSearch(routes, cell, layers).first(k, on_progress)
     return Paths(found.offsets, found.nodes // layers, np.append(edges, np.int32(-1))[found.edges])

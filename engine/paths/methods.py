@@ -4,18 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.interactome import Interactome
+from cellwiring.engine.paths.arcs import Layout, Routes
 from cellwiring.engine.paths.choices import COLOR_CODING_HOPS, Method, Rules
 from cellwiring.engine.paths.color_coding import FlowNetwork, first_colorful
 from cellwiring.engine.paths.flow import Flow
 from cellwiring.engine.paths.hops import first_within
 from cellwiring.engine.paths.results import Paths, tie_ranks
-from cellwiring.engine.paths.search import PathSearch, cell_of
+from cellwiring.engine.paths.search import PathSearch, cell_of, lay_out
 from cellwiring.engine.paths.signaling import Cell
 from cellwiring.engine.paths.weighing import Weighing
 
@@ -23,6 +25,9 @@ MAX_EXTRA_TIES = 250_000
 """The most paths that including ties may add."""
 
 Progress = Callable[[int], None] | None
+
+_layouts: WeakKeyDictionary[Interactome, Layout] = WeakKeyDictionary()
+"""A network that is searched again by its own weights, as in a service or a batch, is laid out once."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +49,10 @@ class Question:
 
     def search(self, cell: Cell | None = None) -> PathSearch:
         plain = self.weighing.values is self.network.weight and not self.weighing.additive
-        return PathSearch(self.network, self.usable, *self.ends, cell, None if plain else self.weighing.costs)
+        layout = (plain and _layouts.get(self.network)) or lay_out(self.network, self.weighing.costs)
+        if plain:
+            _layouts[self.network] = layout
+        return PathSearch(Routes(layout, self.usable, *self.ends), cell)
 
     def linked(self, search: PathSearch) -> Flags:
         """The proteins that lie on some route of at least one edge."""

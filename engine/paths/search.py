@@ -34,49 +34,45 @@ def signaling_along(paths: Paths, scores: Floats, flow: Flow) -> Signaling:
     return found._replace(score=without_noise(found.score))
 
 
-class PathSearch:
-    """The simple paths from `sources` to `targets` over the `usable` edges of a directed network.
+def lay_out(network: Interactome, costs: Floats) -> arcs.Layout:
+    out = arcs.Edges(np.append(0, np.cumsum(network.out_degrees)), network.head, np.append(costs, 0.0))
+    into = arcs.Edges(np.zeros_like(out.offsets), np.empty_like(out.other), np.empty_like(costs))
+    arcs.reverse(layout := arcs.Layout(out, into, np.empty_like(out.other)))
+    return layout
 
-    They come in order of score, number of edges of weight 1, signaling score in `cell`, and node numbers.
-    An edge costs -ln of its weight, unless `costs` are given. `copies` is for a network unrolled into layers.
+
+class PathSearch:
+    """The simple paths from the sources to the targets over the usable edges.
+
+    They come in order of cost, number of edges that cost nothing, signaling score in `cell`, and node
+    numbers. `copies` is for a network unrolled into layers.
     """
 
-    def __init__(
-        self,
-        network: Interactome,
-        usable: Flags,
-        sources: Flags,
-        targets: Flags,
-        cell: signaling.Cell | None,
-        costs: Floats | None = None,
-        copies: int = 1,
-    ) -> None:
-        size, self._copies = len(network.proteins), copies
-        self._cell = cell or signaling.Cell(np.zeros((size + 2, 1)), (0,), 0, 0)
-        self._edges, self._edge_numbers = _with_terminals(network, usable, sources, targets)
-        if costs is not None:
-            self._edges.cost[:] = np.append(costs, 0.0)[self._edge_numbers[: len(self._edges.cost)]]
+    def __init__(self, routes: arcs.Routes, cell: signaling.Cell | None, copies: int = 1) -> None:
+        size, self._routes, self._copies = len(routes.sources), routes, copies
+        self._cell = cell = cell or signaling.Cell(np.zeros((size + 2, 1)), (0,), 0, 0)
         self._root = np.array([(-1, size, -1, 0)], trie.ENTRY)
-        self._remaining = self._measure(self._edges, self._cell)
+        self._remaining = arcs.Remaining(np.zeros(size + 2, arcs.DISTANCE), np.zeros_like(cell.costs))
+        self._remaining.distance["cost"] = np.inf
+        heap = np.empty(len(routes.usable) + size, labels.LABEL)
+        arcs.measure_remaining(routes, cell, self._remaining, self._root, heap)
 
     def on_a_route(self) -> Flags:
         """For each protein, whether some walk from a source to a target holds it."""
-        size = len(self._cell.costs)
-        reached = np.zeros(size, np.bool_)
-        arcs.mark_reachable(self._edges, size - 2, reached, np.empty(size, np.int32))
-        return np.array((reached & self._remaining.distance["settled"])[:-2])
+        reached = self._routes.sources.copy()
+        queue = np.argsort(~reached, kind="stable").astype(np.int32)
+        arcs.mark_reachable(self._routes, reached, queue, int(reached.sum()))
+        return np.array(reached & self._remaining.distance["settled"][:-2])
 
     def first(self, k: int, on_progress: Callable[[int], None] | None = None) -> Paths:
         """The first k paths, or all if there are fewer."""
         nodes, compartments = self._cell.costs.shape
         states = nodes * compartments
         scratch = _spur(nodes, compartments, self._copies)
-        pool = np.empty(
-            len(self._edges.other) * sum(1 + bits.bit_count() for bits in self._cell.moves) + states + 1,
-            labels.LABEL,
-        )
+        ways = len(self._routes.usable) + 2 * nodes
+        pool = np.empty(ways * sum(1 + bits.bit_count() for bits in self._cell.moves) + states, labels.LABEL)
         ranked = arcs.Arcs(
-            self._edges, self._remaining, pool, np.zeros(2 * states, arcs.RANKING), np.ones(1, np.int64)
+            self._routes, self._remaining, pool, np.zeros(2 * states, arcs.RANKING), np.ones(1, np.int64)
         )
         tree = trie.Trie(self._root, np.zeros(0, np.int32), np.zeros((1, compartments), np.int32))
         queue = np.array([(0.0, 0.0, 0, trie.ROOT, arcs.REST, yen.FIRST_BUDGET)], labels.LABEL)
@@ -93,37 +89,14 @@ class PathSearch:
                 on_progress(int(count["found"]))
         entries = tree.entries
         del tree, queue, ranked, pool  # at a million paths these take more memory than the result
-        return self._spelled(entries, found[: count["found"]])
-
-    def _measure(self, edges: arcs.Edges, cell: signaling.Cell) -> arcs.Remaining:
-        into = arcs.Edges(np.zeros_like(edges.offsets), np.empty_like(edges.other), np.empty_like(edges.cost))
-        arcs.reverse(edges, into)
-        remaining = arcs.Remaining(np.zeros(len(cell.costs), arcs.DISTANCE), np.zeros_like(cell.costs))
-        remaining.distance["cost"] = np.inf
-        arcs.measure_remaining(
-            into, cell, remaining, self._root, np.empty(len(edges.other) + 1, labels.LABEL)
-        )
-        return remaining
-
-    def _spelled(self, entries: Records, found: Indices) -> Paths:
-        offsets = np.concatenate([[0], np.cumsum(entries["depth"][found], dtype=np.int64)])
-        spelled = np.empty(offsets[-1], np.int32)
-        yen.spell(entries, found, offsets, spelled)
-        return Paths(offsets, entries["node"][spelled], self._edge_numbers[entries["edge"][spelled]])
+        return _spelled(entries, found[: count["found"]])
 
 
-def _with_terminals(
-    network: Interactome, usable: Flags, sources: Flags, targets: Flags
-) -> tuple[arcs.Edges, Indices]:
-    """Add a source before the sources and a sink after the targets. Also return each edge's old number."""
-    count = np.count_nonzero(usable) + np.count_nonzero(sources) + np.count_nonzero(targets)
-    offsets, numbers = np.empty(len(sources) + 3, np.int64), np.empty(count + 1, np.int32)
-    edges = arcs.Edges(offsets, np.empty(count + 1, np.int32), np.empty(count + 1))
-    whole = arcs.Edges(np.append(0, np.cumsum(network.out_degrees)), network.head, network.weight)
-    arcs.lay_out(whole, usable, sources, targets, edges, numbers)
-    cost = edges.cost[:count]
-    np.negative(np.log(cost, out=cost), out=cost)
-    return arcs.Edges(offsets, edges.other[:count], cost), numbers
+def _spelled(entries: Records, found: Indices) -> Paths:
+    offsets = np.concatenate([[0], np.cumsum(entries["depth"][found], dtype=np.int64)])
+    spelled = np.empty(offsets[-1], np.int32)
+    yen.spell(entries, found, offsets, spelled)
+    return Paths(offsets, entries["node"][spelled], entries["edge"][spelled])
 
 
 def _spur(nodes: int, compartments: int, copies: int) -> spur.Spur:

@@ -66,7 +66,7 @@ def begin(spur: Spur, arcs: Arcs, cell: Cell, entries: Records, entry: int) -> N
 def extend(spur: Spur, arcs: Arcs, cell: Cell, entries: Records, child: int) -> None:
     """Lengthen the prefix to its child in the trie."""
     prefix, entry = spur.prefix[0], entries[child]
-    cost, row = arcs.edges.cost[entry.edge], entry.depth & 1
+    cost, row = arcs.routes.layout.out.cost[entry.edge], entry.depth & 1
     for d in range(len(cell.moves)):
         spur.rows[row, d], _ = best_way_in(
             cell, spur.rows[1 - row], entries[entry.parent].node, entry.node, d

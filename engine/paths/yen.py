@@ -60,10 +60,7 @@ def _partition(yen: Yen, spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, last: i
     entries, counts = trie.entries, yen.counts[0]
     length = lineage(entries, last, spur.lineage)
     for depth in range(entries[spur.prefix[0].entry].depth, length + 1):
-        # An edge to the sink comes last, so a node whose first edge it is has no other way on.
-        first_edge = arcs.edges.offsets[entries[spur.prefix[0].entry].node]
-        ends_here = arcs.edges.other[first_edge] == len(spur.arrivals) - 1
-        if not ends_here and open_frontier(spur, arcs, cell, trie, True):
+        if open_frontier(spur, arcs, cell, trie, True):
             best = load(spur.frontier, 0)
             bound = label(best.cost, best.ones, best.signal, best.prefix, best.node, FIRST_BUDGET)
             counts.queued = push(entries, yen.queue, counts.queued, bound)
