@@ -165,8 +165,7 @@ def _present_ends(chosen: Selection) -> tuple[list[str], list[str], list[str]]:
     """The receptors and the regulators that the interactome has, and those of either that it lacks."""
     if chosen.ends is None:
         raise InputError("Name a --pathway, or give --receptors and --regulators, or --genes.")
-    receptors, regulators = chosen.ends
-    known = queries.members(chosen.graph, chosen.interactome, receptors + regulators)
+    (receptors, regulators), known = chosen.ends, chosen.present
     for role, ids in (("receptors", receptors), ("regulators", regulators)):
         absent = [protein for protein in ids if protein not in known]
         if absent == ids:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from cellwiring import queries
@@ -90,14 +90,19 @@ class Run(Stored):
         return reports.notebook_view(self)
 
 
-def run_properties(job: str, method: str, notices: Iterable[str]) -> dict[str, Any]:
-    """What every run records."""
+@cache
+def release() -> str:
     from importlib.metadata import version
 
+    return version("cellwiring")
+
+
+def run_properties(job: str, method: str, notices: Iterable[str]) -> dict[str, Any]:
+    """What every run records."""
     return {
         "job": job,
         "method": method,
-        "version": version("cellwiring"),
+        "version": release(),
         "notices": list(notices),
         **(marks.get() or {}),
     }

@@ -25,6 +25,8 @@ class Selection:
     used: list["queries.Entry"] = field(default_factory=list)
     parameters: dict[str, Any] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
+    present: set[str] = field(default_factory=set)
+    """The interactome's proteins that the names met so far may stand for."""
 
     def extract(self, *, evidence: bool = False) -> "engine.Interactome":
         graph, interactome, cut = self.graph, self.interactome, self.cut
@@ -79,7 +81,9 @@ class Selection:
     def _candidates(self, names: Collection[str]) -> dict[str, list[str]]:
         from cellwiring.queries.identifiers import candidates
 
-        return candidates(self.graph, self.interactome, names)
+        found = candidates(self.graph, self.interactome, names)
+        self.present.update(*found.values())
+        return found
 
     def _notice_ambiguous(self, found: dict[str, list[str]]) -> None:
         if torn := [f"{name} ({' or '.join(ids)})" for name, ids in sorted(found.items()) if len(ids) > 1]:

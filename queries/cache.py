@@ -14,6 +14,7 @@ import pickle
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -30,6 +31,9 @@ _LAYOUT = 1
 """Raise this when a cached class changes, as a server can outlive an upgrade."""
 _INTEGER_BYTES = {0xC8: 1, 0xC9: 2, 0xCA: 4, 0xCB: 8}
 """PackStream's markers for integers that do not fit in the marker itself."""
+
+_extend_epoch: ContextVar[Callable[[], None] | None] = ContextVar("extend_epoch", default=None)
+"""Set for the writer, which may read datasets too, and must not wait for itself."""
 
 
 def cached(graph: Graph, dataset: Entry, extract: Callable[[], Content]) -> Content:
@@ -55,29 +59,35 @@ def forget(graph: Graph, dataset_id: str) -> None:
 
 @contextmanager
 def discounting_own_commits(graph: Graph) -> Iterator[None]:
-    """For the one writer to wrap its work in."""
+    """For the one writer to wrap its work in, just after a statement that shows it the last commit."""
     folder = graph.address.cache
-    if folder is None or (before := _last_commit(graph)) is None:
+    if folder is None or (before := _seen_commit(graph)) is None:
         yield
         return
     epoch, counted = _epoch(folder, before), graph.commits
-    with ExitStack() as held:
-        with suppress(OSError):
-            held.enter_context(_writer_lock(folder).acquire(poll_interval=_POLL))
-        yield
-        after = before + graph.commits - counted
-        if _last_commit(graph) == after:
+
+    def extend() -> None:
+        if _seen_commit(graph) == (after := before + graph.commits - counted):
             with suppress(OSError):
                 _write_whole(folder / "epoch", f"{epoch} {after}".encode())
 
+    with ExitStack() as held:
+        with suppress(OSError):
+            held.enter_context(_writer_lock(folder).acquire(poll_interval=_POLL))
+        held.callback(_extend_epoch.reset, _extend_epoch.set(extend))
+        yield
+        extend()
+
 
 def _settled_epoch(graph: Graph, folder: Path) -> int | None:
-    """A writer's commits are accounted for only when it ends, so wait as long as an extraction might take."""
-    with (
-        suppress(OSError),
-        _writer_lock(folder).acquire(timeout=1, poll_interval=_POLL),
-    ):  # a time-out is an OSError
-        return _epoch(folder, _last_commit(graph))
+    """Another writer's commits are accounted for when it ends, so wait as long as an extraction might take."""
+    if extend := _extend_epoch.get():
+        extend()
+    with suppress(OSError), ExitStack() as held:  # a time-out is an OSError
+        if not extend:
+            held.enter_context(_writer_lock(folder).acquire(timeout=1, poll_interval=_POLL))
+        graph.read("RETURN 1")
+        return _epoch(folder, _seen_commit(graph))
     return None
 
 
@@ -93,14 +103,14 @@ def _epoch(folder: Path, commit: int | None) -> int | None:
     return commit
 
 
-def _last_commit(graph: Graph) -> int | None:
+def _seen_commit(graph: Graph) -> int | None:
+    """The last commit that Neo4j has told us of."""
+    return max(filter(None, map(_commit_in, graph.bookmarks())), default=None)
+
+
+def _commit_in(bookmark: str) -> int | None:
     """A bookmark lists each database's 16-byte id and last commit, in PackStream. `system` has the id 1."""
-    with graph.session() as session:
-        session.run("RETURN 1").consume()
-        bookmarks = session.last_bookmarks().raw_values
-    if len(bookmarks) != 1:
-        return None
-    packed, numbers = base64.b64decode(next(iter(bookmarks)).removeprefix("FB:"))[1:], []
+    packed, numbers = base64.b64decode(bookmark.removeprefix("FB:"))[1:], []
     while packed.startswith(b"\xcc\x10"):
         database, width = packed[2:18], _INTEGER_BYTES.get(packed[18], 0)
         if database != (1).to_bytes(16):

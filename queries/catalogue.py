@@ -10,13 +10,15 @@ from cellwiring.queries.kinds import Kind
 
 MAX_NAME_LENGTH = 200
 
-ENTRIES = """
-// The runs, and the datasets that are not retired; all of them, or those of one kind or name.
-MATCH (entry:Dataset|Run)
-WHERE entry:Cellwiring AND NOT coalesce(entry.retired, false)
-  AND entry.kind = coalesce($kind, entry.kind) AND entry.name = coalesce($name, entry.name)
+_LIVE = """
+WITH entry WHERE entry:Cellwiring AND NOT coalesce(entry.retired, false)
+  AND entry.kind = coalesce($kind, entry.kind)
 RETURN properties(entry) AS properties ORDER BY entry.kind, entry.name
 """
+ENTRIES = "MATCH (entry:Dataset|Run)" + _LIVE
+"""The runs, and the datasets that are not retired; all of them, or those of one kind."""
+DATASETS = "MATCH (entry:Dataset)" + _LIVE
+NAMED = "MATCH (entry:Dataset|Run {name: $name})" + _LIVE
 
 CURRENT = """
 MATCH (entry:Cellwiring {id: $id}) WHERE entry:Run OR entry.retired = false
@@ -46,7 +48,9 @@ class Entry:
 
 
 def entries(graph: Graph, kind: Kind | None = None, name: str | None = None) -> list[Entry]:
-    return [Entry(row["properties"]) for row in graph.read(ENTRIES, kind=kind, name=name)]
+    """Only a list of runs takes longer as runs are added."""
+    statement = NAMED if name is not None else ENTRIES if kind in (None, "run") else DATASETS
+    return [Entry(row["properties"]) for row in graph.read(statement, kind=kind, name=name)]
 
 
 def is_empty(graph: Graph) -> bool:

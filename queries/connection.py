@@ -67,7 +67,7 @@ class Graph:
     def __init__(self, address: Address) -> None:
         self.address = address
         self.commits = 0
-        """How many calls of `write` surely changed the graph. One that changes nothing gets no commit."""
+        """How many of our transactions surely changed the graph. One that changes nothing gets no commit."""
         self._counting = threading.Lock()
         try:
             self._driver = neo4j.GraphDatabase.driver(
@@ -124,22 +124,19 @@ class Graph:
 
     def write(self, statement: str, /, **parameters: Any) -> list[Row]:
         """Run a statement in a transaction of its own, again if it loses a deadlock."""
-
         self.check_room(ROOM_TO_WRITE)
-
-        def run(transaction: neo4j.ManagedTransaction) -> tuple[list[Row], neo4j.SummaryCounters]:
-            result = transaction.run(statement, parameters)
-            return _rows(result), result.consume().counters
-
         with self.session() as session:
-            rows, did = session.execute_write(run)
-        created, deleted = (
-            did.nodes_created + did.relationships_created,
-            did.nodes_deleted + did.relationships_deleted,
-        )
-        with self._counting:
-            self.commits += bool(created or deleted or did.labels_added or did.labels_removed)
+            rows, changes = session.execute_write(_changing, statement, parameters)
+        self.count_commit(changes)
         return rows
+
+    def count_commit(self, changes: int) -> None:
+        with self._counting:
+            self.commits += changes > 0
+
+    def bookmarks(self) -> list[str]:
+        """What Neo4j said of its state at the end of our latest transactions."""
+        return list(self._bookmarks.get_bookmarks())
 
     def _explained(self, error: Exception) -> str:
         uri, private = self.address.uri, self.address.private is not None
@@ -151,6 +148,40 @@ class Graph:
         if private:
             return f"Lost the private Neo4j at {uri}. Run the command again, which restarts it."
         return f"Cannot reach Neo4j at {uri}. Start it, or unset NEO4J_URI to use the private server."
+
+
+class Pending:
+    """Statements that share one transaction, as a commit takes longer than a small statement.
+
+    Closing the session rolls back what was not committed.
+    """
+
+    def __init__(self, graph: Graph, session: neo4j.Session) -> None:
+        self._graph, self._session = graph, session
+        self._transaction: neo4j.Transaction | None = None
+        self.changes = 0
+        """The nodes, relationships and labels that it has made or removed."""
+
+    def run(self, statement: str, parameters: Row) -> list[Row]:
+        self._transaction = self._transaction or self._session.begin_transaction()
+        rows, changes = _changing(self._transaction, statement, parameters)
+        self.changes += changes
+        return rows
+
+    def commit(self) -> None:
+        transaction, changes, self._transaction, self.changes = self._transaction, self.changes, None, 0
+        if transaction is not None:
+            transaction.commit()
+            self._graph.count_commit(changes)
+
+
+def _changing(
+    transaction: neo4j.ManagedTransaction | neo4j.Transaction, statement: str, parameters: Row
+) -> tuple[list[Row], int]:
+    rows = _rows(result := transaction.run(statement, parameters))
+    did = result.consume().counters
+    made = did.nodes_created + did.relationships_created + did.labels_added
+    return rows, made + did.nodes_deleted + did.relationships_deleted + did.labels_removed
 
 
 def _rows(result: neo4j.Result) -> list[Row]:

@@ -77,7 +77,7 @@ def store_identifiers(draft: Draft, identifiers: Identifiers) -> None:
     maps = identifiers.pairs(SPECIES)
     store_species_maps(draft, maps)
     known = Identifiers.joined([identifiers, extract_identifiers(draft.graph)])
-    draft.symbols.update(_symbols_by_name(known, draft.graph.read(UNNAMED)[0]["ids"]) | identifiers.symbols())
+    draft.symbols.update(_symbols_by_name(known, draft.read(UNNAMED)[0]["ids"]) | identifiers.symbols())
     draft.properties.update(
         proteins=len({*names, *(protein for protein, _ in maps)}),
         names=len(identifiers.table) - len(maps),
@@ -100,7 +100,7 @@ def offer_symbols(draft: Draft, proteins: Collection[str], symbols: Mapping[str,
     """Give stored proteins that lack a symbol the one in the loaded identifiers, or else in `symbols`."""
     if symbols or entries(draft.graph, "identifiers"):
         known = extract_identifiers(draft.graph)
-        unnamed = set(draft.graph.read(UNNAMED)[0]["ids"]).intersection(proteins)
+        unnamed = set(draft.read(UNNAMED)[0]["ids"]).intersection(proteins)
         offered = {**symbols, **_symbols_by_name(known, unnamed)}
         draft.symbols.update({protein: offered[protein] for protein in unnamed.intersection(offered)})
 

@@ -54,8 +54,6 @@ def open_graph() -> Graph:
 
 def prepare(graph: Graph) -> None:
     """Before the first write, create the indexes and then the version node, which vouches for them."""
-    if graph.read(VERSION):
-        return
     for name, index in _INDEXES.items():
         statement = "CREATE " + index.format(name=name)
         try:

@@ -249,7 +249,7 @@ class PrivateServer:
         settings = {
             **_SETTINGS,
             "server.bolt.listen_address": f"{HOST}:{port}",
-            "server.memory.pagecache.size": min(psutil.virtual_memory().total // 8, 1 << 30),
+            "server.memory.pagecache.size": min(psutil.virtual_memory().total // 8, 4 << 30),
         }
         lines = ["# Written anew at every start.", *(f"{name}={value}" for name, value in settings.items())]
         (self.folder / "conf").mkdir(exist_ok=True)

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from neo4j.time import DateTime
@@ -20,10 +20,12 @@ from cellwiring.engine.arrays import Offsets
 from cellwiring.engine.errors import DatabaseError
 from cellwiring.queries.cache import discounting_own_commits, forget
 from cellwiring.queries.catalogue import Entry, check_name, find
-from cellwiring.queries.connection import Graph, Row
+from cellwiring.queries.connection import Graph, Pending, Row
 from cellwiring.queries.kinds import Kind
 from cellwiring.queries.reporting import progress, publishing
 from cellwiring.queries.schema import OWNED_RELATIONSHIPS, prepare
+
+Found = TypeVar("Found")
 
 BATCH = 5_000
 """Relationships in one transaction. Larger ones are no quicker."""
@@ -38,6 +40,9 @@ _LABELS = {"run": "Run", "pathway": "Dataset:Pathway", "experiment": "Dataset:Ex
 LOCK = """
 // Never committed. The server releases the lock when the transaction ends or its client dies.
 MATCH (format:CellwiringFormat) SET format.writer = $token
+WITH format
+OPTIONAL MATCH (owner:Unfinished|Discarded)
+RETURN format.version AS version, count(owner) > 0 AS leftovers
 """
 
 BEGIN = "CREATE (:Cellwiring:Unfinished {id: $owner})"
@@ -121,23 +126,36 @@ class Draft:
     """What its node will say."""
     symbols: dict[str, str]
     """Gene symbols by id. As proteins are shared, these too wait for the last transaction."""
+    pending: Pending
 
     def write(self, statement: str, /, **parameters: Any) -> list[Row]:
+        """Statements share a transaction until they fill a batch, so a small entry takes one commit."""
         self.graph.check_room(ROOM_TO_ADD)
-        return self.graph.write(statement, owner=self.id, **parameters)
+        if self.pending.changes >= BATCH:
+            self.pending.commit()
+        return self.pending.run(statement, {"owner": self.id, **parameters})
+
+    def read(self, statement: str, /, **parameters: Any) -> list[Row]:
+        """Unlike `graph.read`, this sees all that has been written."""
+        return self.pending.run(statement, parameters)
 
     def write_batches(
         self, doing: str, statement: str, count: int, batch: Callable[[slice], Row], size: int | None = None
     ) -> None:
         """Run a statement for each slice of `count` rows, with the parameters that `batch` gives for it."""
-
         step = size or BATCH
+        if count <= step:
+            if count:
+                self.write(statement, **batch(slice(0, count)))
+            return
 
         def write(start: int) -> int:
             rows = slice(start, min(start + step, count))
-            self.write(statement, **batch(rows))
+            self.graph.check_room(ROOM_TO_ADD)
+            self.graph.write(statement, owner=self.id, **batch(rows))
             return int(rows.stop)
 
+        self.pending.commit()
         with progress(doing, count) as show, ThreadPoolExecutor(WRITERS) as pool:
             for done in pool.map(write, range(0, count, step)):
                 show(done)
@@ -149,8 +167,7 @@ class Draft:
         def batch(rows: slice) -> Row:
             return constants | {name: column[rows].tolist() for name, column in columns.items()}
 
-        if count:
-            self.write_batches(doing, statement, count, batch)
+        self.write_batches(doing, statement, count, batch)
 
     def link(self, relationship: str, nodes: Iterable[int]) -> None:
         """Relate the entry's own node to each of these."""
@@ -174,26 +191,18 @@ def new_entry(
     graph: Graph, kind: Kind, name: str, properties: Row, *, replace: bool, used: Iterable[Entry] = ()
 ) -> Iterator[Draft]:
     """Publish what the block writes under a name, in place of any older entry; or leave no trace of it."""
-    with _only_writer(graph):
-        old = check_name(graph, kind, name, replace=replace)
+    with _only_writer(graph, lambda: check_name(graph, kind, name, replace=replace)) as old:
         # Ids share one uniqueness constraint with proteins, which 64 random bits keep them apart from.
         owner = secrets.token_hex(8)
         now = DateTime.from_native(datetime.now(UTC))
         state = {"created_at": now} if kind == "run" else {"loaded_at": now, "retired": False}
-        draft = Draft(graph, owner, {"id": owner, "name": name, "kind": kind, **properties, **state}, {})
+        properties = {"id": owner, "name": name, "kind": kind, **properties, **state}
         try:
-            draft.write(BEGIN)
-            yield draft
-            publishing()
-            (outcome,) = draft.write(
-                PUBLISH.replace("<labels>", _LABELS.get(kind, "Dataset")),
-                old=old and old.id,
-                properties=draft.properties,
-                used=[entry.properties for entry in used],
-                symbols=list(draft.symbols.items()),
-            )
-            if not outcome["published"]:
-                raise DatabaseError(f"The {kind} {name!r} was removed while it was written. Try again.")
+            with graph.session() as session:
+                draft = Draft(graph, owner, properties, {}, Pending(graph, session))
+                draft.write(BEGIN)
+                yield draft
+                _publish(draft, old, used)
         except BaseException:
             with suppress(DatabaseError):  # if the server is gone, the next writer sweeps
                 _sweep(graph)
@@ -202,24 +211,44 @@ def new_entry(
             _sweep(graph)
 
 
+def _publish(draft: Draft, old: Entry | None, used: Iterable[Entry]) -> None:
+    publishing()
+    kind, name = draft.properties["kind"], draft.properties["name"]
+    (outcome,) = draft.write(
+        PUBLISH.replace("<labels>", _LABELS.get(kind, "Dataset")),
+        old=old and old.id,
+        properties=draft.properties,
+        used=[entry.properties for entry in used],
+        symbols=list(draft.symbols.items()),
+    )
+    if not outcome["published"]:
+        raise DatabaseError(f"The {kind} {name!r} was removed while it was written. Try again.")
+    draft.pending.commit()
+
+
 def delete(graph: Graph, kind: Kind | None, name: str) -> Entry:
     find(graph, kind, name)  # so that a mistyped name sets nothing up in an untouched database
-    with _only_writer(graph):
-        entry = find(graph, kind, name)
+    with _only_writer(graph, lambda: find(graph, kind, name)) as entry:
         graph.write("MATCH (old:Cellwiring {id: $id})" + WITHDRAW, id=entry.id)
         _sweep(graph)
     return entry
 
 
 @contextmanager
-def _only_writer(graph: Graph) -> Iterator[None]:
-    prepare(graph)
+def _only_writer(graph: Graph, look_up: Callable[[], Found]) -> Iterator[Found]:
+    """Wait for the turn to write, and yield what `look_up` then finds in the graph."""
     with graph.session() as session:
-        lock = session.begin_transaction(timeout=0)  # 0 lifts any time limit that the server sets
-        lock.run(LOCK, token=secrets.token_hex(8)).consume()
+        while True:
+            lock = session.begin_transaction(timeout=0)  # 0 lifts any time limit that the server sets
+            if state := lock.run(LOCK, token=secrets.token_hex(8)).single():
+                break
+            lock.close()
+            prepare(graph)
+        found = look_up()
         with discounting_own_commits(graph):
-            _sweep(graph)
-            yield
+            if state["leftovers"]:
+                _sweep(graph)
+            yield found
 
 
 def _sweep(graph: Graph) -> None:

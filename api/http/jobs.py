@@ -61,6 +61,9 @@ class Jobs:
         if len(self._waiting) >= MAX_QUEUED:
             raise HTTPException(429, f"{MAX_QUEUED} jobs are waiting. Try later.", {"Retry-After": "5"})
 
+    def has_idle_worker(self) -> bool:
+        return bool(self._idle)
+
     def submit(
         self, workflow: str, name: str | None, task: Callable[[], Any], tidy: Callable[[], None]
     ) -> Ticket:

@@ -24,6 +24,8 @@ from cellwiring.api.http.tasks import perform
 from cellwiring.queries.kinds import Kind
 
 MAX_WAIT = 600
+AT_ONCE = 10
+"""Seconds in which even a new worker finds a mistake in a name."""
 
 Wait = Annotated[
     float, Query(ge=0, le=MAX_WAIT, description="Seconds to hold the answer back until the job has ended.")
@@ -41,10 +43,11 @@ _STARTED: dict[int | str, Any] = {201: {"model": Job, "description": "The job su
 def routes(jobs: Jobs, scratch: Path) -> APIRouter:
     router = APIRouter()
 
-    def submit(workflow: str, kind: Kind, request: Any) -> Ticket:
+    def submit(workflow: str, kind: Kind, request: Any, waits: bool) -> Ticket:
         jobs.check_room()
         given = {name: getattr(request, name) for name in request.model_fields_set}
-        _check_names(kind, request, given)
+        if not (waits and jobs.has_idle_worker()):  # else the job itself says so at once
+            _check_names(kind, request, given)
         folder = scratch / secrets.token_hex(8)
         tidy = partial(shutil.rmtree, folder, ignore_errors=True)
         try:
@@ -58,7 +61,7 @@ def routes(jobs: Jobs, scratch: Path) -> APIRouter:
 
     def add(path: str, workflow: Callable[..., Any], kind: Kind, body: Any, tag: str) -> None:
         async def start(request: body, response: Response, wait: Wait = 0) -> Job:
-            ticket = await run_in_threadpool(submit, workflow.__name__, kind, request)
+            ticket = await run_in_threadpool(submit, workflow.__name__, kind, request, wait >= AT_ONCE)
             job = await _after(ticket, wait)
             if wait and job.error:
                 raise failures.FailureError(job.error)

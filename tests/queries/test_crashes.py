@@ -24,16 +24,14 @@ from cellwiring.queries import writing
 
 victim, signal, after = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
 del sys.argv[1:4]
-write, commits = queries.Graph.write, itertools.count(1)
+count, commits = queries.Graph.count_commit, itertools.count(1)
 
-def sabotaged(graph, *statement, **parameters):
-    before = graph.commits
-    rows = write(graph, *statement, **parameters)
-    if graph.commits > before and next(commits) == after:
+def sabotaged(graph, changes):
+    count(graph, changes)
+    if changes and next(commits) == after:
         os.kill(os.getpid() if victim == "client" else queries.PrivateServer().running().pid, signal)
-    return rows
 
-queries.Graph.write, writing.BATCH = sabotaged, 40
+queries.Graph.count_commit, writing.BATCH = sabotaged, 40
 main()
 """
 WIDTH = 30
