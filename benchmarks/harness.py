@@ -1,19 +1,23 @@
 """What every suite uses: the data, the peers, a stopwatch, and the rows of the result table."""
 
 import json
+import os
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import cellwiring.api as cw
 
 PATHS = 20_000
+PROGRAM = Path(sys.executable).with_name("cellwiring")
 
 
 @dataclass(frozen=True)
@@ -48,8 +52,18 @@ def seconds(work: Callable[[], object], *, repeats: int = 5, warm_up: int = 1) -
 
 def command(*arguments: object) -> str:
     """Run `cellwiring` as a user does, and return its output."""
-    program = Path(sys.executable).with_name("cellwiring")
-    return subprocess.run([program, *map(str, arguments)], check=True, capture_output=True, text=True).stdout
+    return subprocess.run([PROGRAM, *map(str, arguments)], check=True, capture_output=True, text=True).stdout
+
+
+@contextmanager
+def new_server(home: Path) -> Iterator[None]:
+    """Use an empty private Neo4j in that folder. It is running, and is stopped afterwards."""
+    with patch.dict(os.environ, CELLWIRING_HOME=str(home)):
+        try:
+            cw.db_start()
+            yield
+        finally:
+            cw.db_stop()
 
 
 @dataclass(frozen=True)
