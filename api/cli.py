@@ -9,6 +9,7 @@ import typer
 
 from cellwiring import api as cw
 from cellwiring.api.commands import command
+from cellwiring.api.exports import export_suffix
 from cellwiring.queries.reporting import log
 
 app = typer.Typer(
@@ -28,7 +29,7 @@ app.command("cnorfeeder-paper")(command(cw.cnorfeeder_paper, table=True))
 app.command("pathlinker")(command(cw.pathlinker))
 app.command("locpl")(command(cw.locpl))
 app.command("extract")(command(cw.extract, table=True))
-app.command("export")(command(cw.export, table=True))
+app.command("export")(command(cw.export, table=True, suffix=lambda given: export_suffix(given["format"])))
 app.command("report")(command(cw.report, did="Wrote "))
 app.command("figure")(command(cw.figure, did="Wrote "))
 app.command("query")(command(cw.query, table=True))

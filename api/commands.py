@@ -28,20 +28,32 @@ _OUTPUT = Annotated[Path | None, typer.Option("-o", "--output", help="Write to t
 
 
 def command(
-    workflow: Callable[..., Any], *, did: str = "", brief: bool = False, table: bool = False
+    workflow: Callable[..., Any],
+    *,
+    did: str = "",
+    brief: bool = False,
+    table: bool = False,
+    suffix: Callable[[dict[str, Any]], str] = lambda _: ".tsv",
 ) -> Callable[..., None]:
-    """`did` goes before a text result, of which `brief` keeps one line. A `table` can go to a file."""
+    """`did` goes before a text result, of which `brief` keeps one line.
+
+    A `table` can go to a file, whose name must end in what `suffix` gives for the options.
+    """
+    opposites = {o.name: pair for o in options_of(workflow) if (pair := (o.help.flags or "").split("/"))[1:]}
 
     def invoke(*, as_json: bool, output: Path | None = None, **options: Any) -> None:
         if options.get("parameters"):
             options["parameters"] = dict(map(_parameter, options["parameters"]))
-        output = output and writable(output)
+        for name, flags in opposites.items():
+            if len(given := set(options[name] or ())) > 1:
+                raise InputError(f"Give either {' or '.join(flags)}; not both.")
+            options[name] = given.pop() if given else None
+        output = output and writable(output, ".json" if as_json else suffix(options))
         result = workflow(**options)
         aligned = output is None and sys.stdout.isatty()
         shown = f"{result}\n" if brief else result
         text = formatting.as_json(result) if as_json else did + formatting.as_text(shown, aligned=aligned)
         if output:
-            writable(output, ".json" if as_json else getattr(result, "suffix", ".tsv"))
             write_whole({output: text.encode()})
         else:
             sys.stdout.write(text)
@@ -66,7 +78,8 @@ def _for_typer(option: Option) -> inspect.Parameter:
         flags = option.help.flags or "--" + option.name.replace("_", "-")
         metavar = {Names: "A,B", Names | None: "A,B", Parameters | None: "NAME=VALUE"}.get(option.type)
         info = typer.Option(*flags.split(), help=option.help.text, metavar=metavar)
-    annotation = Annotated[_TYPED_AS.get(option.type, option.type), info]  # type: ignore[valid-type]
+    kind = list[bool] | None if "/" in (option.help.flags or "") else _TYPED_AS.get(option.type, option.type)
+    annotation = Annotated[kind, info]  # type: ignore[valid-type]
     return inspect.Parameter(option.name, _KEYWORD, default=option.default, annotation=annotation)
 
 

@@ -1,5 +1,6 @@
 """Ranking the paths from receptors to transcriptional regulators."""
 
+import dataclasses
 from pathlib import Path
 from typing import Annotated, Unpack
 
@@ -100,19 +101,21 @@ def reconstruct(
     chosen = select(interactome, scope)
     graph = chosen.graph
     if chosen.interactome.properties.get("costs") and not additive:
-        raise InputError(f"The weights of {interactome!r} were loaded as costs. Pass --additive.")
+        if method == "guided":
+            raise InputError(f"The weights of {interactome!r} are costs, and guided needs probabilities.")
+        rules = dataclasses.replace(rules, additive=True)
     queries.check_name(graph, "run", name, replace=replace)
     choose_from_genes(chosen, genes, genes_file, receptor_list, regulator_list)
     receptors, regulators, absent = _present_ends(chosen)
 
     with progress("Extracting"):
-        wanted = flow is not None or flow_file is not None
-        localization, filtering = _localization(chosen, method, scope.get("localization"), wanted), None
+        network, filtering = chosen.extract(), None
+        asked = any(given is not None for given in (flow, flow_file, scope.get("localization")))
+        localization = _localization(chosen, network, method, scope.get("localization"), asked)
         if method == "locpl":
-            filtering = None if computed_filter else _comppi_interactions(chosen, comppi)
+            filtering = None if computed_filter else _comppi_interactions(chosen, network, comppi)
             chosen.parameters["comppi_filter"] = "computed" if filtering is None else "loaded"
-        network = chosen.extract()
-    with progress("Ranking paths (the first run compiles the search)", k) as show:
+    with progress("Ranking paths", k) as show:
         result = computed(
             engine.reconstruct,
             network,
@@ -148,17 +151,24 @@ def _flow(name: FlowName | None, file: File | None) -> "engine.Flow":
 
 
 def _localization(
-    chosen: Selection, method: Method, name: str | None, wanted: bool
+    chosen: Selection, network: "engine.Interactome", method: Method, name: str | None, asked: bool
 ) -> "engine.Localization | None":
-    """pathlinker takes scores only when asked to, and guided whenever there are some."""
-    if name is None and not wanted:
-        if method == "pathlinker":
-            return None
-        if method == "guided" and not queries.find_or_only(chosen.graph, "localization", None):
-            chosen.notices.append("No localization is loaded, so edges are ranked without it.")
-            return None
+    """Unless asked to, pathlinker takes no scores, and guided only such as the network's proteins have."""
+    if method == "pathlinker" and not asked:
+        return None
+    optional = method == "guided" and not asked
+    if optional and not queries.find_or_only(chosen.graph, "localization", None):
+        chosen.notices.append("No localization is loaded, so edges are ranked without it.")
+        return None
     remedy = "leave out the flow" if method in ("pathlinker", "guided") else "pass --method pathlinker"
-    return queries.extract_localization(chosen.graph, chosen.localization(name, remedy))
+    dataset = chosen.find_localization(name, remedy)
+    scores = queries.extract_localization(chosen.graph, dataset)
+    scores = queries.in_ids_of(chosen.graph, network, dataset, scores, chosen.notices)
+    if optional and not scores.scores_of(network.proteins).any():
+        chosen.notices.append("No protein has a localization score, so edges are ranked without any.")
+        return None
+    chosen.use(dataset)
+    return scores
 
 
 def _present_ends(chosen: Selection) -> tuple[list[str], list[str], list[str]]:
@@ -179,6 +189,10 @@ def _present_ends(chosen: Selection) -> tuple[list[str], list[str], list[str]]:
     return [p for p in receptors if p in known], [p for p in regulators if p in known], lacking
 
 
-def _comppi_interactions(chosen: Selection, name: str | None) -> "engine.Interactome | None":
-    dataset = queries.find_or_only(chosen.graph, "comppi", name)
-    return queries.extract_subgraph(chosen.graph, chosen.use(dataset), queries.Cut()) if dataset else None
+def _comppi_interactions(
+    chosen: Selection, network: "engine.Interactome", name: str | None
+) -> "engine.Interactome | None":
+    if not (dataset := queries.find_or_only(chosen.graph, "comppi", name)):
+        return None
+    edges = queries.extract_subgraph(chosen.graph, chosen.use(dataset), queries.Cut())
+    return queries.in_ids_of(chosen.graph, network, dataset, edges, chosen.notices)

@@ -24,14 +24,14 @@ class ReconstructionRun(Run):
     def content(self) -> str:
         return "{method}, paths {paths:,}, edges {edges:,}, proteins {proteins:,}".format_map(self.summary)
 
-    def top(self, count: int | None) -> pd.DataFrame:
-        """The first rows of `paths`, without reading the rest."""
-        return self._table(queries.reconstructions.PATHS, most=count)
+    def top(self, count: int, *, skip: int = 0) -> pd.DataFrame:
+        """The first rows of `paths`, or those after the first `skip`, without reading the rest."""
+        return queries.reconstructions.read_paths(self._graph, self._entry, range(skip + 1, skip + count + 1))
 
     @cached_property
     def paths(self) -> pd.DataFrame:
         """rank, score, signaling_score, path, compartments, floored, tie_rank and symbols, in rank order."""
-        return self.top(None)
+        return self.top(self.summary["paths"])
 
     @cached_property
     def edges(self) -> pd.DataFrame:
@@ -39,7 +39,7 @@ class ReconstructionRun(Run):
 
         The rank is that of the first path with the edge; for guided, it is the edge's own.
         """
-        return self._table(queries.reconstructions.EDGES)
+        return queries.reconstructions.read_edges(self._graph, self._entry)
 
     @cached_property
     def proteins(self) -> pd.DataFrame:

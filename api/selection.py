@@ -40,12 +40,12 @@ class Selection:
         self.parameters[dataset.kind] = dataset.name
         return dataset
 
-    def localization(self, name: str | None, remedy: str) -> "queries.Entry":
+    def find_localization(self, name: str | None, remedy: str) -> "queries.Entry":
         if not (dataset := queries.find_or_only(self.graph, "localization", name)):
             raise NotFoundError(
                 f"No localization is loaded. Run `cellwiring load localization FILE`, or {remedy}."
             )
-        return self.use(dataset)
+        return dataset
 
     def typed(self, names: list[str]) -> list[str]:
         """The ids of names that the user typed. Each must stand for one protein of the interactome."""
@@ -112,6 +112,8 @@ def select(interactome: str, scope: Scope) -> Selection:
     check_range("--within-hops", scope.get("within_hops"), 1, MAX_HOPS)
     graph = queries.open_graph()
     dataset = queries.find(graph, "interactome", interactome)
+    if dataset.properties.get("costs") and scope.get("min_weight"):
+        raise InputError(f"The weights of {interactome!r} are costs: --min-weight would cut the best edges.")
     cut = queries.Cut(min_weight=scope.get("min_weight") or 0.0)
     selection = Selection(graph, dataset, cut, within_hops=scope.get("within_hops"), parameters=numbers)
     selection.use(dataset)
@@ -170,7 +172,8 @@ def _choose_compartments(selection: Selection, scope: Scope) -> None:
     given, min_score = scope.get("compartments"), scope.get("min_localization")
     if given is None and min_score is None:
         return
-    dataset = selection.localization(scope.get("localization"), "leave out the cut by compartment")
+    dataset = selection.find_localization(scope.get("localization"), "leave out the cut by compartment")
+    selection.use(dataset)
     from cellwiring.engine.localization import parts_of
 
     stored = dataset.properties["compartments"]
@@ -179,7 +182,11 @@ def _choose_compartments(selection: Selection, scope: Scope) -> None:
     if unknown := [name for name in wanted or [""] if name.casefold() not in known]:
         raise NotFoundError(f"There is no compartment {unknown[0]!r}. Choose from {listing(known.values())}.")
     compartments = sorted({part for name in wanted for part in parts_of(known[name.casefold()], stored)})
-    selection.cut = replace(
-        selection.cut, localization=dataset, compartments=compartments, min_score=min_score or 0.0
-    )
+    graph = selection.graph
+    network = queries.extract_subgraph(graph, selection.interactome, queries.Cut())
+    located = queries.extract_localization(graph, dataset)
+    located = queries.in_ids_of(graph, network, dataset, located, selection.notices)
+    best = located.scores_in(network.proteins, compartments).max(axis=1)
+    inside, listed = set(network.proteins[(best > 0) & (best >= (min_score or 0))]), selection.cut.proteins
+    selection.cut = replace(selection.cut, proteins=inside if listed is None else inside.intersection(listed))
     selection.parameters["compartments"] = compartments

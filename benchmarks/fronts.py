@@ -58,7 +58,7 @@ class Cost(NamedTuple):
 
 @contextmanager
 def fronts() -> Iterator[Callable[[Step], dict[str, Cost]]]:
-    """Yields what measures a step in every front that offers it. Python and HTTP have their libraries loaded."""
+    """Yields what measures a step in each front that has it. Python and HTTP start with libraries loaded."""
     with ExitStack() as stack:
         python = stack.enter_context(ProcessPoolExecutor(1, get_context("spawn"), _import_libraries))
         service = stack.enter_context(served("--workers", 1))

@@ -1,4 +1,7 @@
-"""Every command, Python call, route and named query, as steps of one study. `*` in a name is the front's mark."""
+"""Every command, Python call, route and named query, as steps of one study.
+
+Each front puts its own mark for a `*` in a name.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -31,7 +34,7 @@ def _loading(files: Path) -> Iterator[Step]:
     for kind, options in {
         "interactome": {"file": files / "download.txt", "name": "download*"},
         "localization": {"file": files / "localization.txt", "name": "places*"},
-        "comppi": {"file": files / "comppi.txt", "name": "comppi*"},
+        "comppi": {"file": files / "comppi.txt", "name": "comppi", "replace": True},
         "pathway": {"nodes": files / "nodes.txt", "edges": files / "known.txt", "name": "pathway*"},
         "identifiers": {"file": files / "identifiers.txt", "name": "names*"},
         "pin": {"file": files / "pin.txt", "name": "pin*"},

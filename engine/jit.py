@@ -4,6 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
+
+from cellwiring.engine.compiling import on_compile
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -41,3 +44,25 @@ def _part(function: Function, *, inline: bool) -> Function:
 
     compiled.get_call_template = resolve_widened
     return cast(Function, compiled)
+
+
+class _Announcer(event.Listener):
+    """Compiling a kernel compiles its parts on the way. numba compiles in one thread at a time."""
+
+    def __init__(self) -> None:
+        self._names: list[str] = []
+
+    def on_start(self, event: Any) -> None:
+        self._names.append(event.data["dispatcher"].py_func.__name__)
+        self._announce()
+
+    def on_end(self, event: Any) -> None:
+        self._names.pop()
+        self._announce()
+
+    def _announce(self) -> None:
+        if tell := on_compile.get():
+            tell(self._names[-1].lstrip("_") if self._names else None)
+
+
+event.register("numba:compile", _Announcer())  # type: ignore[no-untyped-call]

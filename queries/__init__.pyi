@@ -15,6 +15,7 @@ from .extraction import extract_neighbourhood as extract_neighbourhood
 from .extraction import extract_routes as extract_routes
 from .extraction import extract_subgraph as extract_subgraph
 from .extraction import members as members
+from .identifiers import in_ids_of as in_ids_of
 from .identifiers import namesakes as namesakes
 from .models import store_training as store_training
 from .proteins import extract_ends as extract_ends

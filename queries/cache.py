@@ -27,7 +27,7 @@ from cellwiring.queries.connection import Graph
 Content = TypeVar("Content")
 
 _POLL = 0.002
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise this when a cached class changes, as a server can outlive an upgrade."""
 _INTEGER_BYTES = {0xC8: 1, 0xC9: 2, 0xCA: 4, 0xCB: 8}
 """PackStream's markers for integers that do not fit in the marker itself."""
@@ -80,7 +80,7 @@ def discounting_own_commits(graph: Graph) -> Iterator[None]:
 
 
 def _settled_epoch(graph: Graph, folder: Path) -> int | None:
-    """Another writer's commits are accounted for when it ends, so wait as long as an extraction might take."""
+    """A writer's commits are accounted for when it ends, so others wait as long as an extraction might."""
     if extend := _extend_epoch.get():
         extend()
     with suppress(OSError), ExitStack() as held:  # a time-out is an OSError

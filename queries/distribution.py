@@ -4,9 +4,9 @@ import os
 import re
 import shutil
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import resources
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,7 +58,10 @@ def fetch(jars: list[Jar], repository: str, folder: Path) -> list[Path]:
             url, downloader = f"{repository.rstrip('/')}/{jar.path}", pooch.HTTPDownloader(timeout=60)
             pooch.retrieve(url, f"sha256:{jar.sha256}", place(jar).name, folder, downloader=downloader)
         except requests.RequestException as error:
-            cause = type(error).__name__ if error.response is None else f"HTTP {error.response.status_code}"
+            cause = type(error).__name__
+            if error.response is not None:
+                cause = f"HTTP {error.response.status_code}"
+                error.response.close()
             raise _not_fetched(jar, f"the Maven repository did not deliver it ({cause})") from error
         except ValueError as error:
             raise _not_fetched(jar, "the download does not have the pinned SHA-256 sum") from error
@@ -71,8 +74,11 @@ def fetch(jars: list[Jar], repository: str, folder: Path) -> list[Path]:
             pooch.get_logger().setLevel("WARNING")
             total, done = sum(jar.size for jar in wanted), 0
             doing = f"Fetching Neo4j {NEO4J_VERSION} ({total / 1e6:.0f} MB, once)"
-            with progress(doing, total) as show, ThreadPoolExecutor(8) as pool:
-                for size in pool.map(download, wanted):
+            for leftover in folder.glob("tmp*"):  # pooch's drafts, from a download that was killed
+                leftover.unlink()
+            # Unlike an executor, this pool lets Ctrl-C end the command while a download hangs.
+            with progress(doing, total) as show, ThreadPool(8) as pool:
+                for size in pool.imap_unordered(download, wanted):
                     show(done := done + size)
     return [place(jar) for jar in jars]
 

@@ -57,12 +57,6 @@ WHERE EXISTS { (protein)-[edge:INTERACTS]-() WHERE [edge.dataset] = [$dataset] }
 RETURN collect(id) AS ids, collect(id(protein)) AS nodes
 """
 
-LOCALIZED = """
-MATCH (protein)-[located:LOCATED_IN {dataset: $dataset}]->(compartment)
-WHERE compartment.name IN $compartments AND located.score > 0 AND located.score >= $min_score
-RETURN collect(DISTINCT id(protein)) AS nodes
-"""
-
 
 @dataclass(frozen=True)
 class Cut:
@@ -70,10 +64,6 @@ class Cut:
 
     min_weight: float = 0.0
     proteins: Collection[str] | None = None
-    localization: Entry | None = None
-    """If given, keep proteins whose score in one of `compartments` is above 0 and at least `min_score`."""
-    compartments: Collection[str] = ()
-    min_score: float = 0.0
 
 
 def members(graph: Graph, interactome: Entry, ids: Iterable[str]) -> dict[str, int]:
@@ -125,20 +115,13 @@ def extract_routes(
     kept = replace(network, tail=tail, head=head, directed=~(forwards & backwards)).keeping(
         forwards | backwards
     )
-    return Interactome.among(
-        kept.proteins, kept.tail, kept.head, kept.weight, kept.directed, kept.evidence, kept.publications
-    )
+    columns = kept.tail, kept.head, kept.weight, kept.directed, kept.evidence, kept.publications
+    return Interactome.among(kept.proteins, *columns, costs=kept.costs)
 
 
 def _allowed(graph: Graph, interactome: Entry, cut: Cut) -> set[int] | None:
     """The nodes that the cut lets through, or None for all."""
-    allowed = None if cut.proteins is None else set(members(graph, interactome, cut.proteins).values())
-    if cut.localization is not None:
-        where = {"compartments": list(cut.compartments), "min_score": cut.min_score}
-        localized = set(graph.read(LOCALIZED, dataset=cut.localization.id, **where)[0]["nodes"])
-        check_current(graph, cut.localization)
-        allowed = localized if allowed is None else allowed & localized
-    return allowed
+    return None if cut.proteins is None else set(members(graph, interactome, cut.proteins).values())
 
 
 def _hops(
@@ -181,7 +164,8 @@ def _edges(
     weight, directed = np.array(row["weight"], np.float64), _directions(interactome, row)
     _check_weights(interactome, weight, ids[order], tail, head)
     lists = (row["evidence"], row["publications"] if any(row["publications"]) else None) if evidence else ()
-    network = Interactome.among(ids[order], tail, head, weight, directed, *lists)
+    costs = bool(interactome.properties.get("costs"))
+    network = Interactome.among(ids[order], tail, head, weight, directed, *lists, costs=costs)
     return network, nodes[order].tolist()
 
 

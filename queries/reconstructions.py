@@ -1,9 +1,16 @@
 """Writing ranked paths back to the graph, and reading them again."""
 
-import numpy as np
+from itertools import pairwise
+from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from cellwiring.engine.arrays import Offsets
 from cellwiring.engine.paths.results import Reconstruction
-from cellwiring.queries.connection import Row
+from cellwiring.queries.catalogue import Entry, check_current
+from cellwiring.queries.connection import Graph, Row
+from cellwiring.queries.tables import typed
 from cellwiring.queries.writing import BATCH, OWNER, Draft
 
 STORE_PATHS = (
@@ -47,23 +54,37 @@ CREATE (owner)-[:RANKS {rank: $rank[i], paths: $paths[i]}]->(protein)
 )
 
 PATHS = """
-MATCH (:Cellwiring {id: $run})-[:FOUND]->(path:Path) WHERE $most IS NULL OR path.rank <= $most
-CALL (path) {
+// In columns, with the steps grouped by their few distinct compartments: a row for each path is far slower.
+MATCH (:Cellwiring {id: $run})-[:FOUND]->(path:Path) WHERE $first <= path.rank <= $last
+WITH path ORDER BY path.rank
+WITH collect(path) AS paths
+CALL (paths) {
+  UNWIND range(0, size(paths) - 1) AS i
+  WITH i, paths[i] AS path
   MATCH (path)-[step:STEP]->(protein)
-  WITH step, protein ORDER BY step.position
-  RETURN collect(protein.id) AS proteins, collect(step.compartments) AS compartments,
-         collect(coalesce(protein.symbol, protein.id)) AS symbols
+  WITH step.compartments AS compartments,
+       [collect(i), collect(coalesce(toIntegerOrNull(step.position), 0)), collect(id(protein))] AS columns
+  RETURN collect([compartments, columns]) AS steps
 }
-RETURN path.rank AS rank, path.score AS score, path.signaling_score AS signaling_score, proteins AS path,
-       compartments, path.floored AS floored, path.tie_rank AS tie_rank, symbols
-ORDER BY rank
+RETURN [path IN paths | path.rank] AS rank, [path IN paths | path.score] AS score,
+       [path IN paths | path.signaling_score] AS signaling_score, [path IN paths | path.floored] AS floored,
+       [path IN paths | path.tie_rank] AS tie_rank, steps
+"""
+
+NAMES = """
+UNWIND $nodes AS node
+OPTIONAL MATCH (protein) WHERE id(protein) = node
+RETURN collect([protein.id, coalesce(protein.symbol, protein.id)]) AS names
 """
 
 EDGES = """
 MATCH (tail)-[edge:RANKED {run: $run}]->(head)
-RETURN tail.id AS tail, head.id AS head, edge.rank AS rank, edge.paths AS paths, edge.weight AS weight,
-       edge.score AS score, tail.symbol AS tail_symbol, head.symbol AS head_symbol
-ORDER BY rank, tail, head
+WITH edge ORDER BY edge.rank, tail.id, head.id
+WITH collect(edge) AS edges
+RETURN [e IN edges | startNode(e).id] AS tail, [e IN edges | endNode(e).id] AS head,
+       [e IN edges | e.rank] AS rank, [e IN edges | e.paths] AS paths, [e IN edges | e.weight] AS weight,
+       [e IN edges | e.score] AS score,
+       [e IN edges | startNode(e).symbol] AS tail_symbol, [e IN edges | endNode(e).symbol] AS head_symbol
 """
 
 DIRECT = """
@@ -127,3 +148,31 @@ def store_reconstruction(draft: Draft, result: Reconstruction) -> None:
         flow_start=result.flow.start,
         flow_end=result.flow.end,
     )
+
+
+def read_edges(graph: Graph, run: Entry) -> pd.DataFrame:
+    (columns,) = graph.read(EDGES, run=run.id)
+    check_current(graph, run)
+    return typed(pd.DataFrame(columns, dtype=object))
+
+
+def read_paths(graph: Graph, run: Entry, ranks: range) -> pd.DataFrame:
+    (row,) = graph.read(PATHS, run=run.id, first=ranks.start, last=ranks.stop - 1)
+    groups, count = row.pop("steps"), len(row["rank"])
+    path, position, node = np.hstack([np.empty((3, 0), np.int64), *(columns for _, columns in groups)])
+    group = np.repeat(np.arange(len(groups)), [len(columns[0]) for _, columns in groups])
+    order, (nodes, protein) = np.lexsort([position, path]), np.unique(node, return_inverse=True)
+    names = graph.read(NAMES, nodes=nodes.tolist())[0]["names"]
+    check_current(graph, run)
+
+    def by_path(values: list[Any], index: Offsets) -> list[list[Any]]:
+        """Each path's `values`, given each step's `index` of them. A step without a value is passed over."""
+        chosen = np.fromiter(values, object, len(values))[index[order]]
+        known = pd.notna(chosen)
+        steps, offsets = chosen[known].tolist(), np.searchsorted(path[order][known], np.arange(count + 1))
+        return [steps[start:stop] for start, stop in pairwise(offsets.tolist())]
+
+    row["path"], row["symbols"] = (by_path([pair[part] for pair in names], protein) for part in range(2))
+    row["compartments"] = by_path([compartments for compartments, _ in groups], group)
+    order_of_columns = "rank score signaling_score path compartments floored tie_rank symbols"
+    return typed(pd.DataFrame(row, columns=order_of_columns.split(), dtype=object))

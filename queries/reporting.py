@@ -3,10 +3,14 @@
 import logging
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from typing import Protocol
+
+from cellwiring.engine.compiling import on_compile
 
 log = logging.getLogger("cellwiring")
 
@@ -28,17 +32,36 @@ def publishing() -> None:
         watching.publishing()
 
 
+Show = Callable[[str, int], None]
+"""Takes what is being done, and how much of it is."""
+
+
 @contextmanager
 def progress(doing: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
     """Show that a step is under way. The function that this yields takes how much of `total` is done."""
-    if watching := watcher.get():
-        watching.step(doing, 0, total)
-        yield lambda done: watching.step(doing, done, total)
-        return
-    if not (sys.stderr and sys.stderr.isatty()):
-        with _logged(doing, total) as show:
-            yield show
-        return
+    display = _watched if watcher.get() else _drawn if sys.stderr and sys.stderr.isatty() else _logged
+    with display(doing, total) as show:
+
+        def compiling(function: str | None) -> None:
+            show(doing if function is None else f"Compiling for this machine, once: {function}", 0)
+
+        token = on_compile.set(compiling)
+        try:
+            yield partial(show, doing)
+        finally:
+            on_compile.reset(token)
+
+
+@contextmanager
+def _watched(doing: str, total: int | None) -> Iterator[Show]:
+    watching = watcher.get()
+    assert watching is not None
+    watching.step(doing, 0, total)
+    yield lambda doing, done: watching.step(doing, done, total)
+
+
+@contextmanager
+def _drawn(doing: str, total: int | None) -> Iterator[Show]:
     from rich import progress as bars
     from rich.console import Console
 
@@ -50,22 +73,24 @@ def progress(doing: str, total: int | None = None) -> Iterator[Callable[[int], N
     )
     with bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(doing, total=total)
-        yield lambda done: bar.update(task, completed=done)
+        yield lambda doing, done: bar.update(task, description=doing, completed=done)
 
 
 @contextmanager
-def _logged(doing: str, total: int | None) -> Iterator[Callable[[int], None]]:
+def _logged(doing: str, total: int | None) -> Iterator[Show]:
     """Log a line once a step has taken a second, and then at doubling intervals."""
-    finished, done = threading.Event(), [0]
+    finished, start, state = threading.Event(), time.monotonic(), [(doing, 0)]
 
     def watch() -> None:
         pause = 1.0
         while not finished.wait(pause):
-            log.info("%s ...%s", doing, f" {done[0] / total:.0%}" if total else "")
+            doing, done = state[0]
+            share = f"{done / total:.0%}, " if total and done else ""
+            log.info("%s ... %s%.0f s", doing, share, time.monotonic() - start)
             pause *= 2
 
     threading.Thread(target=watch, daemon=True).start()
     try:
-        yield lambda count: done.__setitem__(0, count)
+        yield lambda doing, done: state.__setitem__(0, (doing, done))
     finally:
         finished.set()

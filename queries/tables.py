@@ -37,8 +37,12 @@ def table(graph: Graph, statement: str, parameters: Mapping[str, Any]) -> pd.Dat
 
 
 def as_frame(keys: list[str], values: list[list[Any]]) -> pd.DataFrame:
-    frame = pd.DataFrame(values, columns=keys, dtype=object)
-    for key in keys:
+    return typed(pd.DataFrame(values, columns=keys, dtype=object))
+
+
+def typed(frame: pd.DataFrame) -> pd.DataFrame:
+    """Give columns of Python objects the types that hold them unchanged."""
+    for key in frame:
         kinds = set(map(type, frame[key]))
         if int not in kinds or len(kinds) == 1:  # pandas would turn integers beside nulls into floats
             frame[key] = frame[key].infer_objects()

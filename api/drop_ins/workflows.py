@@ -128,7 +128,7 @@ def _search(
                 f"The network ({listing(edges.proteins, 2)}) has none of the {role} "
                 f"({listing(sorted(ids), 5)}). Check that both files use the same kind of id."
             )
-    with progress("Ranking paths (the first run compiles the search)", k) as show:
+    with progress("Ranking paths", k) as show:
         result = engine.reconstruct(
             edges, ends.receptors, ends.regulators, k=k, method=method, rules=rules, on_progress=show, **data
         )

@@ -117,7 +117,7 @@ def get_table(name: str, table: str, paging: Paged) -> Any:
     if table not in run.TABLES:
         raise NotFoundError(f"The run {name!r} has no table {table!r}. Choose {listing(run.TABLES, 50)}.")
     if table == "paths" and isinstance(run, cw.ReconstructionRun):
-        return paging.of_table(run.top(paging.window().stop))
+        return paging.of_window(as_data(run.top(len(paging.window()), skip=paging.offset)))
     return paging.of_table(getattr(run, table))
 
 

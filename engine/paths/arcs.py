@@ -5,7 +5,7 @@ how much worse the best walk through it is than the best walk from its state. Wa
 these values bound those of simple paths from below, and equal them wherever the best walk is simple.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -135,9 +135,9 @@ def measure_remaining(
     (_, into, numbers), distance = routes.layout, remaining.distance
     source, sink, size = len(distance) - 2, len(distance) - 1, 0
     distance[sink].cost, distance[sink].settled = 0.0, True
-    for u in range(source):
-        if routes.targets[u] and _relax(cell, remaining, u, sink, 0.0):
-            size = _queue(distance, entries, heap, size, u)
+    for target in range(source):
+        if routes.targets[target] and _relax(cell, remaining, target, sink, 0.0):
+            size = _queue(distance, entries, heap, size, target)
     while size:
         nearest, size = pop(entries, heap, size)
         v = nearest.slot
@@ -147,7 +147,8 @@ def measure_remaining(
         if routes.sources[v]:
             _relax(cell, remaining, source, v, 0.0)
         for edge in _span(into, v):
-            u, cost = np.uint32(into.other[edge]), into.cost[edge]
+            u: Any = np.uint32(into.other[edge])
+            cost = into.cost[edge]
             if nearest.cost + cost > distance[u].cost + TIE:  # most edges, so they are turned away first
                 continue
             if routes.usable[numbers[edge]] and _relax(cell, remaining, u, v, cost):

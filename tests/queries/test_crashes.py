@@ -67,6 +67,7 @@ def assert_whole_and_clean(file):
         ("client", signal.SIGKILL, 3, "delete", "new"),
         ("client", signal.SIGINT, 2, "replace", "old"),
         ("server", signal.SIGKILL, 3, "load", "old"),
+        ("server", signal.SIGKILL, 2, "replace", "old"),
         ("server", signal.SIGKILL, 5, "replace", "new"),
         ("server", signal.SIGKILL, 3, "write back", "old"),
         ("server", signal.SIGKILL, 3, "delete", "new"),

@@ -156,7 +156,8 @@ def test_our_own_writes_keep_the_cache_and_all_others_end_it(graph, file):
     write()
     assert whole() is kept
     with queries.new_entry(graph, "pkn", "interrupted by an edit", {}, replace=False):
-        cw.query("MATCH ()-[e:INTERACTS]->() SET e.weight = 0.5")
+        assert whole() is kept  # the writer itself is served too
+        cellwiring("query", "MATCH ()-[e:INTERACTS]->() SET e.weight = 0.5")
     assert whole().weight.tolist() == [0.5, 0.5]
     cw.delete("net")
     assert not list(graph.address.cache.glob(f"{dataset.id}*"))

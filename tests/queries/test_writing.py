@@ -8,6 +8,7 @@ import pytest
 
 import cellwiring.api as cw
 from cellwiring import queries
+from cellwiring.queries import writing
 from tests.engine.paths.twin import interactome
 from tests.support import link, paths, snapshot, values
 
@@ -65,8 +66,10 @@ def test_deleting_everything_leaves_only_the_users_own_nodes(graph):
     assert snapshot() == before
 
 
+@pytest.mark.parametrize("batch", [1, writing.BATCH])
 @pytest.mark.parametrize("failure", [KeyboardInterrupt, cw.DatabaseError])
-def test_a_failed_replacement_is_never_seen_and_leaves_no_trace(graph, file, failure):
+def test_a_failed_replacement_is_never_seen_and_leaves_no_trace(graph, file, monkeypatch, failure, batch):
+    monkeypatch.setattr(writing, "BATCH", batch)
     old = cw.load_interactome(file(OLD), name="net")
     before = snapshot()
     with pytest.raises(failure), queries.new_entry(graph, "interactome", "net", {}, replace=True) as draft:
@@ -82,16 +85,24 @@ def test_the_next_writer_clears_what_a_killed_one_left(graph, file):
     script = """
 import os
 from cellwiring import engine, queries
+queries.writing.BATCH = 1
 with queries.new_entry(queries.open_graph(), "interactome", "net", {}, replace=False) as draft:
-    queries.store_interactome(draft, engine.Interactome.of(["X"], ["Y"], 0.5, True))
+    queries.store_interactome(draft, engine.Interactome.of(["X", "Y"], ["Y", "Z"], 0.5, True))
     os._exit(9)
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 9
-    assert values("MATCH ()-[edge:INTERACTS]->() RETURN count(edge)") == [1]
+    assert values("MATCH ()-[edge:INTERACTS]->() RETURN count(edge)") == [2]
     assert cw.list_stored().empty
     cw.load_interactome(file(OLD), name="net")
     cw.delete("net")
     assert not snapshot()
+
+
+def test_a_small_run_takes_one_commit(graph, file):
+    cw.load_interactome(file(OLD), name="net")
+    before = graph.commits
+    link()
+    assert graph.commits == before + 1
 
 
 def test_of_simultaneous_loads_under_one_name_one_wins(graph, file):
