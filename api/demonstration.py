@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from importlib import resources
 from typing import TYPE_CHECKING, Any
 
-from cellwiring.api import loading
+from cellwiring.api import accounts, loading
 from cellwiring.api.catalogue import query
 from cellwiring.api.formatting import as_columns
 from cellwiring.api.reconstruction import reconstruct
@@ -61,7 +61,7 @@ class Demo:
 
 def demo() -> Demo:
     """Load an illustrative example, rank its paths, train its model, and read both back by Cypher."""
-    marked = loading.illustrative.set(True)
+    marked = accounts.illustrative.set(True)
     try:
         with resources.as_file(resources.files("cellwiring.api")) as package:
             example = package / "example"
@@ -73,7 +73,7 @@ def demo() -> Demo:
             loading.load_pkn(example / "pkn.sif", name=NAME, replace=True)
             loading.load_experiment(example / "experiment.csv", name=NAME, replace=True)
     finally:
-        loading.illustrative.reset(marked)
+        accounts.illustrative.reset(marked)
     paths = reconstruct(
         interactome=NAME,
         pathway=NAME,
