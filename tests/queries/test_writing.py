@@ -85,7 +85,8 @@ def test_the_next_writer_clears_what_a_killed_one_left(graph, file):
     script = """
 import os
 from cellwiring import engine, queries
-queries.writing.BATCH = 1
+from cellwiring.queries import writing
+writing.BATCH = 1
 with queries.new_entry(queries.open_graph(), "interactome", "net", {}, replace=False) as draft:
     queries.store_interactome(draft, engine.Interactome.of(["X", "Y"], ["Y", "Z"], 0.5, True))
     os._exit(9)
