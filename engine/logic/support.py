@@ -1,8 +1,9 @@
 """What physical interactions say about a link that the PKN lacks."""
 
 import math
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -63,7 +64,7 @@ class PinWeights:
 
     def __init__(self, pin: Physical, pkn: LogicNetwork, kept: Set[str], experiment: Experiment) -> None:
         """`kept` are the species that survive compression."""
-        self.distance = species_distances(pin.network, pin.of_species(pkn))
+        self.distances_from = species_distances(pin.network, pin.of_species(pkn))
         readouts, targets, sources = set(experiment.readouts), pkn.targets(), pkn.sources()
         self._after = {
             name: sorted(distances([name], targets, experiment.cues | (kept - readouts))) for name in kept
@@ -76,15 +77,15 @@ class PinWeights:
 
     def factor(self, gate: Gate) -> float:
         """Infinite if no pair is connected. An AND is as far from its target as its farthest input."""
-        lengths = (max(self.distance[x][y] for x in sources) for sources, y in self.pairs(gate))
+        lengths = (max(self.distances_from(x)[y] for x in sources) for sources, y in self.pairs(gate))
         closeness = math.fsum(1 / length for length in lengths if length > 0)
         return 1 + 1 / closeness if closeness else math.inf
 
 
 def species_distances(
     network: "engine.Interactome", proteins: Mapping[str, Set[str]]
-) -> dict[str, dict[str, float]]:
-    """The least sum of -ln weight from each species to each other, through proteins of no species.
+) -> Callable[[str], dict[str, float]]:
+    """For a species, the least sum of -ln weight to each other one, through proteins of no species.
 
     It is 0 between species that share a protein, and infinite without a path.
     """
@@ -94,18 +95,22 @@ def species_distances(
     network = network.both_directions()
     with np.errstate(divide="ignore"):
         lengths = np.maximum(-np.log(network.weight), SHORTEST_EDGE)
-    own = {name: network.flags(ids) for name, ids in proteins.items()}
-    unmapped = ~np.any(list(own.values()), axis=0)
-    size = len(network.proteins)
-    distance = {}
-    for source, starts in own.items():
+    number = {protein: place for place, protein in enumerate(network.proteins.tolist())}
+    own = {name: np.array([number[p] for p in ids if p in number], np.int64) for name, ids in proteins.items()}
+    # A path may start at a species' protein but not cross one, so its edges leave from a copy that none enter.
+    size, leaving = len(number), np.arange(len(number))
+    leaving[np.concatenate(list(own.values()))] += size
+    edges = csr_array((lengths, (leaving[network.tail], network.head)), (2 * size, 2 * size))
+
+    @cache
+    def distances_from(source: str) -> dict[str, float]:
         reached = np.full(size, np.inf)
-        if starts.any():
-            usable = (unmapped | starts)[network.tail]
-            edges = csr_array((lengths[usable], (network.tail[usable], network.head[usable])), (size, size))
-            reached = dijkstra(edges, indices=np.flatnonzero(starts), min_only=True)
-        distance[source] = {name: float(reached[ends].min(initial=np.inf)) for name, ends in own.items()}
-    return distance
+        if len(own[source]):
+            reached = dijkstra(edges, indices=leaving[own[source]], min_only=True)
+            reached[own[source]] = 0
+        return {name: float(reached[ends].min(initial=np.inf)) for name, ends in own.items()}
+
+    return distances_from
 
 
 def mechanisms(

@@ -67,7 +67,7 @@ def test_distances_agree_with_networkx(apid, weights):
         starts, ends = (apid.proteins[name] & whole.nodes for name in (source, target))
         allowed = nx.restricted_view(whole, mapped - starts - ends, [])
         lengths = [nx.bidirectional_dijkstra(allowed, *pair)[0] for pair in product(starts, ends)]
-        assert weights.distance[source][target] == pytest.approx(min(lengths))
+        assert weights.distances_from(source)[target] == pytest.approx(min(lengths))
 
 
 def test_b18_evidence_shortens_a_path_and_no_path_bans_a_link():
@@ -85,7 +85,7 @@ def test_b18_evidence_shortens_a_path_and_no_path_bans_a_link():
 
 def test_no_path_runs_through_another_species():
     physical = pin([("a", "b", 9), ("b", "c", 9)], {name: {name} for name in "abc"})
-    assert species_distances(physical.network, physical.proteins)["a"]["c"] == math.inf
+    assert species_distances(physical.network, physical.proteins)("a")["c"] == math.inf
 
 
 def test_localization_rules_out_a_mechanism():
