@@ -84,5 +84,7 @@ def main() -> None:
         app(prog_name="cellwiring")
     except cw.CellwiringError as error:
         sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: there is not enough memory for this. Ask for less, or cut the network down.")
     except OSError as error:
         sys.exit(f"Error: {error.filename or 'cannot write the result'}: {error.strerror}.")

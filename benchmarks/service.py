@@ -26,19 +26,25 @@ CTNNB1 = "P35222"
 def run(bench: Bench) -> Iterator[Figure]:
     bench.load_wnt()
     with served("--workers", 1) as service:
-        yield reconstruction(bench, service)
+        yield from reconstruction(bench, service)
         prepare(bench)
         yield from (named_query(service, recipe) for recipe in RECIPES.values())
         yield crowd(service)
     yield batch(bench)
 
 
-def reconstruction(bench: Bench, service: Service) -> Figure:
+def reconstruction(bench: Bench, service: Service) -> Iterator[Figure]:
     peer, names = bench.peer("igraph_yen", bench.human, bench.wnt, 100), (f"http-{n}" for n in count())
     asked = {**WNT, "k": 100, "method": "pathlinker"}
-    ours = seconds(lambda: service.finish("/reconstructions", json={"name": next(names), **asked}), warm_up=3)
+
+    def ask() -> None:
+        service.finish("/reconstructions", json={"name": next(names), **asked})
+
+    early, ours = seconds(ask, warm_up=3), seconds(ask, repeats=21, warm_up=200)
     assert math.isclose(cw.run("http-0").paths["score"].iloc[-1], peer["last_score"])
-    return faster("Reconstruction over HTTP, k = 100, stored", ours, "igraph's search", peer["seconds"], 10)
+    work, theirs = "Reconstruction over HTTP, k = 100, stored", ("igraph's search", peer["seconds"])
+    yield faster(f"{work}, after 3 requests", early, *theirs, 10)
+    yield faster(f"{work}, after 200", ours, *theirs, 10)
 
 
 def prepare(bench: Bench) -> None:

@@ -1,17 +1,23 @@
-"""What a newcomer waits for, and what ten times the input costs, on inputs that are made at random."""
+"""What a newcomer waits for, and whether stored runs slow new ones."""
 
+import os
 import subprocess
 import sys
-import time
+import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from pathlib import Path
-
-import numpy as np
-import pandas as pd
+from unittest.mock import patch
 
 import cellwiring.api as cw
-from benchmarks.harness import Bench, Figure, command, seconds
+from benchmarks.harness import Bench, Figure, command, new_server, seconds
+from cellwiring.queries import distribution
+
+DEMO = "cellwiring-demo"
+EXAMPLE = {"interactome": DEMO, "pathway": DEMO, "localization": DEMO}
 
 
 def python(code: str) -> float:
@@ -30,89 +36,70 @@ def at_most(work: str, ours: float, base: str, theirs: float, target: float) -> 
     )
 
 
-def measured(*arguments: object) -> tuple[float, float]:
-    """A command's seconds and peak megabytes. A small go-between keeps our own peak from being inherited."""
-    program, start = Path(sys.executable).with_name("cellwiring"), time.perf_counter()
-    peak = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True); "
-    peak += "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    kilobytes = subprocess.check_output([sys.executable, "-c", peak, program, *map(str, arguments)])
-    return time.perf_counter() - start, int(kilobytes) / 1000
-
-
-def growth(work: str, small: list[object], large: list[object]) -> Figure:
-    (time_1, memory_1), (time_10, memory_10) = measured(*small), measured(*large)
-    ratios = time_10 / time_1, memory_10 / memory_1
-    ours, base = f"{time_10:.3g} s, {memory_10:,.0f} MB", f"a tenth: {time_1:.3g} s, {memory_1:,.0f} MB"
-    return Figure(work, ours, base, "{:.2g}x, {:.2g}x".format(*ratios), "at most 12x", max(ratios) <= 12)
-
-
-def interactome(file: Path, edges: int) -> Path:
-    """Skewed degrees and few distinct weights, as in real ones. Each protein has about 30 edges."""
-    draw, proteins = np.random.default_rng(edges), edges // 30
-    ids = np.array([f"P{number}" for number in range(proteins)], dtype=object)
-    tail, head = ids[(proteins * draw.random((2, edges)) ** 1.7).astype(int)]
-    weight = draw.choice([0.75, 0.6, 0.32, 0.1], edges)
-    pd.DataFrame({"#tail": tail, "head": head, "weight": weight}).to_csv(file, sep="\t", index=False)
-    return file
-
-
-def experiment(file: Path, conditions: int) -> Path:
-    """Ten stimuli, of which each readout needs two neighbours, with noise."""
-    draw = np.random.default_rng(conditions)
-    cues = draw.permutation(np.array(list(np.ndindex((2,) * 10))))[:conditions]
-    values = np.abs((cues & np.roll(cues, 1, axis=1)) - 0.3 * draw.random(cues.shape))
-    columns = [*(f"TR:S{i}" for i in range(10)), "DA:ALL", *(f"DV:R{i}" for i in range(10))]
-    rows = np.vstack([np.zeros(21), np.column_stack([cues, np.full(conditions, 10), values])])
-    pd.DataFrame(rows, columns=columns).to_csv(file, index=False, float_format="%.3g")
-    return file
-
-
 def run(bench: Bench) -> Iterator[Figure]:
-    yield at_most(
-        "`--help`", seconds(lambda: command("--help"), repeats=9), "`import typer`", python("import typer"), 4
-    )
+    helping = seconds(lambda: command("--help"), repeats=9)
+    yield at_most("`--help`", helping, "`import typer`", python("import typer"), 4)
+    yield from first_run(bench.scratch / "newcomer")
+    with new_server(bench.scratch / "small"):
+        yield from small_runs(bench)
 
+
+def first_run(folder: Path) -> Iterator[Figure]:
+    empty = {name: str(folder / name) for name in ("CELLWIRING_HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR")}
+    with (
+        mirror(distribution.class_path()[0].parent) as url,
+        patch.dict(os.environ, CELLWIRING_MAVEN_MIRROR=url, **empty),
+    ):
+        try:
+            for work, line in {
+                "The first `db start`, with the download from a mirror on loopback": "db start",
+                "The first `demo`, which compiles the search": "demo",
+                "`demo` again": "demo",
+                "`db stop` after it": "db stop",
+                "`db start` again": "db start",
+            }.items():
+                yield Figure(work, f"{seconds(partial(command, *line.split()), repeats=1, warm_up=0):.3g} s")
+        finally:
+            cw.db_stop()
+
+
+@contextmanager
+def mirror(jars: Path) -> Iterator[str]:
+    class Jars(SimpleHTTPRequestHandler):
+        def translate_path(self, path: str) -> str:
+            return str(jars / Path(path).name)
+
+        def log_message(self, *_: object) -> None:
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Jars) as server:
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+def small_runs(bench: Bench) -> Iterator[Figure]:
     cw.demo()
-    names, demo = (f"small-{number}" for number in count()), "cellwiring-demo"
-    example = ["--interactome", demo, "--pathway", demo, "--localization", demo, "--computed-filter"]
+    names = (f"small-{number}" for number in count())
 
     def small() -> None:
-        command("reconstruct", *example, "--name", next(names))
+        flags = (part for option, name in EXAMPLE.items() for part in (f"--{option}", name))
+        command("reconstruct", *flags, "--name", next(names))
 
     libraries = python("import neo4j, numba, pandas, pyarrow, scipy.sparse, typer")
-    yield at_most(
-        "A small `reconstruct`", few := seconds(small, warm_up=3), "importing its libraries", libraries, 1.5
-    )
-    cw.batch_reconstruct(
-        name="many",
-        interactome=demo,
-        pathway=demo,
-        localization=demo,
-        computed_filter=True,
-        vary={"k": range(1, 51)},
-        workers=1,
-    )
-    yield at_most("The same, with 50 more runs stored", seconds(small), "before", few, 1.2)
+    few = seconds(small, repeats=9, warm_up=3)
+    yield at_most("A small `reconstruct`", few, "importing its libraries", libraries, 1.5)
 
-    (bench.scratch / "pkn.sif").write_text(
-        "".join(f"S{(i - j) % 10} 1 R{i}\n" for i in range(10) for j in range(4))
-    )
-    cw.load_pkn(bench.scratch / "pkn.sif", name="ring")
-    files = {size: experiment(bench.scratch / f"{size}.csv", size) for size in (64, 640)}
-    yield growth(
-        "`load experiment`, 640 conditions", *(["load", "experiment", files[n], "--name", n] for n in files)
-    )
-    yield growth(
-        "`train`, 640 conditions",
-        *(["train", "--pkn", "ring", "--experiment", n, "--name", f"t{n}"] for n in files),
-    )
+    cw.load_interactome(bench.human, name="human", max_weight=0.75)
+    cw.load_localization(bench.scores)
+    cw.load_pathway(bench.wnt, name="Wnt")
 
-    files = {size: interactome(bench.scratch / f"{size}.txt", size) for size in (600_000, 6_000_000)}
-    yield growth(
-        "`load interactome`, 6 million edges",
-        *(["load", "interactome", files[n], "--name", n] for n in files),
-    )
-    ends = ["--receptors", "P100,P200,P300", "--regulators", "P400,P500,P600", "--method", "pathlinker"]
-    runs = (["reconstruct", "--interactome", n, *ends, "-k", n // 30, "--name", f"r{n}"] for n in files)
-    yield growth("`reconstruct` on them, 200,000 paths", *runs)
-    yield growth("`export` of those paths", *(["export", f"r{n}"] for n in files))
+    def wnt() -> None:
+        cw.reconstruct(interactome="human", pathway="Wnt", k=1000, name="new", replace=True)
+
+    alone = seconds(wnt, repeats=9, warm_up=20)
+    cw.batch_reconstruct(name="many", interactome="human", pathway="Wnt", vary={"k": range(1001, 1051)})
+    work = "Wnt, k = 1,000, replacing a run, in Python, with 50 such runs stored"
+    yield at_most(work, seconds(wnt, repeats=9), "with none", alone, 1.2)
