@@ -17,12 +17,12 @@ from .extraction import extract_subgraph as extract_subgraph
 from .extraction import members as members
 from .identifiers import in_ids_of as in_ids_of
 from .identifiers import namesakes as namesakes
+from .interactions import store_interactome as store_interactome
+from .localizations import extract_localization as extract_localization
+from .localizations import store_localization as store_localization
 from .models import store_training as store_training
-from .proteins import extract_ends as extract_ends
-from .proteins import extract_localization as extract_localization
-from .proteins import store_interactome as store_interactome
-from .proteins import store_localization as store_localization
-from .proteins import store_pathway as store_pathway
+from .pathways import extract_ends as extract_ends
+from .pathways import store_pathway as store_pathway
 from .reconstructions import store_reconstruction as store_reconstruction
 from .schema import open_graph as open_graph
 from .server import USERNAME as USERNAME

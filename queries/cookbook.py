@@ -1,4 +1,4 @@
-"""Running a named query, and looking proteins up."""
+"""Running a named query, with checks that keep a mistaken one from seeming to have an answer."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,49 +7,13 @@ from cellwiring.engine.errors import InputError, NotFoundError, listing
 from cellwiring.queries.catalogue import find
 from cellwiring.queries.connection import Graph, Row
 from cellwiring.queries.identifiers import candidates, known_names
+from cellwiring.queries.proteins import protein
 from cellwiring.queries.recipes import Parameter, Recipe
 from cellwiring.queries.reporting import log
-from cellwiring.queries.tables import rows
+from cellwiring.queries.tables import PAGE, rows, window
 
 MAX_COUNT = 10**9
 
-PAGE = "\nSKIP $offset LIMIT $limit"
-
-PROTEINS = (
-    """
-MATCH (protein:Protein:Cellwiring) WHERE protein.id STARTS WITH $prefix OR protein.symbol STARTS WITH $prefix
-RETURN protein.id AS id, protein.symbol AS symbol ORDER BY id"""
-    + PAGE
-)
-
-PROTEIN = """
-MATCH (protein:Protein:Cellwiring) WHERE protein.id = $protein OR protein.symbol = $protein
-CALL () { MATCH (dataset:Dataset:Cellwiring {retired: false}) RETURN collect(dataset) AS datasets }
-RETURN protein.id AS id, protein.symbol AS symbol,
-  COLLECT {
-    MATCH (protein)-[edge:INTERACTS]-()
-    WITH edge.dataset AS version, count(*) AS interactions
-    UNWIND [dataset IN datasets WHERE dataset.id = version] AS dataset
-    RETURN {dataset: dataset.name, kind: dataset.kind, interactions: interactions}
-    ORDER BY dataset.kind, dataset.name
-  } AS datasets,
-  COLLECT {
-    MATCH (protein)-[located:LOCATED_IN]->(compartment)
-    UNWIND [dataset IN datasets WHERE dataset.id = located.dataset] AS dataset
-    RETURN {dataset: dataset.name, compartment: compartment.name, score: located.score}
-    ORDER BY dataset.name, compartment.name
-  } AS localization,
-  COLLECT {
-    MATCH (run:Run)-[ranked:RANKS]->(protein)
-    RETURN {run: run.name, rank: ranked.rank, paths: ranked.paths} ORDER BY run.name
-  } AS runs
-ORDER BY id
-"""
-
-NAMED_PROTEINS = """
-MATCH (protein:Protein:Cellwiring) WHERE protein.id = $protein OR protein.symbol = $protein
-RETURN protein.id AS id ORDER BY id
-"""
 
 NAMED_DATASETS = "MATCH (dataset:Dataset:Cellwiring {name: $name}) RETURN dataset.id"
 
@@ -76,7 +40,7 @@ def answer(
     cypher = recipe.cypher
     if page is not None:
         cypher = cypher.removesuffix(" LIMIT $top") + PAGE
-        values |= _window(page, values.get("top"))
+        values |= window(range(page.start, min(page.stop, values.get("top") or page.stop)))
     columns, found = rows(graph, cypher, values)
     if not found:
         for name, parameter in recipe.parameters.items():
@@ -101,7 +65,7 @@ def _meant(graph: Graph, values: Row) -> str:
         known, ranked = known_names(graph, [name]), set(graph.read(RANKED_PROTEINS, **values)[0]["ids"])
         ids = [name] if name in ranked else known.among([name], ranked.intersection)[name]
         if not ids and not known.proteins_named([name])[name]:
-            _the_one(graph.read(NAMED_PROTEINS, protein=name), name)
+            protein(graph, name)  # raises if the graph has none of that name
     if len(ids) > 1:
         raise InputError(f"{name!r} may stand for {listing(ids)}. Give one id.")
     return ids[0] if ids else name
@@ -134,10 +98,6 @@ def _check_comparable(graph: Graph, run: str, pathway: str) -> None:
         )
 
 
-def _window(page: range, top: int | None = None) -> Row:
-    return {"offset": page.start, "limit": len(range(page.start, min(page.stop, top or page.stop)))}
-
-
 def _value(recipe: Recipe, name: str, given: Any) -> str | int:
     parameter = recipe.parameters[name]
     if parameter.default is None:
@@ -160,21 +120,3 @@ def _check_named(graph: Graph, parameter: Parameter, value: Any) -> None:
         case "dataset":
             if not graph.read(NAMED_DATASETS, name=value):
                 raise NotFoundError(f"No dataset is named {value!r}. `cellwiring list` shows the names.")
-
-
-def _the_one(found: list[Row], name: str) -> Row:
-    """An id wins over a symbol, and an ambiguous symbol is never guessed."""
-    found = [row for row in found if row["id"] == name] or found
-    if not found:
-        raise NotFoundError(f"No protein has the id or symbol {name!r}.")
-    if len(found) > 1:
-        raise InputError(f"{name!r} is the symbol of {listing(row['id'] for row in found)}. Give one id.")
-    return found[0]
-
-
-def proteins(graph: Graph, prefix: str, page: range) -> list[Row]:
-    return graph.read(PROTEINS, prefix=prefix, **_window(page))
-
-
-def protein(graph: Graph, name: str) -> Row:
-    return _the_one(graph.read(PROTEIN, protein=name), name)

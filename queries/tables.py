@@ -11,7 +11,14 @@ import pandas as pd
 from cellwiring.engine.errors import InputError
 from cellwiring.queries.connection import Graph
 
+PAGE = "\nSKIP $offset LIMIT $limit"
+
 _SCALARS = {str, int, float, bool, type(None)}
+
+
+def window(page: range) -> dict[str, int]:
+    """The parameters of a statement that ends with PAGE."""
+    return {"offset": page.start, "limit": len(page)}
 
 
 def sent(

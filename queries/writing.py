@@ -18,12 +18,13 @@ from neo4j.time import DateTime
 
 from cellwiring.engine.arrays import Offsets
 from cellwiring.engine.errors import DatabaseError
-from cellwiring.queries.cache import discounting_own_commits, forget
+from cellwiring.queries.cache import discounting_own_commits
 from cellwiring.queries.catalogue import Entry, check_name, find
 from cellwiring.queries.connection import Graph, Pending, Row
 from cellwiring.queries.kinds import Kind
 from cellwiring.queries.reporting import progress, publishing
-from cellwiring.queries.schema import OWNED_RELATIONSHIPS, prepare
+from cellwiring.queries.schema import prepare
+from cellwiring.queries.sweeping import sweep
 
 Found = TypeVar("Found")
 
@@ -80,40 +81,6 @@ FOREACH (named IN $symbols | MERGE (protein:Cellwiring {id: named[0]}) SET prote
 RETURN count(owner) AS published
 """
 )
-
-LEFTOVERS = """
-MATCH (owner:Unfinished|Discarded) WHERE owner:Cellwiring
-SET owner:Discarded REMOVE owner:Unfinished
-RETURN owner.id AS owner
-"""
-
-_OWN = "(:Cellwiring {id: $owner})"
-_CONTENT = {
-    **{f"()-[part:{kind} {{{owner}: $owner}}]->()": "DELETE" for kind, owner in OWNED_RELATIONSHIPS.items()},
-    f"{_OWN}-[:FOUND]->(:Model)-[:SELECTS]->(part:Cellwiring)": "DETACH DELETE",
-    f"{_OWN}-[:FOUND|HAS_GATE|HAS_CONDITION]->(part:Cellwiring)": "DETACH DELETE",
-    f"{_OWN}-[part:MEMBER|RECEPTOR|REGULATOR|STIMULUS|INHIBITOR|READOUT|RANKS|USED]->()": "DELETE",
-}
-"""Patterns for all that an entry can own, in an order in which it can be removed."""
-
-UNUSED = """
-// Retired datasets that no run used, and shared nodes that nothing refers to.
-CALL () {
-  MATCH (node:Dataset:Cellwiring {retired: true})
-  WHERE NOT node:Discarded AND NOT EXISTS { (node)<-[:USED]-() }
-  DETACH DELETE node
-}
-MATCH (node:Protein|Species|Compartment) WHERE node:Cellwiring AND NOT EXISTS { (node)--() }
-DELETE node
-"""
-
-FORGET = """
-UNWIND $owners AS id
-MATCH (owner:Cellwiring {id: id})
-REMOVE owner:Discarded
-WITH owner WHERE NOT EXISTS { (owner)<-[:USED]-() }
-DETACH DELETE owner
-"""
 
 
 @dataclass(frozen=True)
@@ -205,10 +172,10 @@ def new_entry(
                 _publish(draft, old, used)
         except BaseException:
             with suppress(DatabaseError):  # if the server is gone, the next writer sweeps
-                _sweep(graph)
+                sweep(graph, BATCH)
             raise
         if old:
-            _sweep(graph)
+            sweep(graph, BATCH)
 
 
 def _publish(draft: Draft, old: Entry | None, used: Iterable[Entry]) -> None:
@@ -230,7 +197,7 @@ def delete(graph: Graph, kind: Kind | None, name: str) -> Entry:
     find(graph, kind, name)  # so that a mistyped name sets nothing up in an untouched database
     with _only_writer(graph, lambda: find(graph, kind, name)) as entry:
         graph.write("MATCH (old:Cellwiring {id: $id})" + WITHDRAW, id=entry.id)
-        _sweep(graph)
+        sweep(graph, BATCH)
     return entry
 
 
@@ -247,22 +214,5 @@ def _only_writer(graph: Graph, look_up: Callable[[], Found]) -> Iterator[Found]:
         found = look_up()
         with discounting_own_commits(graph):
             if state["leftovers"]:
-                _sweep(graph)
+                sweep(graph, BATCH)
             yield found
-
-
-def _sweep(graph: Graph) -> None:
-    owners = [row["owner"] for row in graph.write(LEFTOVERS)]
-    if not owners:
-        return
-    with progress("Removing old data"):
-        for owner in owners:
-            forget(graph, owner)
-            for pattern, removal in _CONTENT.items():
-                statement = (
-                    f"MATCH {pattern} WITH part LIMIT $batch {removal} part RETURN count(*) AS removed"
-                )
-                while graph.write(statement, owner=owner, batch=BATCH)[0]["removed"] == BATCH:
-                    pass
-        graph.write(UNUSED)
-        graph.write(FORGET, owners=owners)

@@ -15,7 +15,7 @@ from cellwiring.api.http.requests import request_model
 from cellwiring.api.http.responses import Page, Paged, Paging, Row
 from cellwiring.api.results import Run
 from cellwiring.engine.errors import NotFoundError, listing
-from cellwiring.queries import cookbook
+from cellwiring.queries import proteins
 from cellwiring.queries.kinds import Kind
 
 DatasetKind: Any = Literal[tuple(kind for kind in get_args(Kind) if kind != "run")]
@@ -80,13 +80,13 @@ def delete_dataset(kind: DatasetKind, name: str) -> Any:
 
 @router.get("/proteins", tags=["proteins"], response_model=Page[responses.Protein])
 def list_proteins(asked: Annotated[WithPrefix, Query()]) -> Any:
-    return asked.of_window(cookbook.proteins(queries.open_graph(), asked.prefix, asked.window()))
+    return asked.of_window(proteins.proteins(queries.open_graph(), asked.prefix, asked.window()))
 
 
 @router.get("/proteins/{protein:path}", tags=["proteins"], response_model=responses.ProteinDetails)
 def get_protein(protein: str) -> Any:
     """By id or symbol: the datasets that have it, where in the cell it is, and the runs that rank it."""
-    return cookbook.protein(queries.open_graph(), protein)
+    return proteins.protein(queries.open_graph(), protein)
 
 
 @router.post(
