@@ -217,7 +217,14 @@ def _physical(
             notices.append(f"Found {len(named)} species in {used[role].name!r} by name: {pairs}.")
             maps += queries.entries(graph, "identifiers")
         network = queries.extract_subgraph(graph, used[role], queries.Cut())
-        physical[role] = engine.logic.Physical(network, proteins | {s: {p} for s, p in named.items()}, scores)
+        located = (
+            scores
+            if dataset is None or scores is None
+            else queries.in_ids_of(graph, network, dataset, scores, notices)
+        )
+        physical[role] = engine.logic.Physical(
+            network, proteins | {s: {p} for s, p in named.items()}, located
+        )
     return physical, maps
 
 

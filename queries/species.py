@@ -208,10 +208,12 @@ def extract_experiment(graph: Graph, dataset: Entry) -> Experiment:
     flags = np.array(cues, np.bool_).reshape(len(conditions), len(stimuli) + len(inhibitors))
     design, place = np.unique(flags, axis=0, return_inverse=True)
     sums, counts = np.zeros((2, len(times), len(design), len(readouts)))
-    for index, name, time, value in cells:
-        cell = times.index(time), place[index], readouts.index(name)
-        sums[cell] += value
-        counts[cell] += 1
+    if cells:
+        condition, readout, time, value = zip(*cells, strict=True)
+        number = {name: r for r, name in enumerate(readouts)}
+        cell = np.searchsorted(times, time), place[list(condition)], [number[name] for name in readout]
+        np.add.at(sums, cell, value)
+        np.add.at(counts, cell, 1)
     values = np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)
     stimulated, inhibited = np.split(design, [len(stimuli)], axis=1)
     return Experiment(

@@ -56,20 +56,23 @@ def list_family(
     costs, scorer = Costs.of(problem), Scorer(problem)
     most_mse = problem.mse(best.predicted) * (1 + fit_tolerance) + 1e-12
     most_error = min(most_mse, 1) * problem.measured - problem.error_when_off
-    limits = [
-        (sizes, int(sizes[best.selection].sum()) + size_tolerance)
-        for sizes in (costs.sizes, costs.sizes * added)
+    sizes = [
+        (of_gates, int(of_gates[best.selection].sum())) for of_gates in (costs.sizes, costs.sizes * added)
     ]
-    batch = int(np.clip(scorer.batch // max(1, min(limits[0][1], len(added))), 1, 512))
+    batch = int(np.clip(scorer.batch // max(1, min(sizes[0][1] + size_tolerance, len(added))), 1, 512))
     members, complete = {best.selection.tobytes(): best.selection}, False
 
     def listed() -> Iterator[Flags]:
         nonlocal complete
         with suppress(TimeoutError):
-            control = Control(LISTING_OPTIONS, message_limit=0)
-            encoding = Encoding(control, costs, deadline)
-            encoding.limit(int(most_error * UNITS) + problem.measured, *limits)
-            yield from map(encoding.choice.selection, answers(control, deadline))
+            # Most larger models have a gate to spare, and would crowd the members out of a partial family.
+            for more in sorted({*range(min(size_tolerance, 2)), size_tolerance}):
+                control = Control(LISTING_OPTIONS, message_limit=0)
+                encoding = Encoding(control, costs, deadline)
+                encoding.limit(
+                    int(most_error * UNITS) + problem.measured, *((w, size + more) for w, size in sizes)
+                )
+                yield from map(encoding.choice.selection, answers(control, deadline))
             complete = True
 
     def worthy(models: Flags) -> dict[bytes, Flags]:

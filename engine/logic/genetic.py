@@ -60,7 +60,7 @@ def evolve(problem: Problem, seed: int, start: Flags) -> Generator[Flags | None,
         return list(distinct[np.argsort(score(distinct), kind="stable")[:POPULATION]])
 
     champions, climbed, least, last_gain = [start], set[bytes](), np.inf, 0
-    with ThreadPoolExecutor(os.cpu_count()) as pool, ExitStack() as ending:
+    with ThreadPoolExecutor(os.cpu_count(), "annealing") as pool, ExitStack() as ending:
         ending.callback(stop.set)
         for epoch in count():
             moves = min(MOVES_PER_GATE * len(start), FIRST_MOVES) << epoch

@@ -96,7 +96,9 @@ def species_distances(
     with np.errstate(divide="ignore"):
         lengths = np.maximum(-np.log(network.weight), SHORTEST_EDGE)
     number = {protein: place for place, protein in enumerate(network.proteins.tolist())}
-    own = {name: np.array([number[p] for p in ids if p in number], np.int64) for name, ids in proteins.items()}
+    own = {
+        name: np.array([number[p] for p in ids if p in number], np.int64) for name, ids in proteins.items()
+    }
     # A path may start at a species' protein but not cross one, so its edges leave from a copy that none enter.
     size, leaving = len(number), np.arange(len(number))
     leaving[np.concatenate(list(own.values()))] += size

@@ -1,14 +1,27 @@
 """Ctrl-C is heard inside long searches."""
 
 import signal
+import threading
+from contextlib import contextmanager
+from dataclasses import replace
 from itertools import permutations
 
+import clingo
 import numpy as np
 import pytest
 
+from benchmarks.screens import screen
 from cellwiring import engine
+from cellwiring.engine.logic import genetic
+from cellwiring.engine.logic.deadline import Deadline
+from cellwiring.engine.logic.family import list_family
+from cellwiring.engine.logic.inference import infer
 from cellwiring.engine.logic.network import Gate, Input
+from cellwiring.engine.logic.problem import Problem
+from cellwiring.engine.logic.program import answers
+from cellwiring.engine.logic.search import search
 from cellwiring.engine.logic.settings import Settings
+from cellwiring.engine.logic.stages import train_stages
 from tests.engine.paths import twin
 
 
@@ -28,24 +41,75 @@ def test_path_searches_return_to_python_in_mid_search(method, hops):
     assert reported[0] < 1_000_000
 
 
-@pytest.mark.parametrize("search", ["exact", "genetic"])
-def test_a_training_on_noise_can_be_interrupted(search):
-    """A search that is deaf to the signal does not end within any test's patience."""
+@pytest.fixture(scope="module")
+def noise():
+    """Random data on a dense network, where no solver ends within any test's patience."""
     draw = np.random.default_rng(0)
     stimuli, readouts = tuple(f"s{i}" for i in range(6)), tuple(f"r{i:02}" for i in range(16))
     links = [(u, v) for u in stimuli + readouts for v in readouts if u != v]
     pkn = engine.LogicNetwork.of(Gate.of([Input(u, int(draw.choice([1, -1])))], v) for u, v in links)
     design = np.array(list(np.ndindex((2,) * 6)), bool)
     data = engine.Experiment(stimuli, (), readouts, (0, 1), design, design[:, :0], draw.random((2, 64, 16)))
-    engine.train(
-        pkn, data, Settings(search=search, time_limit=0.1, max_gate_inputs=1)
-    )  # compiles the kernels
+    problem = Problem.of(pkn, data, time=1, alpha=0.001)
+    search(problem, 0.1, method="genetic")  # compiles the kernels
+    return problem
 
+
+@contextmanager
+def ctrl_c_in(seconds):
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    signal.setitimer(signal.ITIMER_REAL, 3.0)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
     try:
         with pytest.raises(KeyboardInterrupt):
-            engine.train(pkn, data, Settings(search=search, time_limit=None))
+            yield
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)
+
+
+@pytest.mark.parametrize("method", ["exact", "genetic"])
+@pytest.mark.parametrize("lengthened", ["FIRST_MOVES", "GENERATIONS"])
+def test_a_search_stops_with_its_walks_and_its_breeding(noise, monkeypatch, method, lengthened):
+    monkeypatch.setattr(genetic, lengthened, 10**15)
+    monkeypatch.setattr(genetic, "MOVES_PER_GATE", 10**15 if lengthened == "FIRST_MOVES" else 1)
+    monkeypatch.setattr("cellwiring.engine.logic.search.HEAD_START_SECONDS", 0.1)
+    with ctrl_c_in(0.7):
+        search(noise, method=method)
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("annealing")]
+
+
+def test_the_listing_of_a_family_stops(noise):
+    empty, endless = search(noise, 1e-9), {"fit_tolerance": 1, "size_tolerance": 1000, "cap": 10**9}
+    with ctrl_c_in(0.7):
+        list_family(noise, empty, empty.selection, deadline=Deadline(None), **endless)
+
+
+def test_a_later_stage_stops(noise):
+    """The first stage leaves the species in many states, from which the second has much to choose."""
+    first = search(noise, 0.2, method="genetic")
+    later = replace(noise, values=noise.experiment.values[0])
+    with ctrl_c_in(0.7):
+        train_stages({1: noise, 2: later}, first, Deadline(None))
+
+
+def test_nothing_waits_for_a_solver_that_is_still_reading_its_program():
+    release, cancelled = threading.Event(), threading.Event()
+
+    class Slow(clingo.Control):
+        def solve(self, **options):
+            # Like the real reading, this cannot be interrupted in the thread that it runs in.
+            assert threading.current_thread() is not threading.main_thread()
+            release.wait()
+            return super().solve(on_finish=lambda _: cancelled.set(), **options)
+
+    control = Slow()
+    with ctrl_c_in(0.2):
+        next(answers(control, Deadline(None)))
+    release.set()
+    assert cancelled.wait(60)
+
+
+def test_bayesian_inference_stops():
+    pkn, experiment = screen(180, 640)
+    with ctrl_c_in(0.3):
+        infer("bayesian", pkn, experiment, 10.0, Settings())

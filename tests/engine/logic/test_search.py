@@ -1,5 +1,3 @@
-import _thread
-import threading
 from dataclasses import replace
 from itertools import product
 from random import Random
@@ -145,10 +143,3 @@ def test_the_bound_holds_wherever_the_search_is_cut_short(shared):
     for seconds in 0.1, 0.4, 1:
         early = search(problem, seconds)
         assert early.lower_bound <= optimum.objective <= early.objective
-
-
-def test_ctrl_c_stops_the_solver():
-    problem = hard_problem()
-    threading.Timer(0.7, _thread.interrupt_main).start()
-    with pytest.raises(KeyboardInterrupt):
-        search(problem, None)  # no proof is in reach, so only the interrupt ends it
