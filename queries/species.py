@@ -211,7 +211,7 @@ def extract_experiment(graph: Graph, dataset: Entry) -> Experiment:
     if cells:
         condition, readout, time, value = zip(*cells, strict=True)
         number = {name: r for r, name in enumerate(readouts)}
-        cell = np.searchsorted(times, time), place[list(condition)], [number[name] for name in readout]
+        cell: Any = np.searchsorted(times, time), place[list(condition)], [number[name] for name in readout]
         np.add.at(sums, cell, value)
         np.add.at(counts, cell, 1)
     values = np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)

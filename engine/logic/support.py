@@ -99,7 +99,7 @@ def species_distances(
     own = {
         name: np.array([number[p] for p in ids if p in number], np.int64) for name, ids in proteins.items()
     }
-    # A path may start at a species' protein but not cross one, so its edges leave from a copy that none enter.
+    # No path may cross a species' protein, so the edges out of it leave from a copy that none enter.
     size, leaving = len(number), np.arange(len(number))
     leaving[np.concatenate(list(own.values()))] += size
     edges = csr_array((lengths, (leaving[network.tail], network.head)), (2 * size, 2 * size))
