@@ -9,23 +9,23 @@ from cellwiring.engine.errors import InputError
 from cellwiring.engine.paths.results import Paths
 from cellwiring.queries.catalogue import Entry, check_current
 from cellwiring.queries.connection import Graph, Row
+from cellwiring.queries.extraction import IDS
+from cellwiring.queries.reconstructions import read_edges
 from cellwiring.queries.writing import OWNER, Draft
 
 PATH_COLUMNS = """
+// Without the steps' compartments, which take more than half of the time that reading whole paths does.
 MATCH (:Cellwiring {id: $run})-[:FOUND]->(path:Path)
-CALL (path) {
+WITH path ORDER BY path.rank
+WITH collect(path) AS paths
+CALL (paths) {
+  UNWIND range(0, size(paths) - 1) AS i
+  WITH i, paths[i] AS path
   MATCH (path)-[step:STEP]->(protein)
-  WITH step, protein ORDER BY step.position
-  RETURN collect(protein.id) AS ids
+  RETURN [collect(i), collect(coalesce(toIntegerOrNull(step.position), 0)), collect(id(protein))] AS steps
 }
-WITH path, ids ORDER BY path.rank
-RETURN collect(ids) AS ids, collect(path.tie_rank) AS tie_rank, collect(path.signaling_score) AS signaling
-"""
-
-EDGE_COLUMNS = """
-MATCH (tail)-[edge:RANKED {run: $run}]->(head)
-WITH tail, edge, head ORDER BY edge.rank
-RETURN collect(tail.id) AS tail, collect(head.id) AS head, collect(edge.rank) AS rank
+RETURN steps, [path IN paths | path.tie_rank] AS tie_rank,
+       [path IN paths WHERE path.signaling_score IS NOT NULL | path.signaling_score] AS signaling
 """
 
 STORE_ASSESSMENTS = (
@@ -91,20 +91,23 @@ class StoredPaths(NamedTuple):
 def stored_paths(graph: Graph, run: Entry, proteins: Texts) -> StoredPaths:
     """A run's paths, as indices of its interactome's `proteins`."""
     (row,) = graph.read(PATH_COLUMNS, run=run.id)
+    path, position, node = np.array(row["steps"], np.int64)
+    distinct, protein = np.unique(node[np.lexsort([position, path])], return_inverse=True)
+    ids = graph.read(IDS, nodes=distinct.tolist())[0]["ids"]
     check_current(graph, run)
-    lengths = [len(path) for path in row["ids"]]
-    if min(lengths, default=0) < 2 or len(row["tie_rank"]) != len(lengths):
+    lengths = np.bincount(path, minlength=max(1, len(row["tie_rank"])))
+    if lengths.min() < 2 or None in row["tie_rank"]:
         raise InputError(f"An edit has broken the paths of {run.name!r}. Reconstruct it again.")
-    nodes = _indices(run, [protein for path in row["ids"] for protein in path], proteins)
-    paths = Paths(np.cumsum([0, *lengths]), nodes, nodes[:0])
+    nodes = _indices(run, ids, proteins)[protein]
+    paths = Paths(np.pad(lengths.cumsum(), (1, 0)), nodes, nodes[:0])
     return StoredPaths(paths, np.array(row["tie_rank"]), np.array(row["signaling"]))
 
 
 def stored_edges(graph: Graph, run: Entry, proteins: Texts) -> tuple[Indices, Indices, Offsets]:
     """The tails, heads and ranks of a run's ranked edges."""
-    (row,) = graph.read(EDGE_COLUMNS, run=run.id)
-    check_current(graph, run)
-    return _indices(run, row["tail"], proteins), _indices(run, row["head"], proteins), np.array(row["rank"])
+    table = read_edges(graph, run)
+    tail, head = (_indices(run, table[end].tolist(), proteins) for end in ("tail", "head"))
+    return tail, head, table["rank"].to_numpy()
 
 
 def _indices(run: Entry, ids: list[str], proteins: Texts) -> Indices:

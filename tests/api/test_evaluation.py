@@ -144,6 +144,14 @@ def test_mistakes_leave_the_graph_as_it_was(loaded, file):
     assert snapshot() == before
 
 
+def test_paths_that_an_edit_broke_are_refused(loaded):
+    link()
+    for edit in ("(:Path {rank: 4})-[part:STEP]->()", "(part:Path)"):
+        cw.query(f"MATCH {edit} DETACH DELETE part")
+        with pytest.raises(cw.InputError, match="An edit has broken"):
+            evaluate(["run"])
+
+
 def test_a_replaced_interactome_is_noticed(loaded, file):
     link()
     assert evaluate(["run"]).summary["notices"] == []

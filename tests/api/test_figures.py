@@ -182,6 +182,14 @@ def test_species_without_a_gate_stand_apart(graph, tmp_path):
     assert {node.id for node, (_, y) in placed.nodes.items() if y > band.top} == {"B", "T"}
 
 
+def test_scores_under_other_ids_colour_their_proteins(graph, file):
+    cw.load_interactome(file("#tail head weight; R A .5; A T .5"), name="net")
+    cw.load_identifiers(file("protein symbol; P00001 R; P00002 A; P00003 T"))
+    cw.load_localization(file("#Node ExtMem Cytosol Nucleus; P00001 1 0 0; P00002 .2 .6 0; P00003 0 .1 1"))
+    run = cw.reconstruct(interactome="net", receptors="R", regulators="T", name="run")
+    assert "#339900" in figure_document(run).text
+
+
 def test_listed_genes_are_not_called_receptors(graph, file):
     cw.load_interactome(file("#tail head weight; A M .5; M B .5"), name="net")
     shown = texts(figure_document(cw.reconstruct(interactome="net", genes="A,B", name="genes")))
