@@ -80,6 +80,8 @@ def compare(
     localization: Annotated[
         str | None, Help("Loaded localization scores, if there are several sets.")
     ] = None,
+    comppi: Annotated[str | None, Help("Loaded ComPPI interactions for locpl, if there are several.")] = None,
+    computed_filter: Annotated[bool, Help("Compute locpl's filter from the localization scores.")] = False,
     seed: Seed = 0,
     plots: Plots = None,
     plot_format: Format = None,
@@ -104,6 +106,8 @@ def compare(
     compared: list[Method] = list(get_args(Method)) if methods is None else names(methods)  # type: ignore[assignment]
     for method in compared:
         check_search(k, method)
+    if (comppi is not None or computed_filter) and "locpl" not in compared:
+        raise InputError("--comppi and --computed-filter are for locpl. Add it to --methods.")
     _checked(seed, plots, plot_format)
     plan = {f"{name}-{pathway}-{method}": (pathway, method) for pathway in chosen for method in compared}
     for planned in (name, *plan):
@@ -115,6 +119,8 @@ def compare(
             pathway=pathway,
             localization=localization,
             method=method,
+            comppi=comppi if method == "locpl" else None,
+            computed_filter=computed_filter and method == "locpl",
             k=k,
             name=run,
             replace=replace,

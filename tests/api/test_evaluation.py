@@ -85,6 +85,17 @@ def test_compare_runs_every_method_and_draws(loaded, tmp_path):
     assert "guided on net" in result.describe()
 
 
+def test_compare_gives_locpl_its_filter(loaded, tmp_path):
+    header = "Protein A\tx\ty\tz\tProtein B\tx2\ty2\tz2\tInteraction Score\n"
+    for inner in "AB":
+        rows = "".join(f"{end}\t\t\t\t{inner}\t\t\t\t0.5\n" for end in "RT")
+        (tmp_path / inner).write_text(header + rows)
+        cw.load_comppi(tmp_path / inner, name=inner)
+    options = {"interactome": "net", "pathways": "one", "methods": "locpl,pathlinker"}
+    assert compare(name="b", comppi="B", **options).figures["paths"].tolist() == [1, 4]
+    assert compare(name="all", computed_filter=True, **options).figures["paths"].tolist() == [4, 4]
+
+
 def test_plots_overwrite_only_with_replace(loaded, tmp_path):
     link()
     (own := tmp_path / "f1.svg").write_text("mine")
