@@ -10,6 +10,8 @@ version we pin, has a cache. It lies in that server's folder and is emptied at e
 """
 
 import base64
+import hashlib
+import os
 import pickle
 import secrets
 from collections.abc import Callable, Iterator
@@ -27,6 +29,7 @@ from cellwiring.queries.connection import Graph
 Content = TypeVar("Content")
 
 _POLL = 0.002
+_MOST_PARTS = 4
 _LAYOUT = 2
 """Raise this when a cached class changes, as a server can outlive an upgrade."""
 _INTEGER_BYTES = {0xC8: 1, 0xC9: 2, 0xCA: 4, 0xCB: 8}
@@ -36,17 +39,24 @@ _extend_epoch: ContextVar[Callable[[], None] | None] = ContextVar("extend_epoch"
 """Set for the writer, which may read datasets too, and must not wait for itself."""
 
 
-def cached(graph: Graph, dataset: Entry, extract: Callable[[], Content]) -> Content:
-    """What `extract` gives for the dataset now. Callers share the result, and must not alter it."""
+def cached(graph: Graph, dataset: Entry, extract: Callable[[], Content], part: str = "") -> Content:
+    """What `extract` gives for the dataset now, or for the part of it that this text describes.
+
+    Callers share the result, and must not alter it.
+    """
     folder = graph.address.cache
     if folder is None or (epoch := _settled_epoch(graph, folder)) is None:
         return extract()
-    file = folder / f"{dataset.id}.{epoch}.{_LAYOUT}"
+    stem = f"{dataset.id}.{epoch}.{_LAYOUT}."
+    file = folder / (stem + hashlib.sha256(part.encode()).hexdigest())
     with suppress(OSError):
         return cast(Content, _loaded(file))
     content = extract()
     with suppress(OSError):  # a full disk costs only speed
-        forget(graph, dataset.id)
+        files = sorted(folder.glob(f"{dataset.id}.*"), key=os.path.getmtime, reverse=True)
+        for rank, other in enumerate(files, 1):
+            if rank >= _MOST_PARTS or not other.name.startswith(stem):
+                other.unlink(missing_ok=True)
         _write_whole(file, pickle.dumps(content, protocol=5))
     return content
 

@@ -79,7 +79,8 @@ def extract_subgraph(graph: Graph, interactome: Entry, cut: Cut, *, evidence: bo
         network, _ = _edges(graph, interactome, cut, _allowed(graph, interactome, cut), evidence)
         return network if evidence else network.both_directions()
 
-    return cached(graph, interactome, extract) if cut == Cut() and not evidence else extract()
+    part = repr((cut.min_weight, cut.proteins if cut.proteins is None else sorted(cut.proteins)))
+    return extract() if evidence else cached(graph, interactome, extract, part)
 
 
 def extract_neighbourhood(

@@ -161,3 +161,16 @@ def test_our_own_writes_keep_the_cache_and_all_others_end_it(graph, file):
     assert whole().weight.tolist() == [0.5, 0.5]
     cw.delete("net")
     assert not list(graph.address.cache.glob(f"{dataset.id}*"))
+
+
+def test_each_cut_is_cached_apart_and_sees_edits(graph, file):
+    cw.load_interactome(file("#tail head weight; R A .9; A T .9; R B .5; B T .5"), name="net")
+    for _ in range(2):
+        assert paths(link(min_weight=0.6)) == ["R A T"]
+        assert paths(link(proteins="R,B,T")) == ["R B T"]
+        assert paths(link()) == ["R A T", "R B T"]
+    cw.query("MATCH ()-[e:INTERACTS]-(:Protein {id: 'B'}) SET e.weight = 1")
+    for tenths in range(6, 10):
+        assert paths(link(min_weight=tenths / 10)) == ["R B T", "R A T"]
+    assert paths(link(min_weight=1)) == ["R B T"]
+    assert len(list(graph.address.cache.glob(f"{queries.find(graph, 'interactome', 'net').id}.*"))) <= 4
