@@ -1,4 +1,4 @@
-"""Training, inference and families, on DREAM and ExtLiverPCB."""
+"""Training, inference and families, on DREAM, ExtLiverPCB and random screens."""
 
 import json
 import math
@@ -14,7 +14,11 @@ import numpy as np
 import cellwiring.api as cw
 from benchmarks.harness import Bench, Figure, command, faster, seconds
 from benchmarks.recovery import recovery
+from benchmarks.screens import screen
 from cellwiring import engine, loader
+from cellwiring.engine.logic.candidates import prepare
+from cellwiring.engine.logic.deadline import Deadline
+from cellwiring.engine.logic.family import list_family
 from cellwiring.engine.logic.inference import infer
 from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
 from cellwiring.engine.logic.problem import Problem
@@ -30,7 +34,8 @@ CELLNOPTR_WITH_FEED = "CellNOptR: MSE 0.071 after 36 s (recorded)"
 DREAM = "LiverDREAM/LiverPKNDREAM.sif", "LiverDREAM/LiverDataDREAMMIDAS.csv"
 LIVER = "ExtLiverPCB/PKN-ExtLiverPCB.sif", "ExtLiverPCB/MD-ExtLiverPCB.csv"
 SEEDS = 10
-LARGER_SET_SECONDS = 15
+LARGER_SET_SECONDS = 5
+TIME_LIMIT = 3
 
 Case = tuple[LogicNetwork, engine.Experiment]
 
@@ -52,6 +57,9 @@ def run(bench: Bench) -> Iterator[Figure]:
     yield _genetic("ExtLiverPCB", liver, caspo["seconds"])
     yield _family(liver, bench.peer("caspo_family", *files[1], int(trained.time), 0.1))
     yield _bayesian(dream)
+    yield from _ten_times()
+    yield _overrun("640 conditions, CLR's links", screen(80, 640), "clr")
+    yield _overrun("800 species, 640 conditions, FEED's links", screen(800, 640), "feed")
     yield from recovery()
 
 
@@ -133,6 +141,43 @@ def _family(liver: Case, caspo: dict[str, float]) -> Figure:
         f"{rate / theirs:.3g}x",
         "3x",
         rate >= 3 * theirs,
+    )
+
+
+def _ten_times() -> Iterator[Figure]:
+    real, many, large = screen(80, 64), screen(80, 640), screen(800, 64)
+    for work, case, settings in [
+        ("The proved optimum and its family, 640 conditions", many, Settings(family=True)),
+        ("FEED, the beta path and cross-validation, 640 conditions", many, Settings(infer=("feed",))),
+        ("The genetic algorithm, 640 conditions", many, Settings(search="genetic")),
+        ("The genetic algorithm, 800 species", large, Settings(search="genetic")),
+    ]:
+        tenth, whole = (
+            seconds(partial(engine.train, *each, settings), repeats=1, warm_up=0) for each in (real, case)
+        )
+        ratio = whole / tenth
+        yield Figure(
+            work, f"{whole:.3g} s", f"a tenth: {tenth:.3g} s", f"{ratio:.2g}x", "at most 12x", ratio <= 12
+        )
+
+
+def _overrun(name: str, case: Case, method: str) -> Figure:
+    """The slower of the search and the family, on a program too large for the time that they have."""
+    network = prepare(*case, case[1].times[1], Settings(infer=(method,))).network
+    problem = Problem.of(network, case[1], time=case[1].times[1], alpha=Settings.alpha)
+    start = time.perf_counter()
+    best = search(problem, TIME_LIMIT)
+    middle, tolerances = time.perf_counter(), {"fit_tolerance": 0, "size_tolerance": 0}
+    list_family(
+        problem, best, np.zeros_like(best.selection), cap=10, deadline=Deadline(TIME_LIMIT), **tolerances
+    )
+    slower = max(middle - start, time.perf_counter() - middle)
+    return Figure(
+        f"A step under `--time-limit {TIME_LIMIT}`: {name}, {len(network.gates):,} candidates",
+        f"{slower:.3g} s",
+        figure=f"{max(0, slower - TIME_LIMIT):.2g} s over",
+        target="at most 1 s over",
+        met=slower <= TIME_LIMIT + 1,
     )
 
 

@@ -34,20 +34,22 @@ def recovery() -> Iterator[Figure]:
             _feedback(Random(seed)) for seed in range(NETWORKS)
         ],
     }
-    for (kind, cases), method in product(kinds.items(), get_args(Method)):
-        offered, selected, false = np.sum([_judge(case, method) for case in cases], axis=0)
+    cascades = next(iter(kinds.items()))
+    rows = [*product(kinds.items(), get_args(Method), [BETA]), (cascades, "feed", None)]
+    for (kind, cases), method, beta in rows:
+        offered, selected, false = np.sum([_judge(case, method, beta) for case in cases], axis=0)
         cut = sum(len(case.cut) for case in cases)
         yield Figure(
-            f"{method}, {kind}, beta {BETA}",
+            f"{method}, {kind}, beta {beta or 'cross-validated'}",
             f"of {cut} links, {offered} inferred and {selected} selected",
             figure=f"recall {selected / cut:.0%}, false links {false}",
         )
 
 
-def _judge(case: Case, method: str) -> tuple[int, int, int]:
+def _judge(case: Case, method: str, beta: float | None) -> tuple[int, int, int]:
     """Count the cut links that are inferred, those that are selected, and selected links that are false."""
     pkn = LogicNetwork.of(set(case.truth.gates) - case.cut, case.truth.species)
-    settings = Settings(infer=(method,), beta=BETA, later_times=len(case.experiment.times) > 2)
+    settings = Settings(infer=(method,), beta=beta, later_times=len(case.experiment.times) > 2)
     training = engine.train(pkn, case.experiment, settings)
     offered, selected = (
         {Gate(gate.output, (read,)) for gate in gates for read in gate.inputs}

@@ -1,2 +1,1 @@
-from .problem import Problem as Problem
-from .support import Physical as Physical
+from .physical import Physical as Physical

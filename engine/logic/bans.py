@@ -1,42 +1,13 @@
 """What the fit loses without a link."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags
 from cellwiring.engine.logic.deadline import Deadline
 from cellwiring.engine.logic.network import Gate
-from cellwiring.engine.logic.problem import Problem
-from cellwiring.engine.logic.search import Solution, Solver, search
+from cellwiring.engine.logic.search import search
 from cellwiring.engine.logic.stages import Stage, pooled_mse, train_stages
-
-
-def with_needed_links(
-    problem: Problem, added: Flags, links: Sequence[int], start: Flags, solve: Solver, deadline: Deadline
-) -> Solution:
-    """The best model whose added gates are among `links`, and that fits worse without any one of them.
-
-    At a low beta an added link can pay for itself as a shortcut, by making the model smaller. That is no
-    evidence for it. So each link in turn is banned, for good if the rest fit as well. The result is proved
-    if every search was.
-    """
-    banned = added.copy()
-    banned[list(links)] = False
-    best = solve(problem.banning(banned), deadline.share(2), start=start)
-    proved = best.proved_optimal
-    solve = solve if proved else partial(solve, method="genetic")
-    for place, link in enumerate(links):
-        trial = banned | (added & ~best.selection)
-        trial[link] = True
-        if best.selection[link]:
-            without = solve(problem.banning(trial), deadline.share(len(links) - place), start=best.selection)
-            proved &= without.proved_optimal
-            if problem.mse(without.predicted) <= problem.mse(best.predicted) + 1e-12:
-                best, banned = without, trial
-    return replace(best, proved_optimal=proved)
 
 
 def ban_losses(stages: Sequence[Stage], links: Iterable[Gate], deadline: Deadline) -> dict[Gate, float]:

@@ -1,14 +1,12 @@
-"""Every beta at which the optimum changes, and the one that predicts best."""
+"""Every beta at which the optimum changes."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
-from cellwiring.engine.arrays import Flags, Offsets
+from cellwiring.engine.arrays import Flags
 from cellwiring.engine.logic.candidates import WeightedProblem
 from cellwiring.engine.logic.deadline import Deadline
 from cellwiring.engine.logic.search import Solution, Solver
@@ -101,50 +99,3 @@ def _envelope(lines: Sequence[_Line], first: float) -> list[tuple[float, _Line]]
             )
         meeting = [line for line in flatter if line.at(beta) <= current.at(beta) + TIE]
         envelope.append((beta, min(meeting, key=lambda line: line.slope)))
-
-
-def cross_validate(
-    weighted: WeightedProblem,
-    path: Sequence[Segment],
-    folds: int,
-    seed: int,
-    solve: Solver,
-    deadline: Deadline,
-) -> tuple[list[Segment], bool]:
-    """Give each segment its typical beta's error on held-out conditions. Also, whether all was proved."""
-    whole = weighted.problem
-    conditions = np.flatnonzero(~np.isnan(whole.values).all(axis=1))
-    if len(conditions) < 2:
-        return list(path), True
-    parts = np.array_split(np.random.default_rng(seed).permutation(conditions), min(folds, len(conditions)))
-    # The PKN alone is quick to prove, and a fold's other searches start from it. A model of the whole data
-    # would give the held-out values away.
-    problems = [_without(weighted, held) for held in parts]
-    alone = [solve(fold.at(math.inf), deadline.share(2 * len(parts)), start=None) for fold in problems]
-    easy = all(segment.proved for segment in path)
-    errors, proved, searches = np.zeros(len(path)), True, len(parts) * (len(path) - 1)
-    for held, fold, found in zip(parts, problems, alone, strict=True):
-        for place, segment in reversed(list(enumerate(path))):
-            if segment.beta_to < math.inf:
-                # Where the path had no proof a fold will have none, and its time is better spent on breeding.
-                how = solve if segment.proved else partial(solve, method="genetic")
-                seconds = deadline.share((1 + searches) / 2 if easy else searches)
-                found = how(fold.at(segment.typical_beta), seconds, start=found.selection)
-                searches -= 1
-            errors[place] += np.nansum((found.predicted[held] - whole.values[held]) ** 2)
-            proved &= found.proved_optimal
-    scored = zip(path, (errors / whole.measured).tolist(), strict=True)
-    return [replace(segment, held_out_mse=error) for segment, error in scored], proved
-
-
-def _without(weighted: WeightedProblem, conditions: Offsets) -> WeightedProblem:
-    """Penalties shrink with the share of values that is kept, so that a beta means the same in each fold."""
-    whole, values = weighted.problem, weighted.problem.values.copy()
-    values[conditions] = np.nan
-    share = np.count_nonzero(~np.isnan(values)) / whole.measured
-    return replace(weighted, problem=replace(whole, values=values, penalties=whole.penalties * share))
-
-
-def best_segment(path: Sequence[Segment]) -> Segment:
-    """The one of least held-out error; of equals, the one that adds least."""
-    return min(reversed(path), key=lambda segment: round(segment.held_out_mse or 0, 12))

@@ -15,10 +15,11 @@ from cellwiring.engine.logic.experiment import Experiment
 from cellwiring.engine.logic.inference import Inference, infer, own_network
 from cellwiring.engine.logic.integration import integrate
 from cellwiring.engine.logic.network import Gate, LogicNetwork
+from cellwiring.engine.logic.physical import Physical
+from cellwiring.engine.logic.pin_weights import PinWeights
 from cellwiring.engine.logic.problem import Problem
 from cellwiring.engine.logic.pruning import Pruning, prune
 from cellwiring.engine.logic.settings import Settings
-from cellwiring.engine.logic.support import Physical, PinWeights
 
 
 @dataclass(frozen=True, eq=False)

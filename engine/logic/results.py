@@ -10,9 +10,9 @@ from cellwiring.engine.logic.beta_path import Segment
 from cellwiring.engine.logic.candidates import Candidates
 from cellwiring.engine.logic.experiment import Experiment
 from cellwiring.engine.logic.family import Family
+from cellwiring.engine.logic.mechanisms import Mechanism
 from cellwiring.engine.logic.network import Gate, LogicNetwork
 from cellwiring.engine.logic.stages import Stage, pooled_mse
-from cellwiring.engine.logic.support import Mechanism
 from cellwiring.engine.logic.untried import Predictions
 
 

@@ -20,7 +20,6 @@ class Scores:
 
     mse: Floats
     objective: Floats
-    valid: Flags
 
 
 class Scorer:
@@ -48,7 +47,7 @@ class Scorer:
         batch = Batch(self._checked(selections), *np.empty((2, len(selections))))
         self._run(score_batch, batch)
         mse = np.maximum(problem.error_when_off + batch.errors, 0) / problem.measured
-        return Scores(mse, mse + batch.penalties / problem.measured, np.isfinite(mse))
+        return Scores(mse, mse + batch.penalties / problem.measured)
 
     def predict(self, selections: Flags) -> Offsets:
         """Words of 64 conditions, in shape (models, readouts + 1, words).

@@ -9,21 +9,23 @@ import numpy as np
 
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.logic.admission import admit
-from cellwiring.engine.logic.bans import ban_losses, with_needed_links
+from cellwiring.engine.logic.bans import ban_losses
 from cellwiring.engine.logic.baseline import with_baseline
-from cellwiring.engine.logic.beta_path import Segment, best_segment, beta_path, cross_validate
+from cellwiring.engine.logic.beta_path import Segment, beta_path
 from cellwiring.engine.logic.candidates import Candidates, prepare
 from cellwiring.engine.logic.deadline import Deadline
 from cellwiring.engine.logic.experiment import Experiment
 from cellwiring.engine.logic.family import list_family
+from cellwiring.engine.logic.mechanisms import mechanisms
 from cellwiring.engine.logic.network import LogicNetwork
+from cellwiring.engine.logic.physical import Physical
 from cellwiring.engine.logic.problem import Problem
 from cellwiring.engine.logic.results import Training
 from cellwiring.engine.logic.search import Solution, search
 from cellwiring.engine.logic.settings import Settings
 from cellwiring.engine.logic.stages import Stage, train_stages
-from cellwiring.engine.logic.support import Physical, mechanisms
 from cellwiring.engine.logic.untried import predict_untried
+from cellwiring.engine.logic.validation import best_segment, cross_validate, with_needed_links
 
 
 def train(

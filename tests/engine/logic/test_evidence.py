@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings, strategies
 
 from cellwiring.engine.logic import genetic
-from cellwiring.engine.logic.bans import ban_losses, with_needed_links
-from cellwiring.engine.logic.beta_path import beta_path, cross_validate
+from cellwiring.engine.logic.bans import ban_losses
+from cellwiring.engine.logic.beta_path import beta_path
 from cellwiring.engine.logic.candidates import WeightedProblem
 from cellwiring.engine.logic.deadline import Deadline
 from cellwiring.engine.logic.family import list_family
@@ -20,6 +20,7 @@ from cellwiring.engine.logic.search import search
 from cellwiring.engine.logic.simulation import simulate
 from cellwiring.engine.logic.stages import train_stages
 from cellwiring.engine.logic.untried import predict_untried
+from cellwiring.engine.logic.validation import cross_validate, with_needed_links
 from tests.engine.logic import brute_force
 from tests.engine.logic.generation import random_experiment, random_network, randoms
 from tests.engine.logic.notation import factorial, gate, network, rules, train

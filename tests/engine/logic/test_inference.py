@@ -24,15 +24,20 @@ def without_signs(gates):
     return [Gate.of((Input(name, 1) for name, _ in each.inputs), each.output) for each in gates]
 
 
-def assert_integrated_alike(model, claims, experiment, theirs, **options):
-    """CNORfeeder lets a path of any sign meet a claim (B20), so claims with such a path are set aside."""
+def assert_integrated_alike(model, claims, experiment, theirs, *, all_inter=True, **options):
+    """CNORfeeder lets a path of any sign meet a claim (B20), so claims with such a path are set aside.
+
+    With its `allInter` off it adds only the unmet claims themselves, which are among the links that we add.
+    """
     unsigned = LogicNetwork.of(without_signs(model.gates), model.species)
 
     def unmet(claim):
         plain = claim._replace(gate=without_signs([claim.gate])[0])
         return len(claim.gate.inputs) > 1 or integrate(unsigned, [plain], experiment, **options)
 
-    assert integrate(model, filter(unmet, claims), experiment, **options) == set(map(gate, theirs))
+    wanted = list(filter(unmet, claims))
+    ours = integrate(model, wanted, experiment, **options)
+    assert (ours if all_inter else ours & {claim.gate for claim in wanted}) == set(map(gate, theirs))
 
 
 @pytest.mark.parametrize("case", WITH_TABLES)
@@ -64,10 +69,9 @@ def test_feed_matches_cnorfeeder_except_for_b20_and_b22(shared, case):
         if run.get("ddn_without_model"):
             assert {claim.gate for claim in claims} == set(map(gate, run["ddn_without_model"]))
         for setting in run.get("integration", []):
-            if setting["allInter"]:
-                model = recorded_network(shared, case, setting["model"])
-                hidden = not setting["compressed"]
-                assert_integrated_alike(model, claims, experiment, setting["added"], hidden_endpoints=hidden)
+            model = recorded_network(shared, case, setting["model"])
+            options = {"all_inter": setting["allInter"], "hidden_endpoints": not setting["compressed"]}
+            assert_integrated_alike(model, claims, experiment, setting["added"], **options)
 
 
 @pytest.mark.parametrize("case", WITH_TABLES)
@@ -116,9 +120,14 @@ def test_mutual_information_matches_minet_except_for_b20_and_b24(shared, case):
         lost = {observed.names[observed.stimuli]} if "valueInhibitors" in str(run["edges"]) else set()
         edges = {gate(f"{a}={b}") for a, _, b in run["edges"] if "valueInhibitors" not in (a, b)}
         assert {link for link in ours if lost.isdisjoint(link.species)} == edges
-        if not lost and "added" in (added := run.get("mapDDN2model_allInter_true", {})):
-            model = recorded_network(shared, case, "expanded_2")
-            assert_integrated_alike(model, list(map(Claim, ours)), experiment, added["added"])
+        for all_inter in True, False:
+            if not lost and "added" in (
+                added := run.get(f"mapDDN2model_allInter_{str(all_inter).lower()}", {})
+            ):
+                model = recorded_network(shared, case, "expanded_2")
+                assert_integrated_alike(
+                    model, list(map(Claim, ours)), experiment, added["added"], all_inter=all_inter
+                )
 
 
 def test_b20_the_sign_of_a_path_counts_and_hidden_species_are_an_option():

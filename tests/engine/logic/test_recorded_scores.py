@@ -1,5 +1,6 @@
 """Scores, optima and families that other tools recorded."""
 
+import csv
 from dataclasses import replace
 
 import numpy as np
@@ -73,6 +74,38 @@ def test_the_scan_of_beta_on_dream(shared):
         found = search(replace(problem, penalties=np.where(banned, np.inf, problem.penalties)))
         assert problem.mse(found.predicted) == pytest.approx(run["mse"])
         assert (found.selection & weighted.added).sum() == len(run["integrated_selected"])
+
+
+@pytest.mark.parametrize("case", ["ToyMMB", "LiverDREAM", "ExtLiverPCB"])
+def test_the_loop_free_optima_with_added_links(shared, case):
+    """Each under the objective that it was found with: that of B17, or that of B1, which ignores alpha."""
+    weighted = unexpanded(shared, case)
+    plain, gates = weighted.problem, weighted.problem.candidates.gates
+    with (shared / "expected/logic/LiverDREAM/pin_weights.tsv").open() as lines:
+        factors = {
+            gate(row["link"]): float(row["weight_with_path_lengths"])
+            for row in csv.DictReader(lines, delimiter="\t")
+        }
+    runs = [run for run in recorded(shared, "optima_loop_free") if run["case"] == case and run["integrated"]]
+    assert runs
+    for run in runs:
+        weights = np.array([len(each.inputs) * (factors.get(each, 1) if run["pin"] else 1) for each in gates])
+        unit = (
+            1
+            if run["size_term"] == "as_shipped"
+            else run["alpha"] * plain.values.size / plain.candidates.size
+        )
+        problem = replace(weighted, problem=replace(plain, penalties=weights * unit * 1.0)).at(run["beta"])
+        if run["time0"]:  # the two errors are averaged, so a penalty counts twice against their sum
+            problem = replace(with_baseline(problem)[0], penalties=2 * problem.penalties)
+        theirs = np.isin([each.rule for each in gates], [gate(rule).rule for rule in run["selected"]])
+        predicted = simulate(problem.model(theirs), problem.experiment).predicted
+        assert plain.mse(predicted[: len(plain.values)]) == pytest.approx(run["mse_t1_observed"])
+        ours = search(problem, method="exact" if run["proved"] else "genetic")
+        if run["proved"]:
+            assert ours.objective == pytest.approx(problem.objective(theirs, predicted), abs=1e-9)
+        else:
+            assert ours.objective <= problem.objective(theirs, predicted)
 
 
 @pytest.mark.parametrize("case", ["ToyMMB", "LiverDREAM", "ExtLiverPCB"])

@@ -48,13 +48,10 @@ def test_batch_scores_agree_with_brute_force(random, conditions):
     selections = np.random.default_rng(random.getrandbits(32)).random((8, len(candidates.gates))) < 0.7
     scores = Scorer(problem).score(selections)
     measured = np.isfinite(experiment.values[1]).sum()
-    for selection, mse, objective, valid in zip(
-        selections, scores.mse, scores.objective, scores.valid, strict=True
-    ):
+    for selection, mse, objective in zip(selections, scores.mse, scores.objective, strict=True):
         model = problem.model(selection)
         error = brute_force.squared_error(model.gates, experiment)
-        assert valid == (error is not None)
-        assert mse == pytest.approx(float(error) / measured if valid else np.inf)
+        assert mse == pytest.approx(np.inf if error is None else float(error) / measured)
         assert objective == pytest.approx(mse + 0.25 * model.size / measured)
 
 

@@ -10,7 +10,9 @@ import pytest
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.localization import COMPARTMENTS, Localization
 from cellwiring.engine.logic.mapping_back import map_back
-from cellwiring.engine.logic.support import Physical, PinWeights, mechanisms, species_distances
+from cellwiring.engine.logic.mechanisms import mechanisms
+from cellwiring.engine.logic.physical import Physical
+from cellwiring.engine.logic.pin_weights import PinWeights, species_distances
 from tests.engine.logic.notation import factorial, gate, network, rules, train
 from tests.engine.logic.reference import CASES, recorded, recorded_experiment, recorded_network
 
@@ -54,6 +56,9 @@ def test_pin_weights_match_cnorfeeder_except_for_b18(shared, weights):
         found = [steps[frozenset(sources), target] for sources, target in weights.pairs(gate(row["link"]))]
         closeness = sum(1 / max(count, 1) for count in found if isinstance(count, int | float))
         assert 1 + 1 / closeness == pytest.approx(float(row["weight_with_path_lengths"]))
+        assert 1 + 1 / sum(count is not None for count in found) == pytest.approx(
+            float(row["weight_as_shipped"])
+        )
 
 
 def test_distances_agree_with_networkx(apid, weights):
