@@ -126,15 +126,13 @@ def _padded(texts: list[str]) -> list[str]:
 
 def as_text(result: Any, *, aligned: bool) -> str:
     """`aligned` says whether a result that is just a table is meant for a person or for a program."""
-    import pandas as pd
-
     match result:
         case Subgraph():
             return as_text(result.edges, aligned=aligned)
-        case pd.DataFrame():
-            return as_columns(result) if aligned else as_tsv(result)
         case dict():
             return "".join(f"{key + ':':<15}{_cell(value)}\n" for key, value in result.items())
         case str():
             return result
+    if hasattr(type(result), "to_csv"):  # a table; to ask pandas would be to import it
+        return as_columns(result) if aligned else as_tsv(result)
     return str(result.describe())
