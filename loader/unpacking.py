@@ -6,7 +6,7 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any
 
@@ -20,6 +20,8 @@ MAX_DOCUMENT_BYTES = 100_000_000
 MAX_BYTES = 1_000_000_000
 """For a table that is read whole."""
 MAX_CHUNKED_BYTES = 50_000_000_000
+MAX_RATIO = 200
+"""Of unpacked to packed size, past `MAX_BYTES`. It spares reading a bomb up to the limit."""
 MAX_LINES = 50_000_000
 BLOCK_BYTES = 1_000_000
 """A whole block without a line end is refused: a shorter line always passes, one twice as long never."""
@@ -27,10 +29,18 @@ BLOCK_BYTES = 1_000_000
 
 def blocks(path: Path, most: int, *, in_lines: bool = True) -> Iterator[bytes]:
     """The decompressed bytes, given up as soon as they pass a limit."""
-    with unreadable(path), _OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
+    unpack = _UNPACKERS.get(path.suffix.lower(), nullcontext)
+    with unreadable(path), path.open("rb") as file, unpack(file) as stream:
         if path.stat().st_size > most:
             raise over_limit(path, f"{most:,} bytes")
-        yield from limited(path, stream, most, in_lines=in_lines)
+        for count, block in enumerate(limited(path, stream, most, in_lines=in_lines)):
+            if (
+                (size := count * BLOCK_BYTES) > MAX_BYTES
+                and file.seekable()
+                and size > MAX_RATIO * file.tell()
+            ):
+                raise over_limit(path, f"{MAX_RATIO} times its packed size")
+            yield block
 
 
 def limited(path: Path, stream: IO[bytes], most: int, *, in_lines: bool = True) -> Iterator[bytes]:
@@ -81,8 +91,9 @@ def unreadable(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _open_zip(path: Path, _mode: str) -> Iterator[Any]:
-    with zipfile.ZipFile(path) as archive:
+def _open_zip(file: IO[bytes]) -> Iterator[Any]:
+    path = Path(file.name)
+    with zipfile.ZipFile(file) as archive:
         # macOS adds a hidden twin of each file.
         names = [n for n in archive.namelist() if not n.endswith("/") and not Path(n).name.startswith(".")]
         if len(names) != 1:
@@ -95,7 +106,7 @@ def _open_zip(path: Path, _mode: str) -> Iterator[Any]:
             yield stream
 
 
-_OPENERS: dict[str, Callable[[Path, str], Any]] = {
+_UNPACKERS: dict[str, Callable[[Any], Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,

@@ -88,6 +88,15 @@ def test_what_is_within_the_limits_is_read(write):
     assert [gate.rule for gate in read_pkn(write(nested, "xor.xml")).content.gates] == ["!B+Ras=B"]
 
 
+def test_only_a_compressed_file_is_held_to_a_ratio(write, monkeypatch):
+    monkeypatch.setattr(unpacking, "MAX_BYTES", 1_000)
+    monkeypatch.setattr(unpacking, "BLOCK_BYTES", 10_000)
+    packed = gzip.compress(rows := b"A B\n" * 99_000)
+    assert read_interactome(write(rows), directed=True).rows == 99_000
+    with pytest.raises(InputError, match="limit of 200 times its packed size"):
+        read_interactome(write(packed, "a.gz"), directed=True)
+
+
 def test_lines_are_counted_across_chunks(write, monkeypatch):
     monkeypatch.setattr(unpacking, "BLOCK_BYTES", 100)
     monkeypatch.setattr(unpacking, "MAX_LINES", 99)
