@@ -12,7 +12,7 @@ from cellwiring.engine.arrays import Flags, Floats, Indices
 from cellwiring.engine.interactome import DEFAULT_WEIGHT, Interactome
 from cellwiring.engine.repeats import Repeats, encoded
 from cellwiring.loader.account import Account
-from cellwiring.loader.columns import Column, distinct_pairs, named_pairs
+from cellwiring.loader.columns import Column, named_pairs
 from cellwiring.loader.edge_rows import EdgeRows
 from cellwiring.loader.names import odd_name_notices
 from cellwiring.loader.reading import Reading
@@ -78,8 +78,16 @@ def collect_edges(
         tuple(notices),
         account.kept - len(network.tail),
         account.skipped,
-        symbols=dict(sorted(distinct_pairs(symbols), reverse=True)),
+        symbols=_first_symbols(symbols),
     )
+
+
+def _first_symbols(pairs: list[Any]) -> dict[str, str]:
+    """Of a protein's several symbols, the alphabetically first."""
+    if not pairs:
+        return {}
+    first = pa.concat_tables(pairs).group_by("id", use_threads=False).aggregate([("name", "min")])
+    return dict(zip(first["id"].to_pylist(), first["name_min"].to_pylist(), strict=True))
 
 
 def _pooled(array: Any) -> Any:
