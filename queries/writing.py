@@ -1,4 +1,4 @@
-"""Writes that appear whole or not at all, though they take many transactions.
+"""Writes that appear whole or not at all, though large ones take many transactions.
 
 One writer works at a time. It hangs its content on an `Unfinished` node, and its last transaction turns that
 node into the `Dataset` or `Run`. A withdrawn entry becomes `Discarded` in one transaction, and its content is
