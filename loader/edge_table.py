@@ -88,6 +88,8 @@ class EdgeTable:
         )
         if not first.header:
             _refuse_scores_as_ids(first.head(_SAMPLE))
+            if len(self.places) == 2:
+                _refuse_unknown_header(first.head(_SAMPLE))
         if len(self.places) == 2 and (
             not first.header or folded(first.header[self.places["tail"]]) == "from"
         ):
@@ -175,6 +177,20 @@ def _refuse_scores_as_ids(table: Table) -> None:
                     f"the {end} {shown(cells[row])} is a score, not a protein. Start each row with two "
                     "proteins, or name the columns in a header. For compartments, use `load localization`.",
                 )
+
+
+def _refuse_unknown_header(table: Table) -> None:
+    """Without a column of numbers, only being words tells a header from a row of symbols or ids."""
+    worded = np.array(
+        [table.column(column).matches("^[A-Za-z][a-z]{2}") for column in range(min(table.width, 2))]
+    )
+    if len(table) > 2 and worded[:, 0].all() and not worded[:, 1:].any():
+        names = " and ".join(shown(table.column(column)[0]) for column in range(len(worded)))
+        raise table.error(
+            0,
+            f"{names} look like names of columns, but are not known. Say which is which by --columns "
+            "tail=NAME,head=NAME. If they are proteins, start the file with the header source target.",
+        )
 
 
 def _refuse_mapping(table: Table, *columns: int) -> None:

@@ -163,3 +163,12 @@ def test_costs_keep_the_lowest_wherever_edges_merge(write, edges_of):
         read_interactome(path, costs=True, sieve=Sieve(min_weight=0.5))
     with pytest.raises(InputError, match="are no costs"):
         read_interactome(write("protein1 protein2 combined_score\nA B 900\n"), costs=True)
+
+
+def test_an_unknown_header_is_no_edge(write):
+    file = write("Kinase\tSubstrate\nAKT1\tGSK3B\nMAPK1\tC9orf72\nAKT1\tMAPK1\n")
+    with pytest.raises(InputError, match=r"line 1: .*Kinase.*look like names of columns"):
+        read_interactome(file, directed=True)
+    named = read_interactome(file, directed=True, columns=["tail=Kinase", "head=Substrate"])
+    assert len(named.content.tail) == 3
+    assert len(read_interactome(write("Raf\tmek\nmek\terk\nerk\tElk1\n"), directed=True).content.tail) == 3
