@@ -75,7 +75,10 @@ def test_b4_every_species_on_the_cycle_is_named_with_its_condition():
 def test_a_loop_that_latches_a_start_up_glitch_is_unfounded():
     model, experiment = network("S=A S+!A=B B=B"), factorial("S", B=[0, 0])
     scorer = Scorer(Problem.of(model, experiment, time=10, alpha=0))
-    assert scorer.score(np.array([[True, True, True], [True, True, False]])).valid.tolist() == [False, True]
+    assert np.isfinite(scorer.score(np.array([[True, True, True], [True, True, False]])).mse).tolist() == [
+        False,
+        True,
+    ]
     result = simulate(model, experiment)
     assert result.unfounded.tolist() == [[False, False, False], [False, True, False]]
     assert not result.valid
