@@ -70,14 +70,16 @@ def stored(
     properties = {"notices": list(reading.notices), "illustrative": illustrative.get()}
     for key, value in {**origin, "format": reading.format}.items():
         properties |= _described(key, value) if isinstance(value, Path) else {key: value}
-    graph = queries.open_graph()
-    with queries.new_entry(graph, kind, name, properties, replace=replace) as draft:
+
+    def content(draft: "queries.Draft") -> None:
         store(draft, reading.content)
         store_species_maps(draft, reading.species)
         if kind in ("interactome", "pin", "pkn"):
             offer_symbols(draft, getattr(reading.content, "proteins", reading.symbols), reading.symbols)
         store_account(draft, reading.rows, reading.merged, reading.skipped)
-    return announced(Loaded(graph, queries.Entry(draft.properties)))
+
+    graph = queries.open_graph()
+    return announced(Loaded(graph, queries.store(graph, kind, name, properties, content, replace=replace)))
 
 
 def _described(key: str, path: Path) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Ranking the paths from receptors to transcriptional regulators."""
 
 import dataclasses
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Unpack
 
@@ -132,9 +133,9 @@ def reconstruct(
     properties = run_properties("reconstruction", method, [*chosen.notices, *result.notices])
     properties |= {"k": k, "skipped": sorted([*absent, *result.skipped]), **chosen.parameters}
     properties |= rules.settled_for(method).bearing_on(method)
-    with queries.new_entry(graph, "run", name, properties, replace=replace, used=chosen.used) as draft:
-        queries.store_reconstruction(draft, result)
-    return announced(ReconstructionRun(graph, queries.Entry(draft.properties)))
+    content = partial(queries.store_reconstruction, result=result)
+    entry = queries.store(graph, "run", name, properties, content, replace=replace, used=chosen.used)
+    return announced(ReconstructionRun(graph, entry))
 
 
 def _flow(name: FlowName | None, file: File | None) -> "engine.Flow":
@@ -163,7 +164,7 @@ def _localization(
     remedy = "leave out the flow" if method in ("pathlinker", "guided") else "pass --method pathlinker"
     dataset = chosen.find_localization(name, remedy)
     scores = queries.extract_localization(chosen.graph, dataset)
-    scores = queries.in_ids_of(chosen.graph, network, dataset, scores, chosen.notices)
+    scores = chosen.matcher(network).in_own_ids(dataset, scores)
     if optional and not scores.scores_of(network.proteins).any():
         chosen.notices.append("No protein has a localization score, so edges are ranked without any.")
         return None
@@ -195,4 +196,4 @@ def _comppi_interactions(
     if not (dataset := queries.find_or_only(chosen.graph, "comppi", name)):
         return None
     edges = queries.extract_subgraph(chosen.graph, chosen.use(dataset), queries.Cut())
-    return queries.in_ids_of(chosen.graph, network, dataset, edges, chosen.notices)
+    return chosen.matcher(network).in_own_ids(dataset, edges)

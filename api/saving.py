@@ -1,6 +1,7 @@
 """Writing users' files. Each appears whole or not at all, and only one that the user named is overwritten."""
 
 import os
+import re
 import secrets
 import shutil
 import tempfile
@@ -67,7 +68,8 @@ def write_whole(files: Mapping[Path, bytes]) -> None:
         for path, content in files.items():
             with _blaming(path):
                 if _is_stream(path):
-                    path.write_bytes(content)
+                    with path.open("ab") as stream:
+                        stream.write(content)
                     continue
                 path.parent.mkdir(parents=True, exist_ok=True)
                 drafts[path] = draft = path.resolve().with_name(f".cellwiring-{secrets.token_hex(8)}")
@@ -103,8 +105,9 @@ def holds(path: Path, content: bytes) -> bool:
 
 
 def _is_stream(path: Path) -> bool:
-    """A pipe or a device, which must be written to and not replaced."""
-    return path.exists() and not path.is_file()
+    """A pipe, a device or an open descriptor, which must be written to and not replaced."""
+    names_descriptor = re.fullmatch(r"/dev/std(out|err)|/(dev|proc/\w+)/fd/\d+", str(path.absolute()))
+    return bool(names_descriptor) or (path.exists() and not path.is_file())
 
 
 @contextmanager

@@ -40,6 +40,9 @@ class Selection:
         self.parameters[dataset.kind] = dataset.name
         return dataset
 
+    def matcher(self, network: "engine.Interactome") -> "queries.Matcher":
+        return queries.Matcher(self.graph, self.interactome, network.proteins, self.notices, self.used)
+
     def find_localization(self, name: str | None, remedy: str) -> "queries.Entry":
         if not (dataset := queries.find_or_only(self.graph, "localization", name)):
             raise NotFoundError(
@@ -185,7 +188,7 @@ def _choose_compartments(selection: Selection, scope: Scope) -> None:
     graph = selection.graph
     network = queries.extract_subgraph(graph, selection.interactome, queries.Cut())
     located = queries.extract_localization(graph, dataset)
-    located = queries.in_ids_of(graph, network, dataset, located, selection.notices)
+    located = selection.matcher(network).in_own_ids(dataset, located)
     best = located.scores_in(network.proteins, compartments).max(axis=1)
     inside, listed = set(network.proteins[(best > 0) & (best >= (min_score or 0))]), selection.cut.proteins
     selection.cut = replace(selection.cut, proteins=inside if listed is None else inside.intersection(listed))

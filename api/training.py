@@ -155,9 +155,12 @@ def train(
     properties = run_properties("training", search, [*notices, *result.notices]) | _recorded(settings)
     properties |= {role: dataset.name for role, dataset in used.items()}
     datasets = {dataset.id: dataset for dataset in (*used.values(), *maps)}.values()
-    with queries.new_entry(graph, "run", name, properties, replace=replace, used=datasets) as draft:
+
+    def content(draft: "queries.Draft") -> None:
         queries.store_training(draft, result, interactions.id if interactions else None)
-    return announced(TrainingRun(graph, queries.Entry(draft.properties)))
+
+    entry = queries.store(graph, "run", name, properties, content, replace=replace, used=datasets)
+    return announced(TrainingRun(graph, entry))
 
 
 def _normalisation(options: Normalising) -> Normalisation | None:
@@ -217,11 +220,8 @@ def _physical(
             notices.append(f"Found {len(named)} species in {used[role].name!r} by name: {pairs}.")
             maps += queries.entries(graph, "identifiers")
         network = queries.extract_subgraph(graph, used[role], queries.Cut())
-        located = (
-            scores
-            if dataset is None or scores is None
-            else queries.in_ids_of(graph, network, dataset, scores, notices)
-        )
+        matcher = queries.Matcher(graph, used[role], network.proteins, notices, maps)
+        located = None if dataset is None or scores is None else matcher.in_own_ids(dataset, scores)
         physical[role] = engine.logic.Physical(
             network, proteins | {s: {p} for s, p in named.items()}, located
         )

@@ -15,12 +15,12 @@ from .extraction import extract_neighbourhood as extract_neighbourhood
 from .extraction import extract_routes as extract_routes
 from .extraction import extract_subgraph as extract_subgraph
 from .extraction import members as members
-from .identifiers import in_ids_of as in_ids_of
 from .identifiers import namesakes as namesakes
 from .interactions import store_interactome as store_interactome
 from .localizations import extract_localization as extract_localization
 from .localizations import store_localization as store_localization
 from .models import store_training as store_training
+from .other_ids import Matcher as Matcher
 from .pathways import extract_ends as extract_ends
 from .pathways import store_pathway as store_pathway
 from .reconstructions import store_reconstruction as store_reconstruction
@@ -37,3 +37,4 @@ from .tables import table as table
 from .writing import Draft as Draft
 from .writing import delete as delete
 from .writing import new_entry as new_entry
+from .writing import store as store

@@ -4,6 +4,7 @@ import atexit
 import logging
 import os
 import threading
+from asyncio import CancelledError
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -22,6 +23,10 @@ ROOM_TO_WRITE = 20_000_000
 
 # The driver warns of each retry. What it cannot mend reaches the user as one of our errors.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+class DeadlockError(DatabaseError):
+    """Neo4j rolled a transaction back, so that another could go on."""
 
 
 @dataclass(frozen=True)
@@ -98,8 +103,17 @@ class Graph:
             with self._driver.session(
                 database=self.address.database, bookmark_manager=self._bookmarks, default_access_mode=mode
             ) as session:
-                yield session
+                try:
+                    yield session
+                except KeyboardInterrupt:
+                    # Closing would wait for the running statement. Cancelling drops the connection.
+                    session.__exit__(CancelledError, None, None)  # type: ignore[no-untyped-call]
+                    raise
         except (exceptions.Neo4jError, exceptions.DriverError) as error:
+            if isinstance(error, exceptions.TransientError) and "Deadlock" in (error.code or ""):
+                raise DeadlockError(
+                    "Another client was changing the same nodes, and Neo4j let it go first. Try again."
+                ) from error
             if not isinstance(error, exceptions.ClientError):
                 self._give_up_on_a_full_disk()
             raise DatabaseError(self._explained(error)) from error

@@ -2,15 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from typing import TypeVar
 
 import numpy as np
 
-from cellwiring.engine.arrays import positions
-from cellwiring.engine.errors import listing
-from cellwiring.engine.identifiers import KINDS, SPECIES, Identifiers, are_accessions
-from cellwiring.engine.interactome import Interactome
-from cellwiring.engine.localization import Localization
+from cellwiring.engine.identifiers import KINDS, SPECIES, Identifiers
 from cellwiring.queries.cache import cached
 from cellwiring.queries.catalogue import Entry, check_current, entries
 from cellwiring.queries.connection import Graph
@@ -18,8 +13,6 @@ from cellwiring.queries.extraction import members
 from cellwiring.queries.reporting import progress
 from cellwiring.queries.species import species_nodes
 from cellwiring.queries.writing import BATCH, OWNER, Draft
-
-Keyed = TypeVar("Keyed", Interactome, Localization)
 
 STORE_NAMES = (
     OWNER
@@ -106,11 +99,11 @@ def offer_symbols(draft: Draft, proteins: Collection[str], symbols: Mapping[str,
 
 
 def _symbols_by_name(known: Identifiers, ids: Collection[str]) -> dict[str, str]:
-    """The symbols of proteins whose ids are other names, such as STRING's, where those leave no doubt."""
+    """The symbols of proteins whose ids are other names, such as STRING's, if not by a mere synonym."""
     symbols = known.symbols()
     options = {
         name: {symbols[protein] for protein in proteins if protein in symbols}
-        for name, proteins in known.accessions(ids).items()
+        for name, proteins in known.without_synonyms().accessions(ids).items()
     }
     return {name: min(found) for name, found in options.items() if len(found) == 1}
 
@@ -148,31 +141,6 @@ def candidates(graph: Graph, interactome: Entry, names: Collection[str]) -> dict
     if rest := set(names).difference(found):
         found |= known_names(graph, rest).among(rest, lambda ids: members(graph, interactome, ids))
     return found
-
-
-def in_ids_of(
-    graph: Graph, network: Interactome, dataset: Entry, content: Keyed, notices: list[str]
-) -> Keyed:
-    """A dataset's scores or edges, with the network's ids for the proteins that it calls by other names."""
-    rest = content.proteins[positions(content.proteins, network.proteins) < 0]
-    shared = len(content.proteins) - len(rest)
-    if len(rest) and 2 * are_accessions(network.proteins).sum() > len(network.proteins):
-        rest = rest[~are_accessions(rest)]  # these are simply absent
-    if len(rest) and shared < len(network.proteins):
-        found = known_names(graph, rest).among(rest, set(network.proteins).intersection)
-        if ids := {name: options[0] for name, options in found.items() if len(options) == 1}:
-            pairs = listing((f"{name} as {protein}" for name, protein in ids.items()), 3)
-            notices.append(f"Found proteins of {dataset.name!r} in the network by other names: {pairs}.")
-            content, shared = content.renamed(ids), shared + len(ids)
-        if torn := [f"{name} ({' or '.join(options)})" for name, options in found.items() if options[1:]]:
-            notices.append(f"Skipped names in {dataset.name!r} that stand for several: {listing(torn, 5)}.")
-    if 2 * shared < min(len(content.proteins), len(network.proteins)):
-        notices.append(
-            f"The network ({listing(network.proteins, 2)}) has only {shared:,} of the proteins of "
-            f"{dataset.name!r} ({listing(content.proteins, 2)}). If their ids are of two kinds, load a "
-            "mapping with `cellwiring load identifiers FILE`."
-        )
-    return content
 
 
 def namesakes(graph: Graph, network: Entry, species: Collection[str]) -> dict[str, str]:

@@ -6,7 +6,7 @@ then swept away. Whatever the next writer finds under either label was left by a
 """
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from cellwiring.engine.arrays import Offsets
 from cellwiring.engine.errors import DatabaseError
 from cellwiring.queries.cache import discounting_own_commits
 from cellwiring.queries.catalogue import Entry, check_name, find
-from cellwiring.queries.connection import Graph, Pending, Row
+from cellwiring.queries.connection import DeadlockError, Graph, Pending, Row
 from cellwiring.queries.kinds import Kind
 from cellwiring.queries.reporting import progress, publishing
 from cellwiring.queries.schema import prepare
@@ -32,6 +32,7 @@ BATCH = 5_000
 """Relationships in one transaction. Larger ones are no quicker."""
 WRITERS = 3
 """Batches under way at once, so that the server works while the next one is encoded."""
+ATTEMPTS = 3
 
 ROOM_TO_ADD = 250_000_000
 """The free bytes that adding needs. What is left lets Neo4j flush its pages, and the user delete."""
@@ -151,6 +152,28 @@ class Draft:
             part = wanted[start : start + BATCH]
             nodes[part] = self.write(PROTEINS, ids=ids[part].tolist())[0]["nodes"]
         return nodes
+
+
+def store(
+    graph: Graph,
+    kind: Kind,
+    name: str,
+    properties: Row,
+    content: Callable[[Draft], None],
+    *,
+    replace: bool,
+    used: Collection[Entry] = (),
+) -> Entry:
+    """Write a new entry, and begin again if it loses a deadlock to a user's own edit."""
+    for attempt in range(1, ATTEMPTS + 1):
+        try:
+            with new_entry(graph, kind, name, properties, replace=replace, used=used) as draft:
+                content(draft)
+            break
+        except DeadlockError:
+            if attempt == ATTEMPTS:
+                raise
+    return Entry(draft.properties)
 
 
 @contextmanager

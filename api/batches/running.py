@@ -125,8 +125,15 @@ class Batch:
             "batch_key": self.sampling.key(duty.member),
         }
         name, used = duty.member.stability_name, used_by(graph, duty.run)
-        with queries.new_entry(graph, "run", name, properties, replace=True, used=used) as draft:
-            store_stability(draft, counts, in_run)
+        queries.store(
+            graph,
+            "run",
+            name,
+            properties,
+            lambda draft: store_stability(draft, counts, in_run),
+            replace=True,
+            used=used,
+        )
 
 
 def account(all_duties: list[Duty], skipped: list[bool], sampling: Resampling) -> list[dict[str, Any]]:

@@ -12,7 +12,6 @@ from cellwiring.engine.arrays import Texts
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.paths import evaluation
 from cellwiring.queries.evaluations import stored_edges, stored_paths
-from cellwiring.queries.identifiers import in_ids_of
 
 _UNORDERED_TIES = ("pathlinker", "color-coding")
 """These methods say nothing of the order within a tie, so the order of ids must not help or harm them."""
@@ -102,11 +101,13 @@ class Assessor:
                 f"The pathway {pathway!r} has no known edges to judge by. "
                 "Load it again with --edges and --replace."
             )
-        self.used |= {dataset.id: dataset for dataset in datasets}
         network, known = (
             queries.extract_subgraph(self.graph, dataset, queries.Cut()) for dataset in datasets
         )
-        known = in_ids_of(self.graph, network, datasets[1], known, self.notices)
+        used = list(datasets)
+        matcher = queries.Matcher(self.graph, datasets[0], network.proteins, self.notices, used)
+        known = matcher.in_own_ids(datasets[1], known)
+        self.used |= {dataset.id: dataset for dataset in used}
         return network.proteins, evaluation.truth_of(network, known, self.seed)
 
 

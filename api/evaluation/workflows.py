@@ -60,11 +60,14 @@ def evaluate(
         tests = judging.comparisons(found)
     properties = run_properties("evaluation", "evaluate", assessor.notices)
     properties |= {"runs": runs, "pathway": pathway, "seed": seed, "window": window}
-    with queries.new_entry(
-        graph, "run", name, properties, replace=replace, used=assessor.used.values()
-    ) as draft:
+
+    def content(draft: "queries.Draft") -> None:
         store_evaluation(draft, [part.row() for part in found], tests)
-    result = EvaluationRun(graph, queries.Entry(draft.properties))
+
+    entry = queries.store(
+        graph, "run", name, properties, content, replace=replace, used=assessor.used.values()
+    )
+    result = EvaluationRun(graph, entry)
     if folder is not None:
         _draw(result, folder, plot_format or "png", overwrite=overwrite)
     return announced(result)

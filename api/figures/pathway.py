@@ -8,16 +8,16 @@ from itertools import chain, pairwise
 from statistics import fmean
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from cellwiring import engine, queries
+from cellwiring import queries
 from cellwiring.api.figures import compartments
 from cellwiring.api.figures.choices import Palette
 from cellwiring.api.figures.diagram import Diagram, Key, Link, Node, Tier
 from cellwiring.api.formatting import records, scalars
 from cellwiring.api.reconstruction_run import ReconstructionRun
 from cellwiring.engine.paths.flow import MEMBRANE_TO_NUCLEUS
-from cellwiring.queries.identifiers import in_ids_of
 from cellwiring.queries.provenance import used_by
 
 _ROLES: dict[str, tuple[Any, str]] = {
@@ -66,11 +66,12 @@ class PathwayView:
         used = {dataset.kind: dataset for dataset in used_by(graph, self.run._entry)}
         if (dataset := used.get("localization")) is None or dataset.properties["retired"]:
             return {}
-        drawn = engine.Interactome.of(ids, ids, 1.0, True)  # the proteins, without edges
-        found = in_ids_of(graph, drawn, dataset, queries.extract_localization(graph, dataset), [])
+        drawn = np.array(ids, dtype=object)
+        matcher = queries.Matcher(graph, used["interactome"], drawn, notices=[], used=[])
+        found = matcher.in_own_ids(dataset, queries.extract_localization(graph, dataset))
         return {
             name: {place: score for place, score in zip(found.compartments, row, strict=True) if score}
-            for name, row in zip(drawn.proteins, found.scores_of(drawn.proteins).tolist(), strict=True)
+            for name, row in zip(drawn, found.scores_of(drawn).tolist(), strict=True)
             if any(row)
         }
 

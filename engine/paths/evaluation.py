@@ -98,7 +98,7 @@ def truth_of(network: Interactome, known: Interactome, seed: int) -> Truth:
     if not positive.any():
         raise InputError(
             "The interactome has none of the pathway's edges. Both must use the same kind of id. "
-            "For accessions, `load identifiers`, and then load the interactome with --to-uniprot."
+            "Or load a mapping between them with `cellwiring load identifiers FILE`."
         )
     others = pairs[~positive]
     count = min(len(others), NEGATIVES_PER_POSITIVE * int(positive.sum()))

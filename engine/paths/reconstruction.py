@@ -120,7 +120,7 @@ def _scores(localization: Localization, network: Interactome, flow: Flow) -> tup
         raise InputError(
             f"No protein of the interactome ({listing(network.proteins, 2)}) has a localization score "
             f"({listing(localization.proteins, 2)}). Both must use the same kind of id. "
-            "For accessions, `load identifiers`, and then load the interactome with --to-uniprot."
+            "Or load a mapping between them with `cellwiring load identifiers FILE`."
         )
     return scores, localization.scores_in(network.proteins, flow.compartments)
 

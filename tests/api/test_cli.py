@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from cellwiring.api.formatting import as_tsv
-from tests.support import cellwiring, cellwiring_json, snapshot
+from tests.support import COMMAND, cellwiring, cellwiring_json, snapshot
 
 
 def tsv(text):
@@ -125,3 +125,15 @@ def test_tables_hold_no_spreadsheet_formula():
         ["a\tb", ""],
         ["", "true"],
     ]
+
+
+def test_output_to_a_descriptor_keeps_the_file_behind_it(graph, tmp_path):
+    (log := tmp_path / "log").write_text("precious\n")
+    with log.open("a") as stream:
+        subprocess.run([*COMMAND, "query", "RETURN 1 AS one", "-o", "/dev/stdout"], stdout=stream, check=True)
+    assert log.read_text() == "precious\none\n1\n"
+
+
+def test_a_wrong_output_name_is_refused_before_the_work(graph, tmp_path):
+    cellwiring("query", "CREATE (:Mine)", "-o", tmp_path / "table.xlsx", ok=False)
+    assert not snapshot()

@@ -22,6 +22,7 @@ def test_other_ids_are_resolved_or_named_as_the_cause(graph, file, own, other):
     cw.load_identifiers(file(";".join(f"{ACCESSIONS[key]} {SYMBOLS[key]}" for key in own)))
     run = cw.reconstruct(interactome="net", pathway="known", name="locpl")
     assert paths(run) == ["{R} {A} {T}".format(**own)]
+    assert "identifiers" in set(cw.query("run-inputs", {"run": "locpl"})["kind"])
     cut = cw.extract(interactome="net", compartments="Cytosol").edges
     assert cut[["tail", "head"]].to_numpy().tolist() == [[own["R"], own["A"]]]
 
@@ -51,3 +52,18 @@ def test_guided_does_without_a_localization_of_other_proteins(graph, file):
     assert "No protein has a localization score" in " ".join(run.summary["notices"])
     with pytest.raises(cw.InputError, match="kind of id"):
         link(method="guided", localization="localization")
+
+
+def test_no_protein_gets_the_scores_of_another(graph, file):
+    """RAC is only a synonym of MID, 207 is AKT1 but yields to its own row, and 9 is a protein of its own."""
+    edges = "R AKT1 .5; AKT1 T .5; R MID .5; MID T .5; Z T .5; 9 Z .5"
+    cw.load_interactome(file(edges), name="net", directed=True)
+    rows = "R 1 0 0; T 0 0 1; AKT1 .1 .1 .1; RAC 1 1 1; 207 1 1 1; 9 1 1 1"
+    cw.load_localization(file("node ExtMem Cytosol Nucleus;" + rows))
+
+    def scores(**cut):
+        return link(localization="localization", **cut).paths["signaling_score"].tolist()
+
+    before = scores()
+    cw.load_identifiers(file("protein symbol synonyms entrez; P31749 AKT1 PKB 207; P00002 MID RAC 9"))
+    assert scores() == scores(proteins="R,AKT1,MID,T") == before

@@ -1,7 +1,9 @@
 """Writes appear whole or not at all, and deleting leaves nothing behind."""
 
+import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,7 +12,7 @@ import cellwiring.api as cw
 from cellwiring import queries
 from cellwiring.queries import writing
 from tests.engine.paths.twin import interactome
-from tests.support import link, paths, snapshot, values
+from tests.support import COMMAND, link, paths, snapshot, values
 
 OLD, NEW = "#tail head weight; R A .9; A T .8", "#tail head weight; R B .5; B T .5"
 
@@ -104,6 +106,49 @@ def test_a_small_run_takes_one_commit(graph, file):
     before = graph.commits
     link()
     assert graph.commits == before + 1
+
+
+def until_blocked():
+    deadline = time.monotonic() + 60
+    while not values("SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked'"):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_a_write_that_loses_a_deadlock_to_an_edit_begins_again(graph, file):
+    cw.load_interactome(file(OLD), name="net")
+    touch, attempts = "MATCH (p:Protein {id: $id}) SET p.note = 'seen'", []
+
+    def content(draft):
+        attempts.append(draft.id)
+        draft.write(touch, id="A")
+        draft.write(touch, id="T")
+
+    with graph.session() as session, ThreadPoolExecutor(1) as pool, session.begin_transaction() as edit:
+        # Neo4j rolls back the transaction that has fewer locks.
+        edit.run("UNWIND range(1, 500) AS i CREATE (:Mine)-[:OWN]->(:Mine)").consume()
+        edit.run(touch, id="T").consume()
+        stored = pool.submit(queries.store, graph, "pkn", "late", {}, content, replace=False)
+        until_blocked()
+        edit.run(touch, id="A").consume()
+        edit.commit()
+    assert stored.result().id == attempts[1] == queries.find(graph, "pkn", "late").id
+
+
+def test_ctrl_c_ends_a_write_that_waits_for_an_edit(graph, file):
+    cw.load_interactome(file(OLD), name="net")
+    before = snapshot()
+    with graph.session() as session, session.begin_transaction() as edit:
+        edit.run("MATCH (p:Protein {id: 'R'}) SET p.note = 1").consume()
+        renaming = file("#node node_type node_symbol; R receptor EGFR; T tf MYC")
+        with subprocess.Popen([*COMMAND, "load", "pathway", renaming, "--name", "p"]) as load:
+            try:
+                until_blocked()
+                load.send_signal(signal.SIGINT)
+                assert load.wait(60) != 0
+            finally:
+                edit.rollback()
+    assert snapshot() == before
 
 
 def test_of_simultaneous_loads_under_one_name_one_wins(graph, file):
