@@ -1,5 +1,6 @@
 """Ctrl-C is heard inside long searches."""
 
+import gc
 import signal
 import threading
 from contextlib import contextmanager
@@ -57,6 +58,7 @@ def noise():
 
 @contextmanager
 def ctrl_c_in(seconds):
+    gc.disable()  # Python drops an exception that is raised in a finaliser or a callback of the collector
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_REAL, seconds)
     try:
@@ -65,6 +67,7 @@ def ctrl_c_in(seconds):
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)
+        gc.enable()
 
 
 @pytest.mark.parametrize("method", ["exact", "genetic"])

@@ -98,7 +98,7 @@ def test_a_cycle_of_billions_of_steps_does_not_hang():
     experiment = factorial("S", Y=[0, 1])
     assert simulate(model, experiment).oscillations == {"untreated": rings.species, "S": rings.species}
     scorer = Scorer(Problem.of(model, experiment, time=10, alpha=0))
-    assert not scorer.score(np.ones((1, len(model.gates)), bool)).valid[0]
+    assert scorer.score(np.ones((1, len(model.gates)), bool)).mse[0] == np.inf
 
 
 def test_a_chain_longer_than_the_least_step_limit_settles():
