@@ -10,7 +10,7 @@ import typer
 from cellwiring import api as cw
 from cellwiring.api.commands import command
 from cellwiring.api.exports import export_suffix
-from cellwiring.queries.reporting import log
+from cellwiring.queries.progress import log
 
 app = typer.Typer(
     help="Work out how a cell's signalling is wired, in a Neo4j graph.",

@@ -6,7 +6,7 @@ from cellwiring import engine, queries
 from cellwiring.api.options import Help
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.logic.settings import Settings
-from cellwiring.queries.reporting import progress
+from cellwiring.queries.progress import progress
 
 if TYPE_CHECKING:
     import pandas as pd

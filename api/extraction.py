@@ -8,7 +8,7 @@ from cellwiring.api.selection import MAX_HOPS, select
 from cellwiring.api.subgraph import Subgraph
 from cellwiring.engine.errors import InputError
 from cellwiring.queries.kinds import Direction
-from cellwiring.queries.reporting import log, progress
+from cellwiring.queries.progress import log, progress
 
 
 def extract(

@@ -9,7 +9,7 @@ from cellwiring.api.accounts import Loaded
 from cellwiring.api.options import File, Help, Replace
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.loader.choices import PublicData
-from cellwiring.queries.reporting import progress
+from cellwiring.queries.progress import progress
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from cellwiring.api.options import Help, NewName, Replace, check_range
 from cellwiring.engine.errors import InputError, NoRouteError, listing
 from cellwiring.engine.logic.network import Gate, Input
 from cellwiring.engine.skipped import MAX_LISTED, Skipped
-from cellwiring.queries.reporting import progress
+from cellwiring.queries.progress import progress
 
 Unsigned = Literal["skip", "activating", "both"]
 _SIGNS = {"skip": [], "activating": [1], "both": [1, -1]}

@@ -10,7 +10,7 @@ from cellwiring.api.options import DataFile, File, Help, Names, NewName, Replace
 from cellwiring.engine.errors import InputError, NotFoundError
 from cellwiring.loader.choices import InteractionFormat, PknFormat
 from cellwiring.queries.kinds import Kind
-from cellwiring.queries.reporting import progress
+from cellwiring.queries.progress import progress
 
 Content = TypeVar("Content")
 

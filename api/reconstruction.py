@@ -15,7 +15,7 @@ from cellwiring.api.results import announced, run_properties
 from cellwiring.api.selection import Selection, select
 from cellwiring.engine.errors import InputError, NoRouteError, listing
 from cellwiring.engine.paths.choices import FlowName, Method, Rules, check_search
-from cellwiring.queries.reporting import progress
+from cellwiring.queries.progress import progress
 
 
 def reconstruct(

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 from cellwiring import queries
 from cellwiring.api import reports
 from cellwiring.api.batches.delegation import marks
-from cellwiring.queries.reporting import log
+from cellwiring.queries.progress import log
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cellwiring.api.options import File
 from cellwiring.engine.errors import InputError
-from cellwiring.queries.reporting import log
+from cellwiring.queries.progress import log
 
 MEDIA_TYPES = {
     ".tsv": "text/tab-separated-values",

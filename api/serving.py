@@ -10,7 +10,7 @@ from typing import Annotated
 from cellwiring import queries
 from cellwiring.api.options import Help, Names, check_range, names
 from cellwiring.engine.errors import InputError
-from cellwiring.queries.reporting import log
+from cellwiring.queries.progress import log
 
 TOKEN_VARIABLE = "CELLWIRING_TOKEN"
 USUAL_THRESHOLD = 2000

@@ -13,7 +13,7 @@ from cellwiring.api.training_run import TrainingRun
 from cellwiring.engine.errors import InputError, listing, suggestion
 from cellwiring.engine.logic.settings import Mode, Normalisation, Objective, Search, Settings
 from cellwiring.queries.kinds import Kind
-from cellwiring.queries.reporting import progress
+from cellwiring.queries.progress import progress
 
 PknName = Annotated[str, Help("A loaded prior-knowledge network.")]
 ExperimentName = Annotated[str, Help("A loaded experiment.")]

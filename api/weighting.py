@@ -9,7 +9,7 @@ from cellwiring import engine, loader, queries
 from cellwiring.api.accounts import Loaded, stored
 from cellwiring.api.options import File, Help, Names, NewName, Replace, names
 from cellwiring.engine.errors import InputError, listing
-from cellwiring.queries.reporting import progress
+from cellwiring.queries.progress import progress
 
 if TYPE_CHECKING:
     from cellwiring.engine.arrays import Flags

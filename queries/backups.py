@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from cellwiring.engine.errors import DatabaseError, InputError
-from cellwiring.queries.reporting import progress
+from cellwiring.queries.progress import progress
 from cellwiring.queries.server import PrivateServer
 
 _DUMP = "neo4j.dump"

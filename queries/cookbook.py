@@ -7,9 +7,9 @@ from cellwiring.engine.errors import InputError, NotFoundError, listing
 from cellwiring.queries.catalogue import find
 from cellwiring.queries.connection import Graph, Row
 from cellwiring.queries.identifiers import candidates, known_names
+from cellwiring.queries.progress import log
 from cellwiring.queries.proteins import protein
 from cellwiring.queries.recipes import Parameter, Recipe
-from cellwiring.queries.reporting import log
 from cellwiring.queries.tables import PAGE, rows, window
 
 MAX_COUNT = 10**9

@@ -18,7 +18,7 @@ from filelock import FileLock
 from jgo.constants import MAVEN_CENTRAL_URL
 
 from cellwiring.engine.errors import DatabaseError
-from cellwiring.queries.reporting import progress
+from cellwiring.queries.progress import progress
 
 NEO4J_VERSION = "5.26.30"
 JAVA_VERSIONS = ("17", "21")

@@ -10,7 +10,7 @@ from cellwiring.queries.cache import cached
 from cellwiring.queries.catalogue import Entry, check_current, entries
 from cellwiring.queries.connection import Graph
 from cellwiring.queries.extraction import members
-from cellwiring.queries.reporting import progress
+from cellwiring.queries.progress import progress
 from cellwiring.queries.species import species_nodes
 from cellwiring.queries.writing import BATCH, OWNER, Draft
 

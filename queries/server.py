@@ -18,7 +18,7 @@ import psutil
 from filelock import FileLock
 
 from cellwiring.engine.errors import DatabaseError
-from cellwiring.queries.reporting import progress
+from cellwiring.queries.progress import progress
 
 HOST = "127.0.0.1"
 USERNAME = "neo4j"

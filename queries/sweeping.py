@@ -2,7 +2,7 @@
 
 from cellwiring.queries.cache import forget
 from cellwiring.queries.connection import Graph
-from cellwiring.queries.reporting import progress
+from cellwiring.queries.progress import progress
 from cellwiring.queries.schema import OWNED_RELATIONSHIPS
 
 LEFTOVERS = """

@@ -22,7 +22,7 @@ from cellwiring.queries.cache import discounting_own_commits
 from cellwiring.queries.catalogue import Entry, check_name, find
 from cellwiring.queries.connection import DeadlockError, Graph, Pending, Row
 from cellwiring.queries.kinds import Kind
-from cellwiring.queries.reporting import progress, publishing
+from cellwiring.queries.progress import progress, publishing
 from cellwiring.queries.schema import prepare
 from cellwiring.queries.sweeping import sweep
 

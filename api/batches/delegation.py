@@ -5,7 +5,7 @@ from contextvars import ContextVar, copy_context
 from functools import partial
 from typing import Any, NoReturn, ParamSpec, TypeVar, cast
 
-from cellwiring.queries.reporting import watcher
+from cellwiring.queries.progress import watcher
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

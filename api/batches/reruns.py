@@ -13,8 +13,8 @@ from cellwiring import queries
 from cellwiring.api.batches import delegation
 from cellwiring.api.batches.grid import Member, fingerprint
 from cellwiring.engine.errors import CellwiringError, InputError, NameInUseError, NoRouteError, NotFoundError
+from cellwiring.queries.progress import log, progress
 from cellwiring.queries.provenance import used_by
-from cellwiring.queries.reporting import log, progress
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,8 @@ from cellwiring.api.catalogue import stored
 from cellwiring.api.results import run_properties
 from cellwiring.engine import resampling
 from cellwiring.engine.errors import CellwiringError, DatabaseError, listing
+from cellwiring.queries.progress import log, progress, watcher
 from cellwiring.queries.provenance import used_by
-from cellwiring.queries.reporting import log, progress, watcher
 from cellwiring.queries.stability import store_stability
 
 _run_name: ContextVar[str | None] = ContextVar("run_name", default=None)

@@ -10,7 +10,7 @@ from cellwiring.api.options import File, Help, check_range
 from cellwiring.api.saving import holds, writable_folder, write_beside, write_whole
 from cellwiring.engine.errors import NoRouteError, listing, suggestion
 from cellwiring.engine.paths.choices import Method, Rules, check_search
-from cellwiring.queries.reporting import log, progress
+from cellwiring.queries.progress import log, progress
 
 Network = Annotated[File, Help("Directed edges: tail, head and weight.")]
 NodeTypes = Annotated[File, Help("Nodes, each with its type: source or receptor; target, tr or tf.")]

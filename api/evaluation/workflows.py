@@ -13,7 +13,7 @@ from cellwiring.api.results import announced, run_properties
 from cellwiring.api.saving import writable_folder, write_beside, write_whole
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.paths.choices import MAX_PATHS, Method, check_count, check_search
-from cellwiring.queries.reporting import log, progress
+from cellwiring.queries.progress import log, progress
 
 Plots = Annotated[File | None, Help("Draw the plots into this folder.")]
 Format = Annotated[Image | None, Help("The format of the plots. By default png.")]

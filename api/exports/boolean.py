@@ -10,7 +10,7 @@ from cellwiring.api.exports.roles import roles
 from cellwiring.api.training_run import TrainingRun
 from cellwiring.engine.errors import listing
 from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
-from cellwiring.queries.reporting import log
+from cellwiring.queries.progress import log
 
 # Words that BoolNet, PyBoolNet or AEON would not take for a species.
 _RESERVED = re.compile(r"true|false|targets|factors|all|any|maj|(sum|time)(is|gt|lt)", re.IGNORECASE)

@@ -11,7 +11,7 @@ from cellwiring.api.results import Run
 from cellwiring.api.saving import writable
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.paths.choices import check_count
-from cellwiring.queries.reporting import log
+from cellwiring.queries.progress import log
 
 RunName = Annotated[str, Help("A stored run.")]
 Colours = Annotated[

@@ -20,7 +20,7 @@ import psutil
 from loky.backend import get_context
 
 from cellwiring.api.http import failures
-from cellwiring.queries.reporting import log, watcher
+from cellwiring.queries.progress import log, watcher
 
 GRACE = 5.0
 """Seconds in which an interrupted worker must react, or be ended."""

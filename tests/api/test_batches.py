@@ -13,7 +13,7 @@ import cellwiring.api as cw
 from cellwiring import engine
 from cellwiring.api.formatting import as_data
 from cellwiring.engine.resampling import resampled_values, weight_sampler
-from cellwiring.queries.reporting import watcher
+from cellwiring.queries.progress import watcher
 from tests.support import cellwiring, cellwiring_json, link, paths, snapshot
 
 EXAMPLE = Path(__file__).parents[2] / "api" / "example"

@@ -1,7 +1,7 @@
 import numba
 
 from cellwiring.engine import jit
-from cellwiring.queries.reporting import progress, watcher
+from cellwiring.queries.progress import progress, watcher
 
 
 def test_a_step_says_when_it_waits_for_the_compiler():
