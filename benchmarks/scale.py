@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import cellwiring.api as cw
 from benchmarks.fronts import Cost, fronts
 from benchmarks.harness import Bench, Figure, new_server
 from benchmarks.steps import steps
@@ -18,7 +19,8 @@ Costs = dict[str, Cost]
 
 
 def run(bench: Bench) -> Iterator[Figure]:
-    tiny, real, tenfold = (dict(study(bench, size)) for size in SIZES)
+    with new_server(bench.scratch / "scale"):
+        tiny, real, tenfold = [dict(study(bench, size)) for size in SIZES]
     for title, large in tenfold.items():
         growth = [max(large[front][part] / real[title][front][part] for front in large) for part in range(2)]
         yield Figure(
@@ -33,7 +35,9 @@ def run(bench: Bench) -> Iterator[Figure]:
 
 def study(bench: Bench, size: Size) -> Iterator[tuple[str, Costs]]:
     write_study(files := bench.scratch / size.name, size)
-    with new_server(files / "home"), fronts() as measure:
+    for left in cw.list_stored().itertuples():
+        cw.delete(left.name, kind=left.kind)
+    with fronts() as measure:
         for step in steps(files, size):
             yield step.title, measure(step)
 

@@ -56,9 +56,9 @@ class Identifiers:
     def without_synonyms(self) -> "Identifiers":
         return Identifiers(_among(self.table, self.table["kind"], KINDS[:-1]))
 
-    def symbols(self) -> dict[str, str]:
-        """Each protein's symbol; the alphabetically first, if it has several."""
-        return dict(sorted(self.pairs("symbol"), reverse=True))
+    def symbols(self, proteins: Collection[str] | None = None) -> dict[str, str]:
+        """The symbol of each protein, or each of `proteins`; the alphabetically first, if it has several."""
+        return dict(sorted(self.pairs("symbol", proteins=proteins), reverse=True))
 
     def proteins_named(self, names: Collection[str]) -> dict[str, set[str]]:
         """The proteins that each name may stand for, in any letter case. An isoform stands for its entry."""

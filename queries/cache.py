@@ -57,6 +57,7 @@ def cached(graph: Graph, dataset: Entry, extract: Callable[[], Content], part: s
         for rank, other in enumerate(files, 1):
             if rank >= _MOST_PARTS or not other.name.startswith(stem):
                 other.unlink(missing_ok=True)
+                _loaded.cache_clear()
         _write_whole(file, pickle.dumps(content, protocol=5))
     return content
 

@@ -100,11 +100,9 @@ def offer_symbols(draft: Draft, proteins: Collection[str], symbols: Mapping[str,
 
 def _symbols_by_name(known: Identifiers, ids: Collection[str]) -> dict[str, str]:
     """The symbols of proteins whose ids are other names, such as STRING's, if not by a mere synonym."""
-    symbols = known.symbols()
-    options = {
-        name: {symbols[protein] for protein in proteins if protein in symbols}
-        for name, proteins in known.without_synonyms().accessions(ids).items()
-    }
+    named = known.without_synonyms().accessions(ids) if ids else {}
+    symbols = known.symbols(set[str]().union(*named.values()))
+    options = {name: {symbols[p] for p in proteins if p in symbols} for name, proteins in named.items()}
     return {name: min(found) for name, found in options.items() if len(found) == 1}
 
 

@@ -110,13 +110,18 @@ ORDER BY paths DESC, rank, protein LIMIT $top""",
         f"""\
 MATCH (run:Run:Cellwiring {{name: $run}})
 MATCH (pathway:Dataset:Cellwiring {{name: $pathway, kind: 'pathway', retired: false}})
-WITH run, [(pathway)-[:MEMBER]->(member) | member] AS members,
-     COLLECT {{ MATCH (a)-[:INTERACTS {{dataset: pathway.id}}]-(b) RETURN [a, b] }} AS known
 {_RANKED}
-WITH * WHERE NOT (tail IN members AND head IN members AND [tail, head] IN known)
+// Sorting first lets the search stop as soon as it has enough.
+WITH * ORDER BY edge.rank, tail.id, head.id
+CALL (pathway, tail, head) {{
+  OPTIONAL MATCH (tail)-[known:INTERACTS]-(head) WHERE [known.dataset] = [pathway.id]
+  RETURN count(known) AS known
+}}
+WITH * WHERE known = 0 WITH * LIMIT $top
 RETURN {_EDGE_COLUMNS},
-       edge.rank AS rank, edge.paths AS paths, tail IN members AS tail_known, head IN members AS head_known
-ORDER BY rank, tail, head LIMIT $top""",
+       edge.rank AS rank, edge.paths AS paths, EXISTS {{ (pathway)-[:MEMBER]->(tail) }} AS tail_known,
+       EXISTS {{ (pathway)-[:MEMBER]->(head) }} AS head_known
+ORDER BY rank, tail, head""",
     ),
     Recipe(
         "shared-edges",
