@@ -119,7 +119,10 @@ def _relax(cell: Cell, remaining: Remaining, u: int, v: int, cost: float) -> boo
 
 
 @step
-def _queue(distance: Records, entries: Records, heap: Records, size: int, u: int) -> int:
+def _queue(distance: Records, entries: Records, heap: Records, size: int, u: int, horizon: float) -> int:
+    """Add u, unless it lies clearly beyond the horizon."""
+    if distance[u].cost > horizon + 1000 * TIE:
+        return size
     # The node goes in `slot`, as equally near ones may settle in any order, and sorting them takes time.
     return push(entries, heap, size, label(distance[u].cost, distance[u].ones, 0.0, ROOT, 0, u))
 
@@ -130,29 +133,35 @@ def measure_remaining(
 ) -> None:
     """Dijkstra's algorithm backwards from the sink, with the dynamic program run along its tight edges.
 
-    Distances start as infinite, and signaling costs as 0.
+    Distances start as infinite, and signaling costs as 0. The heap holds only the nodes within a horizon,
+    which recedes geometrically, so most enter it just once.
     """
     (_, into, numbers), distance = routes.layout, remaining.distance
-    source, sink, size = len(distance) - 2, len(distance) - 1, 0
+    source, sink, horizon, unsettled = len(distance) - 2, len(distance) - 1, 0.0, True
     distance[sink].cost, distance[sink].settled = 0.0, True
     for target in range(source):
-        if routes.targets[target] and _relax(cell, remaining, target, sink, 0.0):
-            size = _queue(distance, entries, heap, size, target)
-    while size:
-        nearest, size = pop(entries, heap, size)
-        v = nearest.slot
-        if distance[v].settled:
-            continue
-        distance[v].settled = True
-        if routes.sources[v]:
-            _relax(cell, remaining, source, v, 0.0)
-        for edge in _span(into, v):
-            u: Any = np.uint32(into.other[edge])
-            cost = into.cost[edge]
-            if nearest.cost + cost > distance[u].cost + TIE:  # most edges, so they are turned away first
+        if routes.targets[target]:
+            _relax(cell, remaining, target, sink, 0.0)
+    while unsettled:
+        horizon, size, unsettled = 1.125 * horizon + 0.25, 0, False
+        for node in range(source):
+            if not distance[node].settled and distance[node].cost < np.inf:
+                size, unsettled = _queue(distance, entries, heap, size, node, horizon), True
+        while size and heap[0].cost <= horizon:
+            nearest, size = pop(entries, heap, size)
+            v = nearest.slot
+            if distance[v].settled:
                 continue
-            if routes.usable[numbers[edge]] and _relax(cell, remaining, u, v, cost):
-                size = _queue(distance, entries, heap, size, u)
+            distance[v].settled = True
+            if routes.sources[v]:
+                _relax(cell, remaining, source, v, 0.0)
+            for edge in _span(into, v):
+                u: Any = np.uint32(into.other[edge])
+                cost = into.cost[edge]
+                if nearest.cost + cost > distance[u].cost + TIE:  # most edges, so they are turned away first
+                    continue
+                if routes.usable[numbers[edge]] and _relax(cell, remaining, u, v, cost):
+                    size = _queue(distance, entries, heap, size, u, horizon)
     distance[source].settled = distance[source].cost < np.inf
 
 
