@@ -66,12 +66,20 @@ def fronts() -> Iterator[Callable[[Step], dict[str, Cost]]]:
         def measure(step: Step) -> dict[str, Cost]:
             costs = {"command": _by_command(step)} if step.command else {}
             if (step.command or step.call) and not step.once:
-                costs["Python"] = python.submit(_by_python, step).result()
+                costs["Python"] = _steadied(step, lambda: python.submit(_by_python, step).result())
             if step.route:
-                costs["HTTP"] = _by_http(service, step)
+                costs["HTTP"] = _steadied(step, partial(_by_http, service, step))
             return costs
 
         yield measure
+
+
+def _steadied(step: Step, measure: Callable[[], Cost]) -> Cost:
+    """A short step that stores nothing is repeated, as its first time is mostly Neo4j's planning."""
+    first = measure()
+    if first.seconds > 1.5 or step.call or "name" in step.options:
+        return first
+    return sorted(measure() for _ in range(3))[1]
 
 
 def _by_command(step: Step) -> Cost:

@@ -15,6 +15,7 @@ from unittest.mock import patch
 import cellwiring.api as cw
 from benchmarks.harness import Bench, Figure, command, new_server, seconds
 from cellwiring.queries import distribution
+from tests.serving import served
 
 DEMO = "cellwiring-demo"
 EXAMPLE = {"interactome": DEMO, "pathway": DEMO, "localization": DEMO}
@@ -42,6 +43,17 @@ def run(bench: Bench) -> Iterator[Figure]:
     yield from first_run(bench.scratch / "newcomer")
     with new_server(bench.scratch / "small"):
         yield from small_runs(bench)
+        yield Figure("`serve`, until it answers and has stopped", f"{seconds(serve, repeats=3):.3g} s")
+        dream = bench.shared / "data/logic/LiverDREAM"
+        cw.load_pkn(dream / "LiverPKNDREAM.sif", name="dream")
+        cw.load_experiment(dream / "LiverDataDREAMMIDAS.csv", name="dream")
+        paper = partial(command, "cnorfeeder-paper", "--pkn", "dream", "--experiment", "dream")
+        yield Figure("`cnorfeeder-paper`", f"{seconds(paper, repeats=1):.3g} s")
+
+
+def serve() -> None:
+    with served() as service:
+        service.get("/health")
 
 
 def first_run(folder: Path) -> Iterator[Figure]:

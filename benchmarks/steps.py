@@ -43,7 +43,9 @@ def _loading(files: Path) -> Iterator[Step]:
     }.items():
         title = f"`load {kind}`" + ", a tenth of the edges" * (kind in ("interactome", "comppi", "pin"))
         yield Step(title, f"load {kind}", options, f"POST /datasets/{kind}")
-    yield Step("`add_interactome`, a tenth of the edges", None, call=partial(_add, files / "download.txt"))
+        if kind not in ("comppi", "experiment"):
+            file = options.get("file") or options["nodes"]
+            yield Step(title.replace("load ", "add_"), None, call=partial(_add, kind, file))
     merging = {"sources": ["download"], "genes": files / "genes.txt", "name": "built*"}
     yield Step("`build interactome` from that", "build interactome", merging, "POST /builds/interactome")
     joining = {"database": "prior", "experiment": "screen", "name": "joined*"}
@@ -130,10 +132,9 @@ def _removing(files: Path) -> Iterator[Step]:
     yield Step("`db restore`", "db restore", {"file": files / "graph.dump", "replace": True}, once=True)
 
 
-def _add(file: Path) -> None:
-    cw.add_interactome(
-        pd.read_csv(file, sep="\t").rename(columns={"#tail": "tail"}), name="added", directed=True
-    )
+def _add(kind: str, file: Path) -> None:
+    table = pd.read_csv(file, sep="\t", names=["source", "sign", "target"] if kind == "pkn" else None)
+    getattr(cw, f"add_{kind}")(table.rename(columns=lambda name: name.lstrip("#")), name="added")
 
 
 def _to_networkx() -> None:

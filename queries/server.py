@@ -112,12 +112,14 @@ class PrivateServer:
         with suppress(OSError, ValueError, psutil.Error):
             last = self._last_start()
             if self._home_argument in psutil.Process(last.pid).cmdline():
+                if self._never_answered.exists() and _answers(last.port):
+                    self._never_answered.unlink(missing_ok=True)
                 return last
         return None
 
     def start(self) -> Running:
         """Return the server once it answers, starting it unless this or another command already has."""
-        if (running := self.running()) and _answers(running.port):
+        if (running := self.running()) and not self._never_answered.exists() and _answers(running.port):
             return running
         with self._locked():
             running = self.running() or self._launch()
@@ -127,6 +129,7 @@ class PrivateServer:
                     if not self.running() or time.monotonic() > deadline:
                         raise self._failure("did not start")
                     time.sleep(0.05)
+            self._never_answered.unlink(missing_ok=True)
             return running
 
     def stop(self) -> bool:
@@ -184,8 +187,14 @@ class PrivateServer:
 
     def _finish_adoption(self) -> None:
         if (self.folder / "adopted").exists():
+            self._never_answered.unlink(missing_ok=True)
             shutil.rmtree(self.folder / "data", ignore_errors=True)
             (self.folder / "adopted").rename(self.folder / "data")
+
+    @property
+    def _never_answered(self) -> Path:
+        """Marks a store that is being created. It holds nothing yet, and Neo4j cannot recover half of one."""
+        return self.folder / "creating"
 
     @property
     def _home_argument(self) -> str:
@@ -209,6 +218,9 @@ class PrivateServer:
         self._finish_adoption()
         shutil.rmtree(self.cache, ignore_errors=True)
         if not self.password_file.exists() and not (self.folder / "data" / "databases").exists():
+            self._never_answered.touch()
+        if self._never_answered.exists():
+            shutil.rmtree(self.folder / "data", ignore_errors=True)
             self.set_first_password(password := secrets.token_hex(24))
             _write_privately(self.password_file, password + "\n")
         port = self._free_port()

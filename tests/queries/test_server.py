@@ -6,6 +6,7 @@ import stat
 import subprocess
 import sys
 import threading
+import time
 from functools import partial
 from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -28,6 +29,13 @@ def test_life_of_a_private_server(tmp_path):
     assert cellwiring_json("db", "status", **settings)["running"] is False
     assert not server.folder.exists()
     try:
+        # Neo4j could not recover from a death in the middle of its very first start.
+        with subprocess.Popen([*COMMAND, "db", "start"], env=os.environ | settings) as doomed:
+            while not any(server.folder.glob("data/databases/system/*")):
+                assert doomed.poll() is None
+                time.sleep(0.01)
+            server.kill()
+        assert doomed.returncode == 1
         racing = [
             subprocess.Popen(
                 [*COMMAND, "db", "start", "--json"], stdout=subprocess.PIPE, env=os.environ | settings
