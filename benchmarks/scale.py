@@ -1,5 +1,6 @@
 """What ten times the input costs, for every step of a study and in every front."""
 
+import sys
 from collections.abc import Iterator
 
 import cellwiring.api as cw
@@ -39,7 +40,8 @@ def study(bench: Bench, size: Size) -> Iterator[tuple[str, Costs]]:
         cw.delete(left.name, kind=left.kind)
     with fronts() as measure:
         for step in steps(files, size):
-            yield step.title, measure(step)
+            yield step.title, (costs := measure(step))
+            print(f"{size.name}: {step.title}: {_shown(costs)}", file=sys.stderr)
 
 
 def _shown(costs: Costs) -> str:
