@@ -88,12 +88,12 @@ class EdgeTable:
         )
         if not first.header:
             _refuse_scores_as_ids(first.head(_SAMPLE))
-            if len(self.places) == 2:
-                _refuse_unknown_header(first.head(_SAMPLE))
         if len(self.places) == 2 and (
             not first.header or folded(first.header[self.places["tail"]]) == "from"
         ):
             _refuse_mapping(first.head(_SAMPLE), self.places["tail"], self.places["head"])
+            if not first.header:
+                _refuse_unknown_header(first.head(_SAMPLE))
         self.directed, self.unstated, self.unbounded = directed, unstated, unbounded
         self.notices = first.unused_notices([*self.places.values(), *also_used])
         self._first_line = first.lines[0]
