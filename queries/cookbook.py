@@ -24,7 +24,8 @@ RETURN collect(protein.id) AS ids, collect(protein.symbol) AS symbols
 
 KNOWN = """
 MATCH (:Cellwiring {id: $pathway})-[:MEMBER]->(protein)
-RETURN collect(protein.id) AS ids, count { MATCH ()-[:INTERACTS {dataset: $pathway}]->() } AS edges
+WITH collect(protein.id) AS ids
+RETURN ids, EXISTS { MATCH ()-[:INTERACTS {dataset: $pathway}]->() } AS has_edges
 """
 
 
@@ -85,7 +86,7 @@ def _check_same_ids(graph: Graph, run: str, other: str) -> None:
 def _check_comparable(graph: Graph, run: str, pathway: str) -> None:
     """Against a pathway without edges, or with another kind of id, every edge would seem to be novel."""
     (known,) = graph.read(KNOWN, pathway=find(graph, "pathway", pathway).id)
-    if not known["edges"]:
+    if not known["has_edges"]:
         log.warning(
             "The pathway %r has no known edges, so every edge is novel. Load it with --edges.", pathway
         )
