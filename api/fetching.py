@@ -43,7 +43,7 @@ def fetch(
     replace: Replace = False,
 ) -> Fetched:
     """Download the public data of the LocPL and CNORfeeder papers, and print their credit and terms."""
-    from cellwiring.loader.public import SOURCES, download, public_files
+    from cellwiring.loader.downloads import SOURCES, download, public_files
 
     if source not in get_args(PublicData):
         raise InputError(f"There is no source {source!r}. Choose from {listing(get_args(PublicData))}.")

@@ -195,14 +195,14 @@ def _filters(
     }
 
 
-def _sieve(*, to_uniprot: bool | None, **filters: Any) -> "loader.Sieve":
+def _sieve(*, to_uniprot: bool | None, **filters: Any) -> "loader.RowFilter":
     if not to_uniprot:
-        return loader.Sieve(**filters)
+        return loader.RowFilter(**filters)
     from cellwiring.queries.identifiers import extract_identifiers
 
     if not len((known := extract_identifiers(queries.open_graph())).table):
         raise NotFoundError("--to-uniprot needs names. Run `cellwiring load identifiers FILE` first.")
-    return loader.Sieve(accessions=known.accessions, **filters)
+    return loader.RowFilter(accessions=known.accessions, **filters)
 
 
 def _load(

@@ -140,7 +140,7 @@ def reconstruct(
 
 def _flow(name: FlowName | None, file: File | None) -> "engine.Flow":
     from cellwiring.engine.paths.flow import FLOWS, MEMBRANE_TO_NUCLEUS
-    from cellwiring.loader.flow import read_flow
+    from cellwiring.loader.formats.flow import read_flow
 
     if name is not None and file is not None:
         raise InputError("Give either --flow or --flow-file; not both.")

@@ -112,7 +112,7 @@ def _search(
     rules: Rules,
     **data: Any,
 ) -> "engine.Reconstruction":
-    from cellwiring.loader.pathlinker import read_pathlinker_network
+    from cellwiring.loader.formats.pathlinker import read_pathlinker_network
 
     check_search(k, method, rules)
     unbounded = rules.additive or rules.pagerank

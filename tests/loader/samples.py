@@ -6,8 +6,8 @@ import zipfile
 import openpyxl
 
 from cellwiring import loader
-from cellwiring.loader.flow import read_flow
-from cellwiring.loader.pathlinker import read_pathlinker_network
+from cellwiring.loader.formats.flow import read_flow
+from cellwiring.loader.formats.pathlinker import read_pathlinker_network
 
 
 def _tabs(text):

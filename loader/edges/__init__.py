@@ -1,0 +1,1 @@
+"""From rows of edges, of any format, to networks."""

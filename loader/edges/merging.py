@@ -1,0 +1,144 @@
+"""From rows of edges, of any format and in any number of chunks, to an interactome with its account."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from cellwiring.engine.arrays import Flags, Floats, Indices
+from cellwiring.engine.interactome import DEFAULT_WEIGHT, Interactome
+from cellwiring.engine.repeats import Repeats, encoded
+from cellwiring.loader.edges.filters import RowFilter
+from cellwiring.loader.edges.rows import EdgeRows
+from cellwiring.loader.messages import counted, on_lines
+from cellwiring.loader.reading import Reading
+from cellwiring.loader.tables.columns import Column, named_pairs
+from cellwiring.loader.tables.ids import odd_name_notices
+from cellwiring.loader.tables.row_counts import RowCounts
+from cellwiring.loader.tables.table import Table
+
+_LOOP = "self-loop"
+
+
+def collect_edges(
+    chunks: Iterable[tuple[Table, EdgeRows]],
+    sieve: RowFilter,
+    *,
+    max_weight: float | None = None,
+    costs: bool = False,
+) -> Reading[Interactome]:
+    """Only codes are held from one chunk to the next, about 25 bytes a row."""
+    account, held, symbols = RowCounts(), defaultdict[str, list[Any]](list), []
+    for table, unsifted in chunks:
+        rows = sieve.sift(table, unsifted)
+        account.sift(table, {**rows.skip, _LOOP: rows.ends[0].equals(rows.ends[1])})
+        kept = ~np.any([np.zeros(len(table), np.bool_), *rows.skip.values()], axis=0)
+        columns = {"tail": rows.ends[0], "head": rows.ends[1]}
+        for name, column in (
+            columns | {"evidence": rows.evidence, "publications": rows.publications}
+        ).items():
+            if column is not None:
+                used = column.keeping(kept)
+                held[name].append(Column(used.texts, _pooled(used.codes)).coded())
+        for name, array in (
+            ("directed", rows.directed),
+            ("weight", rows.weight),
+            ("line", table.lines.astype(np.int32)),
+        ):
+            if array is not None:
+                held[name].append(_pooled(array[kept]))
+        if rows.symbols is not None:
+            symbols += [named_pairs(*pair, kept) for pair in zip(rows.ends, rows.symbols, strict=True)]
+    notices = [*table.notices, *sieve.notices(table)]
+    if not account.kept:
+        if list(account.reasons) == [_LOOP]:
+            raise table.error(0, "every row joins a protein to itself. Check the first two columns.")
+        raise account.nothing_kept(table)
+    proteins, (tail, head) = encoded(pa.chunked_array(held.pop("tail")), pa.chunked_array(held.pop("head")))
+    directed, lines = np.concatenate(held.pop("directed")), np.concatenate(held.pop("line"))
+    weight = np.concatenate(held.pop("weight")) if "weight" in held else np.full(len(lines), np.nan)
+    pa.default_memory_pool().release_unused()
+    _limit(weight, lines, max_weight, costs, notices)
+    edges = Repeats.of_edges(tail, head, directed, len(proteins))
+    lists = (
+        pa.chunked_array(held.pop(name)) if name in held else None for name in ("evidence", "publications")
+    )
+    network = Interactome.merging(edges, proteins, tail, head, weight, directed, *lists, costs=costs)
+    weighted = _weighted(network, max_weight, notices)
+    notices += odd_name_notices(proteins)
+    if (loop := tail == head).any():
+        notices.append(f"Dropped {counted(loop.sum(), 'self-loop')}, on {on_lines(lines[loop])}.")
+    notices += _merge_notices(edges, network, ~directed & (tail > head), weight, lines)
+    return Reading(
+        weighted,
+        account.rows,
+        tuple(notices),
+        account.kept - len(network.tail),
+        account.skipped,
+        symbols=_first_symbols(symbols),
+    )
+
+
+def _first_symbols(pairs: list[Any]) -> dict[str, str]:
+    """Of a protein's several symbols, the alphabetically first."""
+    if not pairs:
+        return {}
+    first = pa.concat_tables(pairs).group_by("id", use_threads=False).aggregate([("name", "min")])
+    return dict(zip(first["id"].to_pylist(), first["name_min"].to_pylist(), strict=True))
+
+
+def _pooled(array: Any) -> Any:
+    """A copy in Arrow's pool, which can hand freed memory back. The C heap keeps small blocks to itself."""
+    copy = np.frombuffer(pa.allocate_buffer(array.nbytes), array.dtype)
+    copy[:] = array
+    return copy
+
+
+def _limit(weight: Floats, lines: Indices, cap: float | None, costs: bool, notices: list[str]) -> None:
+    if not costs and (high := weight > 1).any():
+        notices.append(
+            f"Weights are probabilities: lowered {counted(high.sum(), 'weight')} above 1 "
+            f"(up to {weight[high].max():g}), on {on_lines(lines[high])}."
+        )
+        weight[high] = 1
+    if cap is not None and (high := weight > cap).any():
+        notices.append(f"Capped {counted(high.sum(), 'weight')} at {cap:g}.")
+        weight[high] = cap
+
+
+def _weighted(network: Interactome, cap: float | None, notices: list[str]) -> Interactome:
+    if not (lacking := np.isnan(network.weight)).any():
+        return network
+    weight = min(DEFAULT_WEIGHT, cap or DEFAULT_WEIGHT)
+    if lacking.all():
+        notices.append(f"The file has no weights, so every edge gets {weight:g}.")
+    else:
+        notices.append(f"Gave the weight {weight:g} to {counted(lacking.sum(), 'edge')} without a score.")
+    return replace(network, weight=np.where(lacking, weight, network.weight))
+
+
+def _merge_notices(
+    edges: Repeats, network: Interactome, backwards: Flags, weight: Floats, lines: Indices
+) -> list[str]:
+    notices = []
+    some, every = (edges.reduced(test, backwards) for test in (np.logical_or, np.logical_and))
+    if mirrored := np.count_nonzero(some != every):
+        notices.append(
+            f"Stored {counted(mirrored, 'undirected pair')} listed in both directions as one edge each."
+        )
+    if repeats := len(edges.rows) - len(edges.starts) - mirrored:
+        notices.append(f"Merged {counted(repeats, 'repeated row')}; an edge keeps all its evidence.")
+    worst = np.fmax if network.costs else np.fmin
+    torn = abs(edges.reduced(worst, weight) - network.weight) > 0
+    places, sizes = edges.within(torn)
+    rows = edges.rows[places]
+    if len(worse := np.sort(rows[abs(weight[rows] - np.repeat(network.weight[torn], sizes)) > 0])):
+        kept, other = ("lowest cost", "higher") if network.costs else ("highest weight", "lower")
+        notices.append(
+            f"An edge keeps its {kept}: passed over a {other} one in {counted(len(worse), 'row')}, "
+            f"on {on_lines(lines[worse])}."
+        )
+    return notices

@@ -1,0 +1,77 @@
+"""Boolean networks in BoolNet's and PyBoolNet's form: `target, formula` with `!`, `&` and `|`."""
+
+import ast
+import re
+from pathlib import Path
+
+from cellwiring.engine.logic.network import LogicNetwork
+from cellwiring.loader.files.text import read_text
+from cellwiring.loader.formats.formulas import (
+    FALSE,
+    TRUE,
+    FormulaError,
+    Rules,
+    Terms,
+    combined,
+    literal,
+)
+from cellwiring.loader.messages import file_error, shown
+from cellwiring.loader.reading import Reading
+
+_NAME = r"\w[\w.]*"
+_OPERATORS = {"!": "not", "&": "and", "|": "or", "(": "(", ")": ")"}
+_CONSTANTS = {"0": FALSE, "false": FALSE, "1": TRUE, "true": TRUE}
+_SYNTAX = "cannot be read. Join names by & and |, with ! and brackets, as in: Raf, Ras & !Akt"
+
+
+def read_bnet(path: Path) -> Reading[LogicNetwork]:
+    rules, lines, named, notices = Rules(), dict[str, int](), set[str](), list[str]()
+    for line, whole in enumerate(read_text(path, notices).split("\n"), 1):
+        text = whole.partition("#")[0].strip()
+        if not text or re.fullmatch(r"(?i)targets?\s*,\s*(?:factors?|functions?)", text):
+            continue
+        target, comma, formula = (part.strip() for part in text.partition(","))
+        if not comma or not re.fullmatch(_NAME, target):
+            raise file_error(
+                path, line, f"{shown(text)} is not a name, a comma and a rule, like: Raf, Ras & !Akt"
+            )
+        if (first := lines.setdefault(target, line)) != line:
+            raise file_error(
+                path, line, f"{target} already has a rule, on line {first}. Join the two by |, or keep one."
+            )
+        words = re.findall(rf"{_NAME}|\S", formula)
+        try:
+            rules.add(target, _terms(words))
+        except FormulaError as error:
+            raise file_error(path, line, f"the rule {shown(formula)} {error}") from None
+        named.update(word for word in words if word not in _OPERATORS and word.lower() not in _CONSTANTS)
+    if not lines:
+        raise file_error(path, None, "the file has no rules. One reads like: Raf, Ras & !Akt")
+    network = LogicNetwork.of(rules.gates, named.union(lines))
+    return Reading(network, len(lines), (*notices, *rules.notices), format="bnet")
+
+
+def _terms(words: list[str]) -> Terms:
+    """Python's parser knows the precedence. It sees only operators and numbered names, and runs nothing."""
+    if not all(word in _OPERATORS or re.fullmatch(_NAME, word) for word in words):
+        raise FormulaError(_SYNTAX)
+
+    def terms(node: ast.expr, positive: bool) -> Terms:
+        match node:
+            case ast.Name(id=name):
+                if (value := _CONSTANTS.get((word := words[int(name[1:])]).lower())) is None:
+                    return literal(word, positive)
+                return value if positive else TRUE - value
+            case ast.UnaryOp(operand=operand):
+                return terms(operand, not positive)
+            case ast.BoolOp(op=operator, values=values):
+                return combined(
+                    [terms(v, positive) for v in values], isinstance(operator, ast.And) == positive
+                )
+        raise FormulaError(_SYNTAX)
+
+    try:
+        code = " ".join(_OPERATORS.get(word, f"w{place}") for place, word in enumerate(words))
+        return terms(ast.parse(code, mode="eval").body, True)
+    except (SyntaxError, RecursionError, MemoryError):
+        raise FormulaError(_SYNTAX) from None

@@ -1,0 +1,36 @@
+"""A flow model in TOML: `start`, `end`, and `moves` as pairs of compartments."""
+
+import tomllib
+from pathlib import Path
+
+from cellwiring.engine.errors import InputError
+from cellwiring.engine.paths.flow import Flow
+from cellwiring.loader.files.text import read_text
+from cellwiring.loader.messages import file_error
+
+_EXAMPLE = (
+    'Write start = "ExtMem", end = "Cytosol" and moves = [["ExtMem", "Cytosol"]], each on its own line.'
+)
+
+
+def read_flow(path: Path) -> Flow:
+    """The compartments are those named, in order of first mention, with the end last."""
+    try:
+        content = tomllib.loads(read_text(path, []))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise file_error(path, None, f"this is not TOML: {error}. {_EXAMPLE}") from error
+    if odd := sorted({"start", "end", "moves"}.symmetric_difference(content)):
+        raise file_error(
+            path, None, f"{odd[0]!r} is {'not known' if odd[0] in content else 'missing'}. {_EXAMPLE}"
+        )
+    start, end, moves = content["start"], content["end"], content["moves"]
+    if not isinstance(moves, list) or not all(isinstance(move, list) and len(move) == 2 for move in moves):
+        raise file_error(path, None, f"moves must be a list of pairs. {_EXAMPLE}")
+    named = [start, *(name for move in moves for name in move), end]
+    if not all(isinstance(name, str) and name for name in named):
+        raise file_error(path, None, f"a compartment must be a name in quotes. {_EXAMPLE}")
+    compartments = tuple(sorted(dict.fromkeys(named), key=lambda name: name == end != start))
+    try:
+        return Flow(compartments, tuple(dict.fromkeys((here, there) for here, there in moves)), start, end)
+    except InputError as error:
+        raise file_error(path, None, str(error)) from error

@@ -1,0 +1,62 @@
+"""The proteins that the Gene Ontology annotates to a term, from a GAF file and an OBO file."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from cellwiring.engine.errors import suggestion
+from cellwiring.engine.logic.network import distances
+from cellwiring.loader.files.text import read_text
+from cellwiring.loader.messages import file_error, shown
+from cellwiring.loader.reading import Reading
+from cellwiring.loader.tables.reader import Dialect, read_tables
+from cellwiring.loader.tables.row_counts import RowCounts
+
+_PARENT = re.compile(r"(?:is_a:|relationship: *part_of) +(\S+)")
+"""Annotations hold for a term's ancestors by these two relations, but not by `regulates`."""
+
+
+def read_descendants(path: Path, term: str) -> set[str]:
+    """The ids, alternative ones included, of a term and all below it. The term may be given by its name."""
+    below, named = defaultdict[str, list[str]](list), dict[str, str]()
+    stanza = current = ""
+    for line in map(str.strip, read_text(path, []).split("\n")):
+        tag, _, value = line.partition(": ")
+        if line.startswith("["):
+            stanza, current = line, ""
+        elif stanza == "[Term]" and tag == "id":
+            current = named[value] = value
+        elif current and tag in ("name", "alt_id"):
+            named[value] = current
+            below[current] += [value] if tag == "alt_id" else []
+        elif current and (parent := _PARENT.match(line)):
+            below[parent[1]].append(current)
+    if not named:
+        raise file_error(path, None, "this is no OBO file: it has no [Term]. Use go-basic.obo.")
+    if term not in named:
+        raise file_error(path, None, f"there is no term {shown(term)}.{suggestion(term, named)}")
+    return set(distances([named[term]], below))
+
+
+def read_annotated(path: Path, terms: set[str]) -> Reading[tuple[str, ...]]:
+    """The ids of the gene products that a GAF 2.x file annotates to any of the terms, but not with NOT."""
+    account, symbols = RowCounts(), dict[str, str]()
+    for table in read_tables(path, lambda _: False, Dialect(comment="!")):
+        table.refuse_short_rows(15)
+        term = table.column(4)
+        if not (fine := term.matches("^GO:[0-9]{7}$")).all():
+            message = f"{shown(term[fine.argmin()])} is no GO id, which GAF has in its fifth column. Mend it."
+            raise table.error(fine.argmin(), message)
+        wanted = np.array([text in terms for text in term.texts.to_pylist()])[term.codes]
+        negated = table.column(3).matches(r"(?:^|\|)NOT(?:\||$)")
+        kept = account.sift(table, {"another term": ~wanted, "negated": negated})
+        ids, names = table.ids(1, "id").without_isoforms(), table.column(2)
+        symbols.update(
+            zip(*(column.keeping(kept).cells().to_pylist() for column in (ids, names)), strict=True)
+        )
+    merged = account.kept - len(symbols)
+    return Reading(
+        tuple(sorted(symbols)), account.rows, table.notices, merged, account.skipped, "gaf", symbols
+    )

@@ -1,0 +1,129 @@
+"""What each column of a MIDAS file stands for."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from cellwiring.engine.errors import listing, suggestion
+from cellwiring.loader.tables.headers import folded
+from cellwiring.loader.tables.ids import NO_NAME
+from cellwiring.loader.tables.table import Table
+
+_PREFIXED = re.compile(r"(TR|DA|DV|ID)\s*:\s*(.*)", re.IGNORECASE)
+_CELL_LINE = ("cellline", "celllines", "celltype")
+_STIMULUS = ("stimuli", "stimulus")
+_INHIBITOR = ("inhibitors", "inhibitor")
+_NO_TREATMENT = ("nocyto", "noinhib", "nolig")
+
+
+@dataclass(frozen=True)
+class MidasColumns:
+    """Each mapping leads from a name to its column. `times` has an entry for each readout."""
+
+    cell_lines: dict[str, int] = field(default_factory=dict)
+    stimuli: dict[str, int] = field(default_factory=dict)
+    inhibitors: dict[str, int] = field(default_factory=dict)
+    readouts: dict[str, int] = field(default_factory=dict)
+    times: dict[str, int] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+
+
+def is_midas_header(cells: Sequence[str]) -> bool:
+    """Whether two kinds of MIDAS column are among the cells; a title may well start with one prefix."""
+    return len({match[1].upper() for cell in cells if (match := _PREFIXED.fullmatch(cell))}) > 1
+
+
+def midas_columns(table: Table) -> MidasColumns:
+    """Sort the columns by their role."""
+    kinds: dict[str, dict[int, str]] = {"TR": {}, "DA": {}, "DV": {}, "ID": {}}
+    for column, name in enumerate(table.header):
+        if match := _PREFIXED.fullmatch(name):
+            kinds[match[1].upper()][column] = match[2]
+    columns = MidasColumns()
+    _add_treatments(table, kinds["TR"], columns)
+    lacking = {
+        "TR: column for a stimulus or an inhibitor": not columns.stimuli and not columns.inhibitors,
+        "DA: column of times": not kinds["DA"],
+        "DV: column of values": not kinds["DV"],
+    }
+    if any(lacking.values()):
+        what = next(what for what, absent in lacking.items() if absent) if table.header else "MIDAS header"
+        raise table.header_error(f"the file has no {what}. A header reads like TR:EGF,TR:MEKi,DA:ALL,DV:ERK.")
+    _add_readouts(table, kinds["DA"], kinds["DV"], columns)
+    prefixed = {column for kind in kinds.values() for column in kind}
+    for column in table.unused(prefixed):
+        cells = set(table.texts(column).to_pylist())
+        if table.header[column] and cells in ({"0", "1"}, {"", "1"}, {"", "0", "1"}):
+            raise table.header_error(
+                f"{table.label(column)} looks like a treatment, and without it different conditions would be "
+                "averaged. Put TR: before its name, or ID: to have it ignored."
+            )
+    columns.notices.extend(table.unused_notices(prefixed))
+    return columns
+
+
+def _add(table: Table, places: dict[str, int], name: str, column: int) -> None:
+    if re.search(NO_NAME, name):
+        raise table.header_error(f"{table.label(column)} names no species. Put a name after the colon.")
+    if places.setdefault(name, column) != column:
+        both = f"columns {places[name] + 1} and {column + 1}"
+        raise table.header_error(
+            f"{both} both stand for {table.label(column)}. Keep one, or rename the other."
+        )
+
+
+def _add_treatments(table: Table, treatments: dict[int, str], columns: MidasColumns) -> None:
+    marked: list[int] = []
+    unmarked: list[int] = []
+    for column, text in treatments.items():
+        name, colon, role = (part.strip() for part in text.rpartition(":"))
+        if folded(role) in _CELL_LINE:
+            _add(table, columns.cell_lines, name or "unnamed", column)
+            continue
+        if not colon:
+            name, role = role, ""
+        elif folded(role) not in _STIMULUS + _INHIBITOR:
+            remedy = "End the name with :Stimuli, :Inhibitors or :CellLine."
+            raise table.header_error(f"the role in {table.label(column)} is not known. {remedy}")
+        if folded(name) in _NO_TREATMENT:
+            continue
+        (marked if role else unmarked).append(column)
+        stem = name[:-1] if name.endswith("i") and len(name) > 1 else name
+        if folded(role) in _INHIBITOR or (not role and stem != name):
+            _add(table, columns.inhibitors, stem, column)
+        else:
+            _add(table, columns.stimuli, name, column)
+    if marked and unmarked:
+        raise table.header_error(
+            f"{table.label(marked[0])} states its role but {table.label(unmarked[0])} does not. "
+            "End every treatment with :Stimuli or :Inhibitors, or none."
+        )
+    if unmarked and (capitals := sorted(name for name in columns.stimuli if name.endswith("I"))):
+        columns.notices.append(
+            f"Read as stimuli: {listing(capitals)}. Only a small final i marks an inhibitor."
+        )
+    if unmarked and columns.inhibitors:
+        read = listing((f"{name}i inhibits {name}" for name in sorted(columns.inhibitors)), len(unmarked))
+        columns.notices.append(
+            f"A final i marks an inhibitor: {read}. "
+            "If one is a stimulus, end every treatment with :Stimuli or :Inhibitors."
+        )
+
+
+def _add_readouts(table: Table, times: dict[int, str], values: dict[int, str], columns: MidasColumns) -> None:
+    timed: dict[str, int] = {}
+    for column, name in times.items():
+        _add(table, timed, "ALL" if name.upper() == "ALL" else name.removeprefix("p-"), column)
+    for column, name in values.items():
+        _add(table, columns.readouts, name.removeprefix("p-"), column)
+    shared = timed.pop("ALL", None)
+    for name, column in columns.readouts.items():
+        if (time := timed.pop(name, shared)) is None:
+            near = suggestion(name, timed.keys() - columns.readouts)
+            remedy = f"Add DA:{name}, or DA:ALL for every readout.{near}"
+            raise table.header_error(f"{table.label(column)} has no column of times. {remedy}")
+        columns.times[name] = time
+    for name, column in timed.items():
+        raise table.header_error(
+            f"{table.label(column)} has no column of values. Add DV:{name}, or remove it."
+        )

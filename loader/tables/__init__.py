@@ -1,0 +1,1 @@
+"""The one table reader, under every format that is a table."""

@@ -1,0 +1,32 @@
+"""From cells to numbers, with a decimal point or a decimal comma."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cellwiring.engine.arrays import Flags, Floats
+from cellwiring.loader.tables.lines import Strings, matches
+
+NUMBER = r"^[+\-−]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+\-]?[0-9]+)?$"  # noqa: RUF001
+PROBABILITY = r"^(?:0?[.,][0-9]+|[01](?:[.,]0*)?|[0-9](?:[.,][0-9]*)?[eE]-[0-9]+)$"
+MISSING = r"(?i)^(?:|na|nan|n/a|#n/a)$"
+_GROUPED = r"^[^0-9.,]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+
+
+def parse_numbers(cells: Strings) -> Floats:
+    """The value of each trimmed cell, or NaN where it is no finite number."""
+    try:
+        values = cells.cast(pa.float64())
+    except pa.ArrowInvalid:
+        cells = pc.if_else(matches(cells, NUMBER), cells, "nan")
+        for written, meant in (",", "."), ("\N{MINUS SIGN}", "-"), ("+", ""):
+            cells = pc.replace_substring(cells, written, meant)
+        values = cells.cast(pa.float64())
+    return np.where(np.isfinite(values := values.to_numpy()), values, np.nan)
+
+
+def ambiguous_numbers(cells: Strings) -> Flags:
+    """The cells like 1,234 whose mark may group thousands, for all that the other cells show."""
+    comma, point, grouped = matches(cells, ","), matches(cells, r"\."), matches(cells, _GROUPED)
+    only_decimal_commas = (comma & ~grouped).any() and not point.any()
+    return grouped & (comma.any() and not only_decimal_commas)

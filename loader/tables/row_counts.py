@@ -1,0 +1,68 @@
+"""The account of a load: which rows were skipped, and why."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cellwiring.engine.arrays import Flags
+from cellwiring.engine.errors import InputError, listing
+from cellwiring.engine.skipped import MAX_LISTED, Skipped
+from cellwiring.loader.files.sources import Frame
+from cellwiring.loader.messages import counted, file_error
+from cellwiring.loader.tables.table import Table
+
+
+@dataclass
+class RowCounts:
+    """Counts rows chunk by chunk."""
+
+    rows: int = 0
+    reasons: dict[str, Skipped] = field(default_factory=dict)
+
+    def sift(self, table: Table, reasons: Mapping[str, Flags]) -> Flags:
+        """The rows that no reason flags. Each of the others is put down to its first reason."""
+        self.rows += len(table)
+        kept = np.ones(len(table), np.bool_)
+        for reason, flagged in reasons.items():
+            if len(rows := np.flatnonzero(kept & flagged)):
+                kept[rows] = False
+                skipped = self.reasons.setdefault(reason, Skipped(reason))
+                listed = rows[: MAX_LISTED - len(skipped.lines)]
+                skipped.count += len(rows)
+                skipped.lines += table.lines[listed].tolist()
+                skipped.rows += table.beginnings(listed)
+        return kept
+
+    @property
+    def skipped(self) -> tuple[Skipped, ...]:
+        return tuple(self.reasons[reason] for reason in sorted(self.reasons))
+
+    @property
+    def kept(self) -> int:
+        return self.rows - sum(skipped.count for skipped in self.reasons.values())
+
+    def nothing_kept(self, table: Table) -> InputError:
+        reasons = listing(f"{skipped.reason} ({counted(skipped.count, 'row')})" for skipped in self.skipped)
+        return file_error(
+            table.source, None, f"every row is skipped: {reasons}. Check the file and the options."
+        )
+
+
+def skipped_rows(table: Table, reasons: Mapping[str, Flags]) -> tuple[Skipped, ...]:
+    """The account of a table that is read whole."""
+    account = RowCounts()
+    account.sift(table, reasons)
+    return account.skipped
+
+
+def declined(table: Table) -> dict[str, Flags]:
+    """The rows that a script gave a reason to skip, in a column named `skip`."""
+    if not isinstance(table.source, Frame) or "skip" not in table.header:
+        return {}
+    column = table.column(table.header.index("skip"))
+    reasons: dict[str, Flags] = {}
+    for code, reason in enumerate(column.texts.to_pylist()):
+        if reason.casefold() not in ("", "false"):
+            reasons[reason] = reasons.get(reason, False) | (column.codes == code)
+    return reasons
