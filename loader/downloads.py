@@ -67,7 +67,7 @@ def download(file: PublicFile, folder: Path) -> Path:
     """A file appears whole or not at all. One that is there already is kept, and never overwritten."""
     path = folder / file.name
     if path.exists() and file.sha256 not in (None, pooch.file_hash(path)):
-        raise FetchError(f"{path} is not the published file. Move it, or name another --folder.")
+        raise FetchError(f"{path} is not the published file. Move it, or name another `folder`.")
     server = os.environ.get("CELLWIRING_DATA_MIRROR") or GITHUB
     url = f"{server.rstrip('/')}/{SOURCES[file.source].folder}/{file.name}"
     pooch.get_logger().setLevel("WARNING")

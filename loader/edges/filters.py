@@ -8,7 +8,6 @@ from cellwiring.engine.errors import InputError, listing, suggestion
 from cellwiring.engine.identifiers import ISOFORM
 from cellwiring.loader.edges.rows import EdgeRows
 from cellwiring.loader.messages import file_error, shown
-from cellwiring.loader.tables.ids import unusual
 from cellwiring.loader.tables.table import Table
 
 TAXA = {
@@ -43,24 +42,22 @@ class RowFilter:
         """The rows, with more reasons to skip them."""
         skip, ends, evidence = dict(rows.skip), rows.ends, rows.evidence
         if self.organism is not None:
-            if rows.organisms is None:
-                raise file_error(table.source, None, "the file names no organisms. Leave out --organism.")
-            a, b = (column.matches(f"^{taxon(self.organism)}$") for column in rows.organisms)
-            skip["another organism"] = ~(a & b)
-        elif rows.organisms is not None:
+            if not rows.organisms:
+                raise file_error(table.source, None, "the file names no organisms. Leave out `organism`.")
+            wanted = [column.matches(f"^{taxon(self.organism)}$") for column in rows.organisms]
+            skip["another organism"] = ~(wanted[0] & wanted[-1])
+        else:
             self._taxa.update(t for column in rows.organisms for t in column.texts.unique().to_pylist())
         if self.evidence is not None or self.exclude_evidence is not None:
             if rows.evidence is None:
-                raise file_error(
-                    table.source, None, "the file names no evidence. Leave out the filter by evidence."
-                )
+                raise file_error(table.source, None, "the file names no evidence. Leave out that filter.")
             evidence = rows.evidence.each(self._chosen_kinds)
             skip["other evidence"] = evidence.empty & (self.evidence is not None or ~rows.evidence.empty)
         if self.min_weight is not None:
             if rows.weight is None:
-                raise file_error(table.source, None, "the file has no weights. Leave out --min-weight.")
+                raise file_error(table.source, None, "the file has no weights. Leave out `min_weight`.")
             skip["weight below the minimum"] = ~(rows.weight >= self.min_weight)
-        if self.fold_isoforms and any(unusual(end.texts, ISOFORM).any() for end in ends):
+        if self.fold_isoforms and any(end.matches(ISOFORM).any() for end in ends):
             self._folded, ends = True, (ends[0].without_isoforms(), ends[1].without_isoforms())
         if self.accessions is not None:
             new = {name for end in ends for name in end.texts.to_pylist()}.difference(self._translated)
@@ -74,17 +71,17 @@ class RowFilter:
         """Call this after the last chunk. It refuses a kind of evidence to keep that no row had."""
         known = {name for kind in self._kinds for name in _names(kind)}
         notices = []
-        for option, names in ("--evidence", self.evidence), ("--exclude-evidence", self.exclude_evidence):
+        for option, names in ("`evidence`", self.evidence), ("`exclude_evidence`", self.exclude_evidence):
             for name in sorted(name for name in names or () if name.casefold() not in known):
                 hint = suggestion(name, known) or f" The file has {listing(sorted(self._kinds), 5)}."
                 message = f"has the evidence {shown(name)} that {option} names.{hint}"
-                if option == "--evidence":
+                if option == "`evidence`":
                     raise file_error(table.source, None, f"no row {message}")
                 notices.append(f"No row {message}")
         if len(taxa := sorted(self._taxa - {""})) > 1:
-            notices.append(f"The file has several organisms: {listing(taxa, 5)}. Keep one with --organism.")
+            notices.append(f"The file has several organisms: {listing(taxa, 5)}. Keep one with `organism`.")
         if self._folded:
-            notices.append("Read isoforms and chains as their proteins; --keep-isoforms keeps them apart.")
+            notices.append("Read isoforms and chains as their proteins; `keep_isoforms` keeps them apart.")
         return notices
 
     def _chosen_kinds(self, cell: str) -> str:
@@ -102,7 +99,7 @@ def taxon(organism: str) -> str:
     """NCBI's number for an organism."""
     if not re.fullmatch("[0-9]+", number := TAXA.get(organism.casefold(), organism)):
         raise InputError(
-            f"--organism {shown(organism)} is not known. Give an NCBI taxon, or {listing(TAXA)}."
+            f"`organism` {shown(organism)} is not known. Give an NCBI taxon, or {listing(TAXA)}."
         )
     return number
 

@@ -15,12 +15,10 @@ from cellwiring.loader.edges.filters import RowFilter
 from cellwiring.loader.edges.rows import EdgeRows
 from cellwiring.loader.messages import counted, on_lines
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.tables.columns import Column, named_pairs
-from cellwiring.loader.tables.ids import odd_name_notices
-from cellwiring.loader.tables.row_counts import RowCounts
-from cellwiring.loader.tables.table import Table
+from cellwiring.loader.tables import RowCounts, Table, odd_name_notices
 
 _LOOP = "self-loop"
+_TEXTS = "tail", "head", "evidence", "publications"
 
 
 def collect_edges(
@@ -31,70 +29,44 @@ def collect_edges(
     costs: bool = False,
 ) -> Reading[Interactome]:
     """Only codes are held from one chunk to the next, about 25 bytes a row."""
-    account, held, symbols = RowCounts(), defaultdict[str, list[Any]](list), []
+    account, held, symbols = RowCounts(), defaultdict[str, list[Any]](list), set[tuple[str, str]]()
     for table, unsifted in chunks:
         rows = sieve.sift(table, unsifted)
         account.sift(table, {**rows.skip, _LOOP: rows.ends[0].equals(rows.ends[1])})
         kept = ~np.any([np.zeros(len(table), np.bool_), *rows.skip.values()], axis=0)
-        columns = {"tail": rows.ends[0], "head": rows.ends[1]}
-        for name, column in (
-            columns | {"evidence": rows.evidence, "publications": rows.publications}
-        ).items():
+        for name, column in zip(_TEXTS, (*rows.ends, rows.evidence, rows.publications), strict=True):
             if column is not None:
-                used = column.keeping(kept)
-                held[name].append(Column(used.texts, _pooled(used.codes)).coded())
+                held[name].append(column.keeping(kept).coded())
+        weights = np.nan if rows.weight is None else rows.weight
         for name, array in (
             ("directed", rows.directed),
-            ("weight", rows.weight),
+            ("weight", weights),
             ("line", table.lines.astype(np.int32)),
         ):
-            if array is not None:
-                held[name].append(_pooled(array[kept]))
-        if rows.symbols is not None:
-            symbols += [named_pairs(*pair, kept) for pair in zip(rows.ends, rows.symbols, strict=True)]
+            # Arrow's pool can hand freed memory back. The C heap keeps small blocks to itself.
+            held[name].append(pa.array(np.broadcast_to(array, len(table))).filter(kept))
+        for ids, names in zip(rows.ends, rows.symbols, strict=False):
+            symbols |= ids.pairs(names, kept)
     notices = [*table.notices, *sieve.notices(table)]
-    if not account.kept:
-        if list(account.reasons) == [_LOOP]:
-            raise table.error(0, "every row joins a protein to itself. Check the first two columns.")
-        raise account.nothing_kept(table)
+    if not account.kept and list(account.reasons) == [_LOOP]:
+        raise table.error(0, "every row joins a protein to itself. Check the first two columns.")
+    account.refuse_nothing_kept(table)
     proteins, (tail, head) = encoded(pa.chunked_array(held.pop("tail")), pa.chunked_array(held.pop("head")))
-    directed, lines = np.concatenate(held.pop("directed")), np.concatenate(held.pop("line"))
-    weight = np.concatenate(held.pop("weight")) if "weight" in held else np.full(len(lines), np.nan)
+    directed, weight, lines = (np.concatenate(held.pop(name)) for name in ("directed", "weight", "line"))
     pa.default_memory_pool().release_unused()
     _limit(weight, lines, max_weight, costs, notices)
     edges = Repeats.of_edges(tail, head, directed, len(proteins))
-    lists = (
-        pa.chunked_array(held.pop(name)) if name in held else None for name in ("evidence", "publications")
-    )
+    lists = (pa.chunked_array(held.pop(name)) if name in held else None for name in _TEXTS[2:])
     network = Interactome.merging(edges, proteins, tail, head, weight, directed, *lists, costs=costs)
     weighted = _weighted(network, max_weight, notices)
     notices += odd_name_notices(proteins)
     if (loop := tail == head).any():
         notices.append(f"Dropped {counted(loop.sum(), 'self-loop')}, on {on_lines(lines[loop])}.")
     notices += _merge_notices(edges, network, ~directed & (tail > head), weight, lines)
-    return Reading(
-        weighted,
-        account.rows,
-        tuple(notices),
-        account.kept - len(network.tail),
-        account.skipped,
-        symbols=_first_symbols(symbols),
-    )
-
-
-def _first_symbols(pairs: list[Any]) -> dict[str, str]:
-    """Of a protein's several symbols, the alphabetically first."""
-    if not pairs:
-        return {}
-    first = pa.concat_tables(pairs).group_by("id", use_threads=False).aggregate([("name", "min")])
-    return dict(zip(first["id"].to_pylist(), first["name_min"].to_pylist(), strict=True))
-
-
-def _pooled(array: Any) -> Any:
-    """A copy in Arrow's pool, which can hand freed memory back. The C heap keeps small blocks to itself."""
-    copy = np.frombuffer(pa.allocate_buffer(array.nbytes), array.dtype)
-    copy[:] = array
-    return copy
+    reading = account.reading(weighted, notices, account.kept - len(network.tail))
+    return replace(
+        reading, symbols=dict(sorted(symbols, reverse=True))
+    )  # of several, the alphabetically first
 
 
 def _limit(weight: Floats, lines: Indices, cap: float | None, costs: bool, notices: list[str]) -> None:

@@ -1,31 +1,43 @@
-"""What every format of interactions turns its rows into."""
+"""What a database's format of interactions declares, and what every format turns its rows into."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple
 
 from cellwiring.engine.arrays import Flags, Floats
-from cellwiring.loader.tables.columns import Column
+from cellwiring.loader.tables import Column, Spellings, Table, naming
 
 NO_PROTEIN = "not two proteins"
-Pair = tuple[Column, Column]
 
 
 @dataclass(frozen=True, eq=False)
 class EdgeRows:
     """Columns with an entry for each row of a table. None stands for what the file does not say."""
 
-    ends: Pair
-    directed: Flags
+    ends: Sequence[Column]
+    directed: Flags | bool
     weight: Floats | None = None
     """NaN where a row has none."""
     evidence: Column | None = None
     publications: Column | None = None
-    symbols: Pair | None = None
-    organisms: Pair | None = None
-    signs: NDArray[np.bool_] | None = None
-    """Shape (2, rows): whether the tail activates the head, and whether it inhibits it."""
+    symbols: Sequence[Column] = ()
+    organisms: Sequence[Column] = ()
+    signs: Sequence[Flags] = ()
+    """Whether the tail activates the head, and whether it inhibits it."""
     skip: Mapping[str, Flags] = field(default_factory=dict)
     """For each reason, the rows to skip."""
+
+
+class Format(NamedTuple):
+    mark: str
+    """What a file of the format has, to end the sentence `this is not ...`."""
+    rows: Callable[[Table], EdgeRows]
+    """It is handed a table whose columns have their roles."""
+    columns: Spellings
+    required: Sequence[str]
+    """The roles that a header must name."""
+    looks_like: Callable[[Table], bool] = lambda _: False
+    """The test for a file without a header, whose columns come in the order of `columns`."""
+
+    def is_header(self, cells: Sequence[str]) -> bool:
+        return bool(self.required) and naming(self.columns, *self.required)(cells)

@@ -1,36 +1,34 @@
 """A spreadsheet's cells as tab-separated text, with a line for each row."""
 
 import json
-import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
+from typing import Any
 
 from cellwiring.engine.errors import listing
-from cellwiring.loader.files.decompression import MAX_BYTES, limited, over_limit, unreadable
+from cellwiring.loader.files.decompression import MAX_BYTES, check_size, opened
 from cellwiring.loader.files.sources import Sheet
+from cellwiring.loader.files.text import decoded
 from cellwiring.loader.messages import file_error, shown
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_EXPORT = sys.executable, "-P", Path(__file__).with_name("sheet_export.py")
 
 
-def read_sheet(source: Path | Sheet, notices: list[str]) -> tuple[Path | Sheet, bytes]:
-    """What messages should call the sheet, and its text. A path stands for its first sheet that has cells."""
+def read_sheet(source: Path | Sheet, notices: list[str]) -> tuple[Path | Sheet, list[Any]]:
+    """What messages call the sheet, and its chunks of lines. A path stands for its first sheet with cells."""
     path, wanted = (source.path, [source.name]) if isinstance(source, Sheet) else (source, [])
     if path.suffix.lower() not in WORKBOOKS:
-        raise file_error(path, None, f"--sheet is for workbooks, whose names end in {listing(WORKBOOKS)}.")
-    _check_size(path)
-    command = [
-        sys.executable,
-        "-P",
-        str(Path(__file__).with_name("sheet_export.py")),
-        str(path),
-        json.dumps(wanted),
-    ]
-    pipe, null = subprocess.PIPE, subprocess.DEVNULL
-    with subprocess.Popen(command, stdin=null, stdout=pipe, stderr=null) as export:
+        raise file_error(path, None, f"`sheet` is for workbooks, whose names end in {listing(WORKBOOKS)}.")
+    with opened(path, MAX_BYTES) as stream:
+        # All but .xls are archives. Sizes that they understate are caught by the export's cap on memory.
+        parts = zipfile.ZipFile(stream).infolist() if zipfile.is_zipfile(stream) else []
+        check_size(path, sum(part.file_size for part in parts), MAX_BYTES)
+    with Popen([*_EXPORT, path, json.dumps(wanted)], stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL) as export:
         assert export.stdout is not None
-        names, text = export.stdout.readline(), b"".join(limited(path, export.stdout, MAX_BYTES))
+        names, chunks = export.stdout.readline(), list(decoded(path, export.stdout, MAX_BYTES, notices))
     if export.returncode:
         message = (
             "the file is damaged, locked or no workbook, or a sheet spans too many cells. "
@@ -43,14 +41,6 @@ def read_sheet(source: Path | Sheet, notices: list[str]) -> tuple[Path | Sheet, 
         raise file_error(path, None, message)
     if len(filled) > 1:
         others = listing(map(shown, filled[1:]))
-        notices.append(f"Read the sheet {shown(filled[0])}, and not {others}. Choose by --sheet.")
-        return Sheet(path, filled[0]), text
-    return source, text
-
-
-def _check_size(path: Path) -> None:
-    """All but .xls are archives. Sizes that they understate are caught by the export's cap on memory."""
-    with unreadable(path), path.open("rb") as stream:
-        parts = zipfile.ZipFile(stream).infolist() if zipfile.is_zipfile(stream) else []
-        if max(path.stat().st_size, sum(part.file_size for part in parts)) > MAX_BYTES:
-            raise over_limit(path, f"{MAX_BYTES:,} bytes")
+        notices.append(f"Read the sheet {shown(filled[0])}, and not {others}. Choose by `sheet`.")
+        return Sheet(path, filled[0]), chunks
+    return source, chunks

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from cellwiring.engine.errors import InputError
-from cellwiring.loader.files.decompression import MAX_DOCUMENT_BYTES, blocks
+from cellwiring.loader.files.decompression import MAX_DOCUMENT_BYTES, check_size, opened
 from cellwiring.loader.messages import file_error
 
 MAX_DEPTH = 200
@@ -33,7 +33,8 @@ class Document(NamedTuple):
 
 
 def read_xml(path: Path) -> Document:
-    content = b"".join(blocks(path, MAX_DOCUMENT_BYTES, in_lines=False))
+    with opened(path, MAX_DOCUMENT_BYTES) as stream:
+        check_size(path, len(content := stream.read(MAX_DOCUMENT_BYTES + 1)), MAX_DOCUMENT_BYTES)
     parser, open_elements, count = expat.ParserCreate(), [Element("", {}, 0, [])], 0
 
     def refuse(message: str) -> None:

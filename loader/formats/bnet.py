@@ -5,16 +5,8 @@ import re
 from pathlib import Path
 
 from cellwiring.engine.logic.network import LogicNetwork
-from cellwiring.loader.files.text import read_text
-from cellwiring.loader.formats.formulas import (
-    FALSE,
-    TRUE,
-    FormulaError,
-    Rules,
-    Terms,
-    combined,
-    literal,
-)
+from cellwiring.loader.files.text import read_lines
+from cellwiring.loader.formats.formulas import FALSE, TRUE, FormulaError, Rules, Terms, combined, literal
 from cellwiring.loader.messages import file_error, shown
 from cellwiring.loader.reading import Reading
 
@@ -26,24 +18,20 @@ _SYNTAX = "cannot be read. Join names by & and |, with ! and brackets, as in: Ra
 
 def read_bnet(path: Path) -> Reading[LogicNetwork]:
     rules, lines, named, notices = Rules(), dict[str, int](), set[str](), list[str]()
-    for line, whole in enumerate(read_text(path, notices).split("\n"), 1):
+    for line, whole in enumerate(read_lines(path, notices), 1):
         text = whole.partition("#")[0].strip()
         if not text or re.fullmatch(r"(?i)targets?\s*,\s*(?:factors?|functions?)", text):
             continue
         target, comma, formula = (part.strip() for part in text.partition(","))
-        if not comma or not re.fullmatch(_NAME, target):
-            raise file_error(
-                path, line, f"{shown(text)} is not a name, a comma and a rule, like: Raf, Ras & !Akt"
-            )
-        if (first := lines.setdefault(target, line)) != line:
-            raise file_error(
-                path, line, f"{target} already has a rule, on line {first}. Join the two by |, or keep one."
-            )
         words = re.findall(rf"{_NAME}|\S", formula)
         try:
+            if not comma or not re.fullmatch(_NAME, target):
+                raise FormulaError("is not a name, a comma and a rule, like: Raf, Ras & !Akt")
+            if (first := lines.setdefault(target, line)) != line:
+                raise FormulaError(f"is a second rule for {target}, after line {first}. Join the two by |.")
             rules.add(target, _terms(words))
         except FormulaError as error:
-            raise file_error(path, line, f"the rule {shown(formula)} {error}") from None
+            raise file_error(path, line, f"{shown(text)} {error}") from None
         named.update(word for word in words if word not in _OPERATORS and word.lower() not in _CONSTANTS)
     if not lines:
         raise file_error(path, None, "the file has no rules. One reads like: Raf, Ras & !Akt")

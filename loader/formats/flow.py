@@ -5,18 +5,16 @@ from pathlib import Path
 
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.paths.flow import Flow
-from cellwiring.loader.files.text import read_text
+from cellwiring.loader.files.text import read_lines
 from cellwiring.loader.messages import file_error
 
-_EXAMPLE = (
-    'Write start = "ExtMem", end = "Cytosol" and moves = [["ExtMem", "Cytosol"]], each on its own line.'
-)
+_EXAMPLE = 'Write the lines start = "ExtMem", end = "Cytosol" and moves = [["ExtMem", "Cytosol"]].'
 
 
 def read_flow(path: Path) -> Flow:
     """The compartments are those named, in order of first mention, with the end last."""
     try:
-        content = tomllib.loads(read_text(path, []))
+        content = tomllib.loads("\n".join(read_lines(path, [])))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise file_error(path, None, f"this is not TOML: {error}. {_EXAMPLE}") from error
     if odd := sorted({"start", "end", "moves"}.symmetric_difference(content)):

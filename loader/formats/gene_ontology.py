@@ -2,17 +2,17 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from cellwiring.engine.errors import suggestion
 from cellwiring.engine.logic.network import distances
-from cellwiring.loader.files.text import read_text
+from cellwiring.loader.files.text import read_lines
 from cellwiring.loader.messages import file_error, shown
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.tables.reader import Dialect, read_tables
-from cellwiring.loader.tables.row_counts import RowCounts
+from cellwiring.loader.tables import Dialect, RowCounts, read_tables
 
 _PARENT = re.compile(r"(?:is_a:|relationship: *part_of) +(\S+)")
 """Annotations hold for a term's ancestors by these two relations, but not by `regulates`."""
@@ -22,7 +22,7 @@ def read_descendants(path: Path, term: str) -> set[str]:
     """The ids, alternative ones included, of a term and all below it. The term may be given by its name."""
     below, named = defaultdict[str, list[str]](list), dict[str, str]()
     stanza = current = ""
-    for line in map(str.strip, read_text(path, []).split("\n")):
+    for line in map(str.strip, read_lines(path, [])):
         tag, _, value = line.partition(": ")
         if line.startswith("["):
             stanza, current = line, ""
@@ -45,10 +45,9 @@ def read_annotated(path: Path, terms: set[str]) -> Reading[tuple[str, ...]]:
     account, symbols = RowCounts(), dict[str, str]()
     for table in read_tables(path, lambda _: False, Dialect(comment="!")):
         table.refuse_short_rows(15)
-        term = table.column(4)
-        if not (fine := term.matches("^GO:[0-9]{7}$")).all():
-            message = f"{shown(term[fine.argmin()])} is no GO id, which GAF has in its fifth column. Mend it."
-            raise table.error(fine.argmin(), message)
+        term = table.checked(
+            4, "^GO:[0-9]{7}$", "{} is no GO id, which GAF has in its fifth column. Mend it."
+        )
         wanted = np.array([text in terms for text in term.texts.to_pylist()])[term.codes]
         negated = table.column(3).matches(r"(?:^|\|)NOT(?:\||$)")
         kept = account.sift(table, {"another term": ~wanted, "negated": negated})
@@ -56,7 +55,5 @@ def read_annotated(path: Path, terms: set[str]) -> Reading[tuple[str, ...]]:
         symbols.update(
             zip(*(column.keeping(kept).cells().to_pylist() for column in (ids, names)), strict=True)
         )
-    merged = account.kept - len(symbols)
-    return Reading(
-        tuple(sorted(symbols)), account.rows, table.notices, merged, account.skipped, "gaf", symbols
-    )
+    reading = account.reading(tuple(sorted(symbols)), table.notices, account.kept - len(symbols), "gaf")
+    return replace(reading, symbols=symbols)

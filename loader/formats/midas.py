@@ -89,13 +89,13 @@ def _rows_of_cell_line(table: Table, columns: MidasColumns, wanted: str | None, 
     choices = listing(sorted(rows_of), len(rows_of))
     if wanted is None:
         if len(rows_of) > 1:
-            message = f"the file holds {len(rows_of)} cell lines. Choose one with --cell-line: {choices}."
+            message = f"the file holds {len(rows_of)} cell lines. Choose one with `cell_line`: {choices}."
             raise file_error(table.source, None, message)
         return table
     named = [wanted] if wanted in rows_of else [n for n in rows_of if n.casefold() == wanted.casefold()]
     if len(named) != 1:
         remedy = (
-            f"Choose from: {choices}.{suggestion(wanted, rows_of)}" if rows_of else "Leave out --cell-line."
+            f"Choose from: {choices}.{suggestion(wanted, rows_of)}" if rows_of else "Leave out `cell_line`."
         )
         raise file_error(table.source, None, f"no row is of cell line {shown(wanted)}. {remedy}")
     chosen = table.keeping(rows_of[named[0]])

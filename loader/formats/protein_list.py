@@ -8,10 +8,7 @@ import numpy as np
 
 from cellwiring.loader.messages import counted
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.tables.headers import PROTEIN_COLUMN, folded
-from cellwiring.loader.tables.ids import odd_name_notices
-from cellwiring.loader.tables.reader import read_table
-from cellwiring.loader.tables.table import Table
+from cellwiring.loader.tables import PROTEIN_COLUMN, Table, folded, odd_name_notices, read_table
 
 _NAMES = (*PROTEIN_COLUMN, "symbol", "genesymbol")
 

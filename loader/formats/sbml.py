@@ -7,19 +7,12 @@ from itertools import product
 from typing import Any
 
 import libsbml
+from bs4.dammit import UnicodeDammit
 
 from cellwiring.engine.logic.network import LogicNetwork
 from cellwiring.loader.files.text import cleaned
 from cellwiring.loader.files.xml import Document
-from cellwiring.loader.formats.formulas import (
-    FALSE,
-    TRUE,
-    FormulaError,
-    Rules,
-    Terms,
-    combined,
-    literal,
-)
+from cellwiring.loader.formats.formulas import FALSE, TRUE, FormulaError, Rules, Terms, combined, literal
 from cellwiring.loader.messages import file_error, shown
 from cellwiring.loader.reading import Reading
 
@@ -41,7 +34,8 @@ _BOOLEAN = "Only Boolean models are read; convert this one with bioLQM's boolean
 
 def sbml_model(xml: Document) -> Reading[LogicNetwork]:
     """A species goes by its name, or by its id if it has none or shares it. Each transition is a row."""
-    path, document = xml.path, libsbml.readSBMLFromString(cleaned(xml.path, xml.content, []).decode())
+    path, text = xml.path, UnicodeDammit(xml.content).unicode_markup
+    document = libsbml.readSBMLFromString(cleaned(text or ""))
     for error in map(document.getError, range(document.getNumErrors())):
         if error.isXML() and not error.isWarning():
             message = f"the XML is damaged ({error.getShortMessage()}). Export it again."
@@ -123,11 +117,7 @@ def _terms(
         return combined([combined(case, True) for case in cases], False)
     if kind in (libsbml.AST_CONSTANT_TRUE, libsbml.AST_CONSTANT_FALSE):
         return TRUE if (kind == libsbml.AST_CONSTANT_TRUE) == positive else FALSE
-    if (
-        kind not in _COMPARISONS
-        or len(children) != 2
-        or not all(c.isName() or c.isNumber() for c in children)
-    ):
+    if kind not in _COMPARISONS or [c.isName() or c.isNumber() for c in children] != [True, True]:
         formula = shown(libsbml.formulaToL3String(node))
         raise FormulaError(f"uses {formula}. Only and, or, not, xor and comparisons of levels are read.")
     sides: list[Any] = [

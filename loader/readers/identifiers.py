@@ -1,36 +1,27 @@
 """UniProt's mapping files, and tables that give proteins their other names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from cellwiring.engine.arrays import Flags, Offsets
+from cellwiring.engine.arrays import Offsets
 from cellwiring.engine.errors import listing
 from cellwiring.engine.identifiers import ACCESSION, SPECIES, Identifiers
 from cellwiring.loader.edges.filters import taxon
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import file_error, shown
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.tables.columns import Column
-from cellwiring.loader.tables.headers import PROTEIN_COLUMN, folded
-from cellwiring.loader.tables.ids import BLANKS, odd_name_notices, unusual
-from cellwiring.loader.tables.lines import flags, matches
+from cellwiring.loader.tables import PROTEIN_COLUMN, Column, RowCounts, Table, declined, folded
+from cellwiring.loader.tables.ids import BLANK, odd_name_notices
+from cellwiring.loader.tables.lines import Strings, matches
 from cellwiring.loader.tables.reader import Dialect, read_tables
-from cellwiring.loader.tables.row_counts import RowCounts, declined
-from cellwiring.loader.tables.table import Table
 
+_SYMBOL = "symbol", "genesymbol", "genenamesprimary", "approvedsymbol", "preferredname", "genename", "gene"
 _NAMES = {
-    "symbol": (
-        "symbol",
-        "genesymbol",
-        "genenamesprimary",
-        "approvedsymbol",
-        "preferredname",
-        "genename",
-        "gene",
-    ),
+    "symbol": _SYMBOL,
     "gene names": ("genenames",),
     "synonym": ("synonym", "synonyms", "genenamessynonym", "aliases"),
     "entry_name": ("entryname", "uniprotkbid"),
@@ -41,12 +32,11 @@ _NAMES = {
     SPECIES: ("species",),
 }
 _PREFERRED = ("entry", "uniprot", "uniprotid", "accession", "primaryac", "stringproteinid", "to")
+_OTHERS = [name for name in PROTEIN_COLUMN if not name.startswith(("gene", "name", "uniprotkbid"))]
 _COLUMNS = {
-    "protein": (
-        *_PREFERRED,
-        *(n for n in PROTEIN_COLUMN if not n.startswith(("gene", "name", "uniprotkbid"))),
-    ),
+    "protein": (*_PREFERRED, *_OTHERS),
     "taxon": ("organismid", "taxon", "taxid"),
+    "skip": ("skip",),
     **_NAMES,
 }
 _DAT_KINDS = {
@@ -74,8 +64,8 @@ class _Names(NamedTuple):
     """Some names, each with its kind and the row that gave it."""
 
     rows: Offsets
-    kinds: Column
-    names: Column
+    kinds: Strings
+    names: Strings
 
 
 def read_identifiers(source: Source, *, organism: str | None = None) -> Reading[Identifiers]:
@@ -89,27 +79,24 @@ def read_identifiers(source: Source, *, organism: str | None = None) -> Reading[
         reasons = declined(table)
         if organism is not None:
             if taxa is None:
-                raise file_error(source, None, "the rows name no organisms. Leave out --organism.")
+                raise file_error(source, None, "the rows name no organisms. Leave out `organism`.")
             reasons["another organism"] = ~taxa.matches(f"^{taxon(organism)}$")
         useful = np.bincount(np.concatenate([names.rows for names in found]), minlength=len(table)) > 0
         kept = account.sift(table, reasons | {"no name of a kind that is kept": ~useful})
         for rows, kinds, names in found:
             keep = kept[rows]
-            owners = Column(protein.texts, protein.codes[rows])
-            parts.append([column.texts.take(column.codes[keep]) for column in (owners, kinds, names)])
+            parts.append([column.filter(keep) for column in (protein.cells().take(rows), kinds, names)])
             origins.append(table.lines[rows[keep]])
         if sum(map(len, origins)) > _MAX_NAMES:
             raise file_error(source, None, f"there are over {_MAX_NAMES:,} names. Use one organism's file.")
-    if not account.kept:
-        raise account.nothing_kept(table)
+    account.refuse_nothing_kept(table)
     identifiers, first = Identifiers.of(parts).distinct(np.concatenate(origins))
     names_only = identifiers.table.filter(pc.equal(identifiers.table["kind"], "symbol"))["name"]
     notices = [*table.notices, *dict.fromkeys(notices), *odd_name_notices(names_only.combine_chunks())]
     proteins = pc.unique(identifiers.table["protein"])
     if 0 < 2 * len(odd := proteins.filter(~matches(proteins, _ENTRY)).to_pylist()) < len(proteins):
         notices.append(f"Most proteins are accessions, but not {listing(map(shown, odd), 5)}.")
-    merged = account.kept - len(pc.unique(first))
-    return Reading(identifiers, account.rows, tuple(notices), merged, account.skipped)
+    return account.reading(identifiers, notices, account.kept - len(pc.unique(first)))
 
 
 def _is_header(cells: Sequence[str]) -> bool:
@@ -120,58 +107,53 @@ def _is_header(cells: Sequence[str]) -> bool:
 
 def _named(table: Table, notices: list[str]) -> tuple[Column, list[_Names], Column | None]:
     """A table with a header, such as UniProt's website exports."""
-    places = table.locate(_COLUMNS)
-    notices += table.unused_notices([*places.values(), *table.locate({"skip": ("skip",)}).values()])
-    protein, found = table.ids(places["protein"], "protein"), []
-    for kind in sorted(places.keys() & _NAMES.keys()):
-        cells = table.optional_ids(places[kind], "name")
-        if (bad := unusual(cells.texts, r"[\x00-\x1f]")[cells.codes]).any():
-            raise table.error(
-                bad.argmax(), f"{shown(cells[bad.argmax()])} holds a control character. Mend it."
-            )
+    table = table.with_roles(_COLUMNS)
+    notices += table.unused_notices()
+    protein, found = table.ids("protein", "protein"), []
+    for kind in sorted(table.places.keys() & _NAMES.keys()):
+        cells = table.optional_ids(kind, "name")
+        table.refuse(cells.matches(r"[\x00-\x1f]"), cells, "{} holds a control character. Mend it.")
         if kind == "gene names":  # each gene's symbol, then its synonyms
             found.append(_listed("symbol", cells.replace("([^; ]+)[^;]*", r"\1"), ";"))
             found.append(_listed("synonym", cells.replace("(?:^|;) *[^; ]+", " "), " "))
         elif kind == "from":
-            if "to" in map(folded, table.header) and table.mostly(places[kind], _ENTRY) > table.mostly(
-                places["protein"], _ENTRY
+            if "to" in map(folded, table.header) and table.mostly(kind, _ENTRY) > table.mostly(
+                "protein", _ENTRY
             ):
-                protein, cells = table.ids(places[kind], "protein"), protein
+                protein, cells = table.ids(kind, "protein"), protein
             # What was searched for is only a synonym where the file says what the symbol is.
-            plain = "synonym" if {"symbol", "gene names"} & places.keys() else "symbol"
+            plain = "synonym" if "symbol" in table or "gene names" in table else "symbol"
             found.append(_by_shape(table, cells, protein, plain))
         elif kind == "entrez":
             found.append(_listed(kind, _gene_numbers(table, cells), ";"))
         elif kind == SPECIES:
             found.append(_listed(kind, cells, "\n"))
         else:
-            found.append(_listed(kind, cells.swapping("|, " if kind == "synonym" else "|,", ";"), ";"))
-    return protein, found, table.column(places["taxon"]) if "taxon" in places else None
+            found.append(_listed(kind, cells.replace("[|, ]" if kind == "synonym" else "[|,]", ";"), ";"))
+    return protein, found, table.column("taxon") if "taxon" in table else None
 
 
 def _gene_numbers(table: Table, cells: Column) -> Column:
-    if (bad := ~cells.matches("^(?:[0-9]+(?: *[;|,] *|$))*$")).any():
-        message = "is not an Entrez id. Write plain digits, and ; between several."
-        raise table.error(bad.argmax(), f"{shown(cells[bad.argmax()])} {message}")
-    return cells.swapping("|,", ";")
+    bad = ~cells.matches("^(?:[0-9]+(?: *[;|,] *|$))*$")
+    table.refuse(bad, cells, "{} is not an Entrez id. Write plain digits, and ; between several.")
+    return cells.replace("[|,]", ";")
 
 
 def _unnamed(table: Table) -> tuple[Column, list[_Names], Column | None]:
     """idmapping_selected.tab, idmapping.dat, sec_ac.txt, or two columns of which one has accessions."""
-    width = max(table.unused(())) + 1
+    width = max(table.unused()) + 1
     if width >= 13 and table.mostly(0, _ENTRY):
         table.refuse_short_rows(13)
         names = [_listed("entry_name", table.column(1), ";"), _listed("entrez", table.column(2), ";")]
-        return table.ids(0, "accession"), names, _taxon_column(table)
+        taxa = table.column(13 if table.mostly(8, "^UniRef100_") else 12)  # older files have IPI's column too
+        return table.ids(0, "accession"), names, taxa
     if width == 3 and table.mostly(0, _ENTRY) and table.column(1).matches(_DAT_KIND).any():
         kinds = table.column(1).each(lambda kind: _DAT_KINDS.get(kind, ""))
         used = ~kinds.empty
-        values = table.keeping(used).ids(2, "value")
-        return (
-            table.ids(0, "accession"),
-            [_Names(np.flatnonzero(used), kinds.keeping(used), values)],
-            None,
+        values = _Names(
+            np.flatnonzero(used), kinds.cells().filter(used), table.keeping(used).names(2, "value")
         )
+        return table.ids(0, "accession"), [values], None
     sides = [side for side in (1, 0) if table.mostly(side, _ENTRY)]
     if width != 2 or not sides:
         line = shown(" ".join(table.head(1).rows()[0]))
@@ -186,34 +168,20 @@ def _unnamed(table: Table) -> tuple[Column, list[_Names], Column | None]:
     return protein, [_by_shape(table, table.optional_ids(1 - sides[0], "name"), protein, "symbol")], None
 
 
-def _taxon_column(table: Table) -> Column:
-    """It is the thirteenth, or the fourteenth in files that still have IPI's column."""
-    return table.column(13 if table.mostly(8, "^UniRef100_") else 12)
-
-
 def _listed(kind: str, cells: Column, separator: str) -> _Names:
     lists = pc.split_pattern(cells.cells(), separator)
     names = pc.utf8_trim_whitespace(lists.values)
-    given: Flags = ~flags(pc.is_in(names, BLANKS)) & flags(pc.not_equal(names, ""))
+    given = ~matches(names, f"^$|{BLANK}")
     rows = pc.list_parent_indices(lists).to_numpy()[given]
-    return _Names(
-        rows,
-        Column.constant(kind, len(rows)),
-        Column(names.filter(given), np.arange(len(rows), dtype=np.int32)),
-    )
+    return _Names(rows, pa.repeat(kind, len(rows)), names.filter(given))
 
 
 def _by_shape(table: Table, cells: Column, protein: Column, plain: str) -> _Names:
     """A column has one kind of id, so most of it decides: the symbol P2RX7 looks like an accession."""
-    given = ~cells.empty
-    shapes: Iterator[str] = (
-        k for k, shape in _SHAPES.items() if 2 * cells.matches(shape).sum() > given.sum()
-    )
-    kind = next(shapes, plain)
+    given = np.count_nonzero(~cells.empty)
+    kind = next((kind for kind, shape in _SHAPES.items() if 2 * cells.matches(shape).sum() > given), plain)
     if kind == "entrez":
         cells = _gene_numbers(table, cells)
-    return _listed(
-        kind,
-        cells.unless(cells.equals(protein) & (kind == "secondary"), Column.constant("", len(given))),
-        ";",
-    )
+    if kind == "secondary":
+        cells = cells.unless(cells.equals(protein), table.constant(""))
+    return _listed(kind, cells, ";")

@@ -10,14 +10,8 @@ import numpy as np
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.interactome import Interactome
 from cellwiring.loader.choices import InteractionFormat
-from cellwiring.loader.edges.detection import (
-    FORMATS,
-    any_header,
-    check_format,
-    checked_rows,
-    has_ending,
-    recognised,
-)
+from cellwiring.loader.edges import detection
+from cellwiring.loader.edges.detection import FORMATS
 from cellwiring.loader.edges.filters import RowFilter
 from cellwiring.loader.edges.merging import collect_edges
 from cellwiring.loader.edges.plain_table import EdgeTable, spellings_with
@@ -27,9 +21,7 @@ from cellwiring.loader.files.xml import read_xml
 from cellwiring.loader.formats.databases.kgml import kgml_frame
 from cellwiring.loader.messages import file_error, shown
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.tables.headers import Spellings, naming
-from cellwiring.loader.tables.reader import read_tables
-from cellwiring.loader.tables.table import Table
+from cellwiring.loader.tables import Spellings, Table, naming, read_tables
 
 
 def read_interactome(
@@ -49,17 +41,16 @@ def read_interactome(
     """
     if max_weight is not None and not 0 < max_weight <= (np.inf if costs else 1):
         raise InputError(
-            f"--max-weight is {max_weight:g}. Weights are probabilities; give one above 0, up to 1."
+            f"`max_weight` is {max_weight:g}. Weights are probabilities; give one above 0, up to 1."
         )
     if costs and sieve and sieve.min_weight is not None:
-        raise InputError("With --costs, --min-weight would skip the best edges. Leave it out.")
+        raise InputError("With `costs`, `min_weight` would skip the best edges. Leave it out.")
     spellings = spellings_with(columns, costs=costs)
     found, first, tables = open_interactions(source, format, columns, spellings)
     if costs and found in FORMATS:
-        raise file_error(source, None, f"the scores of the format {found} are no costs. Leave out --costs.")
-    sieve = replace(
-        sieve or RowFilter(), fold_isoforms=found in FORMATS and found != "comppi" and not keep_isoforms
-    )
+        raise file_error(source, None, f"the scores of the format {found} are no costs. Leave out `costs`.")
+    fold_isoforms = found in FORMATS and found != "comppi" and not keep_isoforms
+    sieve = replace(sieve or RowFilter(), fold_isoforms=fold_isoforms)
     plain = None
     if found not in FORMATS:
         plain = EdgeTable(
@@ -85,26 +76,23 @@ def open_interactions(
     source: Source, format: InteractionFormat | None, columns: Collection[str], spellings: Spellings
 ) -> tuple[str, Table, Iterator[Table]]:
     """The format, which the header or the first rows tell unless it is given; the first chunk; all chunks."""
-    check_format(format, InteractionFormat)
+    detection.check_format(format, InteractionFormat)
     if columns and format not in (None, "table"):
-        raise InputError(f"--columns is for plain tables, and cannot go with --format {format}.")
-    if isinstance(source, Path) and (
-        format == "kgml" or (not format and has_ending(source, ".xml", ".kgml"))
-    ):
+        raise InputError(f"`columns` is for plain tables, and cannot go with the format {format}.")
+    kgml = format == "kgml" if format else detection.has_ending(source, ".xml", ".kgml")
+    if kgml and isinstance(source, Path):
         (table,) = read_tables(kgml_frame(read_xml(source), boxes=False), bool)
         return "kgml", table, iter([table])
     formats = [name for name in FORMATS if format in (None, name) and not columns]
-    tables = read_tables(source, any_header(formats, naming(spellings, "tail", "head")))
+    tables = read_tables(source, detection.any_header(formats, naming(spellings, "tail", "head")))
     first = next(tables)
-    roles = [assignment.partition("=")[0].strip() for assignment in columns]
-    if absent := [
-        given for role, given in zip(roles, columns, strict=True) if role not in first.locate(spellings)
-    ]:
+    located = first.locate(spellings)
+    if absent := [given for given in columns if given.partition("=")[0].strip() not in located]:
         names = listing(map(shown, first.header or first.head(1).rows()[0]))
         raise first.header_error(
             f"no header has the columns for {listing(absent)} and both ends; it starts with {names}."
         )
-    found = recognised(first, formats, named=format is not None) or format or "table"
+    found = detection.recognised(first, formats, named=format is not None) or format or "table"
     return found, first, chain([first], tables)
 
 
@@ -114,5 +102,5 @@ def edge_chunks(
     for table in tables:
         if plain:
             table.refuse_long_rows()
-        rows = plain(table) if plain else checked_rows(format, table)
-        yield table, rows if directed is None else replace(rows, directed=np.full(len(table), directed))
+        rows = plain(table) if plain else detection.checked_rows(format, table)
+        yield table, rows if directed is None else replace(rows, directed=directed)

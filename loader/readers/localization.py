@@ -1,29 +1,23 @@
-"""LocPL's file of localization scores: a protein, then a column for each compartment."""
+"""Localization scores: ComPPI's download, or LocPL's table of a protein and a column for each compartment."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 
 from cellwiring.engine.errors import listing
-from cellwiring.engine.localization import COMPARTMENTS, Localization, parts_of
+from cellwiring.engine.localization import COMPARTMENTS, COMPPI_COMPARTMENTS, Localization, parts_of
 from cellwiring.engine.repeats import encoded
 from cellwiring.loader.files.sources import Source
-from cellwiring.loader.formats.databases.comppi import comppi_localization, is_comppi_localization
+from cellwiring.loader.formats.databases.comppi import comppi_scores, is_comppi_localization
 from cellwiring.loader.messages import counted, on_lines
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.tables.headers import PROTEIN_COLUMN, folded
-from cellwiring.loader.tables.ids import odd_name_notices
-from cellwiring.loader.tables.numbers import PROBABILITY
+from cellwiring.loader.tables import PROBABILITY, PROTEIN_COLUMN, RowCounts, Table, folded, odd_name_notices
 from cellwiring.loader.tables.reader import read_tables
-from cellwiring.loader.tables.table import Table
 
-_OTHER_SPELLINGS = {
-    "Cytosol": ("cytoplasm",),
-    "Nucleus": ("nuclear",),
-    "Mitochondria": ("mitochondrion",),
-}
+_OTHER_SPELLINGS = {"Cytosol": ("cytoplasm",), "Nucleus": ("nuclear",), "Mitochondria": ("mitochondrion",)}
 _SPELLINGS = {name: (folded(name), *_OTHER_SPELLINGS.get(name, ())) for name in COMPARTMENTS}
 
 
@@ -31,43 +25,52 @@ def read_localization(source: Source) -> Reading[Localization]:
     """Read the scores. A missing one is 0; a repeated protein keeps its highest score in each compartment."""
     tables = read_tables(source, lambda cells: _is_header(cells) or is_comppi_localization(cells))
     first = next(tables)
-    if is_comppi_localization(first.header):
-        return comppi_localization(chain([first], tables))
-    protein, compartments = _columns(first)
-    ids, scores, gaps = [], [], []
-    for table in chain([first], tables):
+    comppi = is_comppi_localization(first.header)
+    places = {} if comppi else _columns(first)
+    compartments = list(COMPPI_COMPARTMENTS.values()) if comppi else list(places)[1:]
+    account, ids, scores, origins = RowCounts(), [], [], []
+    for table in (replace(table, places=places) for table in chain([first], tables)):
         table.refuse_long_rows()
         table.refuse_short_rows()
-        ids.append(table.ids(protein, "protein").coded())
-        columns = (table.probabilities(c, f"{name} score", optional=True) for name, c in compartments.items())
-        scores.append(np.array(list(columns)))
-        gaps.append(table.lines[np.isnan(scores[-1]).any(axis=0)])
+        if comppi:
+            sides = list(comppi_scores(table))
+        else:
+            columns = (table.probabilities(name, f"{name} score", optional=True) for name in compartments)
+            sides = [(table.ids("protein", "protein"), np.column_stack(list(columns)))]
+        located = [values.any(axis=1) | (not comppi) for _, values in sides]
+        account.sift(table, {"no score in any compartment": ~np.any(located, axis=0)})
+        for (names, values), rows in zip(sides, located, strict=True):
+            ids.append(names.keeping(rows).coded())
+            scores.append(values[rows])
+            origins.append(table.lines[rows])
+    account.refuse_nothing_kept(table)
     proteins, (place,) = encoded(pa.chunked_array(ids))
-    written = np.hstack(scores).T
-    content = Localization.among(proteins, place, list(compartments), np.fmax(written, 0))
+    written, lines = np.concatenate(scores), np.concatenate(origins)
+    content = Localization.among(proteins, place, compartments, np.fmax(written, 0))
 
-    notices = [*table.notices, *first.unused_notices([protein, *compartments.values()])]
-    if absent := [name for name in COMPARTMENTS if not parts_of(name, list(compartments))]:
+    notices = [*table.notices, *(() if comppi else first.unused_notices(places.values()))]
+    if absent := [name for name in COMPARTMENTS if not parts_of(name, compartments)]:
         notices.append(f"The file has no column for {listing(absent)}.")
-    if missing := np.count_nonzero(np.isnan(written)):
-        notices.append(f"Read {counted(missing, 'missing score')} as 0, on {on_lines(np.concatenate(gaps))}.")
-    if repeats := len(written) - len(proteins):
-        repeated = proteins[np.bincount(place) > 1]
+    if (gaps := np.isnan(written)).any():
+        where = on_lines(lines[gaps.any(axis=1)])
+        notices.append(f"Read {counted(gaps.sum(), 'missing score')} as 0, on {where}.")
+    np.minimum.at(earliest := np.full(len(proteins), lines.max()), place, lines)
+    if merged := account.kept - len(np.unique(earliest)):
         notices.append(
-            f"Merged {counted(repeats, 'repeated row')} of {listing(repeated, 5)}; "
+            f"Merged {counted(merged, 'repeated row')} of {listing(proteins[np.bincount(place) > 1], 5)}; "
             "a protein keeps its highest score in each compartment."
         )
-    notices += odd_name_notices(pa.concat_arrays([part.dictionary for part in ids]))
-    return Reading(content, len(written), tuple(notices), repeats)
+    return account.reading(
+        content, [*notices, *odd_name_notices(proteins)], merged, "comppi" if comppi else None
+    )
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    names = set(map(folded, cells))
-    compartments = sum(not names.isdisjoint(spellings) for spellings in _SPELLINGS.values())
-    return len(cells) > 1 and (compartments > 0 or folded(cells[0]) in PROTEIN_COLUMN)
+    known = not set(map(folded, cells)).isdisjoint(chain(*_SPELLINGS.values()))
+    return len(cells) > 1 and (known or folded(cells[0]) in PROTEIN_COLUMN)
 
 
-def _columns(table: Table) -> tuple[int, dict[str, int]]:
+def _columns(table: Table) -> dict[str, int]:
     """The column of proteins, and those of the compartments: ours in their order, then others by name."""
     compartments = table.locate(_SPELLINGS)
     rest = [column for column in range(len(table.header)) if column not in compartments.values()]
@@ -78,4 +81,4 @@ def _columns(table: Table) -> tuple[int, dict[str, int]]:
     if protein is None or not compartments:
         example = " ".join(("#Node", *COMPARTMENTS))
         raise table.header_error(f"no header names the protein and its compartments. Start with: {example}")
-    return protein, compartments
+    return {"protein": protein} | compartments

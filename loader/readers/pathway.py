@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-import numpy as np
-
 from cellwiring.engine.errors import listing, suggestion
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.pathway import Pathway
@@ -16,11 +14,7 @@ from cellwiring.loader.edges.plain_table import EdgeTable, is_edge_header
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import counted, file_error, on_lines, shown
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.tables.columns import distinct_pairs, named_pairs
-from cellwiring.loader.tables.headers import PROTEIN_COLUMN, folded, naming
-from cellwiring.loader.tables.ids import odd_name_notices
-from cellwiring.loader.tables.reader import read_table
-from cellwiring.loader.tables.table import Table
+from cellwiring.loader.tables import PROTEIN_COLUMN, Table, folded, naming, odd_name_notices, read_table
 
 _RECEPTOR = ("source", "receptor")
 _REGULATOR = ("target", "tr", "tf")
@@ -31,31 +25,27 @@ _NODE_COLUMNS = {
     "type": ("nodetype", "type", "role"),
     "symbol": ("nodesymbol", "symbol", "genesymbol"),
 }
-_NETPATH_EDGE_COLUMNS = {
-    "pathway name": ("pathwayname",),
-    "pathway id": ("pathwayid",),
-}
-_Symbols = list[tuple[str, str]]
+_NETPATH_EDGE_COLUMNS = {"pathway name": ("pathwayname",), "pathway id": ("pathwayid",)}
+_Symbols = set[tuple[str, str]]
 
 
 def read_pathway(nodes: Source, edges: Source | None = None) -> Reading[Pathway]:
     """Read a pathway. Every node of either file is a member, whatever its type."""
-    table = read_table(nodes, naming(_NODE_COLUMNS, "node", "type"))
-    places = _node_columns(table)
-    ids = table.names(places["node"], "node").to_pylist()
+    table = _with_roles(read_table(nodes, naming(_NODE_COLUMNS, "node", "type")))
+    ids = table.names("node", "node").to_pylist()
     if (joined := (table.lengths == 1) & [len(node.replace(",", " ").split()) > 1 for node in ids]).any():
         raise table.empty_cell_error(int(joined.argmax()), "type")
-    types = table.texts(places["type"]).to_pylist()
+    types = table.texts("type").to_pylist()
     receptors, regulators = (
         tuple(sorted({node for node, kind in zip(ids, types, strict=True) if kind.casefold() in kinds}))
         for kinds in (_RECEPTOR, _REGULATOR)
     )
-    notices = [*table.notices, *table.unused_notices(places.values()), *_unknown_type_notices(table, types)]
+    notices = [*table.notices, *table.unused_notices(), *_unknown_type_notices(table, types)]
     if not receptors and not regulators:
         raise file_error(
             nodes,
             None,
-            f"no node is a receptor or a regulator: {table.label(places['type'])} holds "
+            f"no node is a receptor or a regulator: {table.label('type')} holds "
             f"{listing(map(shown, sorted(set(types))), 5)}. Write source or receptor, and target, tr or tf.",
         )
     if not receptors or not regulators:
@@ -66,7 +56,7 @@ def read_pathway(nodes: Source, edges: Source | None = None) -> Reading[Pathway]
     if repeats := len(ids) - len(members):
         notices.append(f"Merged {counted(repeats, 'repeated row')}; a node keeps all its types.")
     notices += odd_name_notices(ids)
-    symbols = _symbols(table, places["node"], places["symbol"]) if "symbol" in places else []
+    symbols = table.ids("node", "node").pairs(table.column("symbol"))
 
     rows, network = len(table), None
     skipped: tuple[Skipped, ...] = ()
@@ -78,27 +68,25 @@ def read_pathway(nodes: Source, edges: Source | None = None) -> Reading[Pathway]
         if added := sorted(set(network.proteins) - members):
             notices.append(f"Added as members the ends of edges that {nodes.name} lacks: {listing(added)}.")
         members.update(added)
-        symbols += edge_symbols
+        symbols |= edge_symbols
     pathway = Pathway(
         tuple(sorted(members)), receptors, regulators, _one_symbol_each(symbols, notices), network
     )
     return Reading(pathway, rows, tuple(notices), repeats, skipped)
 
 
-def _node_columns(table: Table) -> dict[str, int]:
-    if not table.header:
-        return {"node": 0, "type": 1, "symbol": 2}
-    places = table.locate(_NODE_COLUMNS)
-
-    def typed(column: int) -> int:
-        return sum(
-            cell.casefold() in (*_RECEPTOR, *_REGULATOR, "none") for cell in table.texts(column).to_pylist()
+def _with_roles(table: Table) -> Table:
+    """NetPath's header has the names of the last two columns the wrong way round."""
+    table = table.with_roles(_NODE_COLUMNS, list(_NODE_COLUMNS))
+    known = f"(?i)^(?:{'|'.join(_RECEPTOR + _REGULATOR)}|none)$"
+    if (
+        table.header
+        and table.column("symbol").matches(known).sum() > table.column("type").matches(known).sum()
+    ):
+        return replace(
+            table, places={**table.places, "symbol": table.places["type"], "type": table.places["symbol"]}
         )
-
-    # NetPath's header has the names of these two columns the wrong way round.
-    if "symbol" in places and typed(places["symbol"]) > typed(places["type"]):
-        places["symbol"], places["type"] = places["type"], places["symbol"]
-    return places
+    return table
 
 
 def _unknown_type_notices(table: Table, types: list[str]) -> list[str]:
@@ -121,15 +109,9 @@ def _read_edges(source: Source) -> tuple[Reading[Interactome], _Symbols]:
     table = read_table(source, is_edge_header)
     extra = table.locate(_NETPATH_EDGE_COLUMNS).values()
     read = EdgeTable(table, directed=None, unstated=True, also_used=extra)
-    rows, every = read(table), np.ones(len(table), np.bool_)
-    reading = collect_edges([(table, rows)], RowFilter())
-    pairs = [named_pairs(*pair, every) for pair in zip(rows.ends, rows.symbols or (), strict=False)]
-    return replace(reading, notices=(*read.notices, *reading.notices)), distinct_pairs(pairs)
-
-
-def _symbols(table: Table, ids: int, symbols: int) -> _Symbols:
-    pairs = zip(table.names(ids, "node").to_pylist(), table.texts(symbols).to_pylist(), strict=True)
-    return [(node, symbol) for node, symbol in pairs if symbol]
+    reading = collect_edges([(table, rows := read(table))], RowFilter())
+    pairs = rows.ends[0].pairs(rows.symbols[0]) | rows.ends[1].pairs(rows.symbols[1])
+    return replace(reading, notices=(*read.notices, *reading.notices)), pairs
 
 
 def _one_symbol_each(pairs: Iterable[tuple[str, str]], notices: list[str]) -> dict[str, str]:

@@ -45,8 +45,8 @@ def read_pin(
         if counts is None:
             return replace(rows, weight=np.ones(len(table)))
         count = table.amounts(counts, "evidence count")
-        if (bad := (count < 1) | (count != np.floor(count))).any():
-            raise table.error(bad.argmax(), f"evidence count {count[bad][0]:g} is not 1, 2, 3 or the like.")
+        bad = (count < 1) | (count != np.floor(count))
+        table.refuse(bad, table.column(counts), "evidence count {} is not 1, 2, 3 or the like.")
         return replace(rows, weight=np.exp(-1 / count))
 
     chunks = ((table, weighted(table, rows)) for table, rows in edge_chunks(tables, found, plain, False))

@@ -10,18 +10,14 @@ from cellwiring.engine.logic.network import LogicNetwork
 from cellwiring.loader.choices import PknFormat
 from cellwiring.loader.edges.detection import any_header, check_format, checked_rows, has_ending, recognised
 from cellwiring.loader.edges.filters import RowFilter
-from cellwiring.loader.edges.signed_links import Links
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.files.xml import Document, read_xml
 from cellwiring.loader.formats.bnet import read_bnet
 from cellwiring.loader.formats.databases.kgml import kgml_frame
-from cellwiring.loader.formats.sif import SIF, is_sif_header, sif_of
+from cellwiring.loader.formats.sif import SIF, Link, is_sif_header, sif_of
 from cellwiring.loader.messages import counted, file_error
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.tables.columns import distinct_pairs, named_pairs
-from cellwiring.loader.tables.reader import read_table
-from cellwiring.loader.tables.row_counts import RowCounts
-from cellwiring.loader.tables.table import Table
+from cellwiring.loader.tables import RowCounts, Table, read_table
 
 _SIGNED_TABLES = ("omnipath", "signor", "mitab")
 
@@ -56,41 +52,34 @@ def _of_xml(document: Document, format: PknFormat | None, sieve: RowFilter | Non
 
 def _refuse_filters(source: Source, sieve: RowFilter | None) -> None:
     if sieve not in (None, RowFilter()):
-        raise file_error(
-            source, None, "a model has no organisms, evidence or weights. Leave out the filters."
-        )
+        raise file_error(source, None, "a model has no organisms, evidence or weights. Leave out filters.")
 
 
 def _signed_links(table: Table, format: str, sieve: RowFilter) -> Reading[LogicNetwork]:
     """A species goes by its gene symbol, or else by its id, and maps to its proteins."""
     rows, account = sieve.sift(table, checked_rows(format, table)), RowCounts()
-    assert rows.signs is not None and rows.symbols is not None
     tail, head = (symbol.otherwise(end) for symbol, end in zip(rows.symbols, rows.ends, strict=True))
     reasons = {
-        "no direction": ~rows.directed,
+        "no direction": ~np.broadcast_to(rows.directed, len(table)),
         "no sign": ~(rows.signs[0] | rows.signs[1]),
         "self-loop": tail.equals(head),
     }
     kept = account.sift(table, {**rows.skip, **reasons})
     notices = [*table.notices, *sieve.notices(table)]
-    if not account.kept:
-        raise account.nothing_kept(table)
-    row, negative = np.nonzero((rows.signs & kept).T)
-    sources, targets = (names.keeping(row) for names in (tail, head))
-    links = Links.of(sources.coded(), negative == 0, targets.coded(), row)
-    if both := np.count_nonzero((np.diff(links.source) == 0) & (np.diff(links.target) == 0)):
+    account.refuse_nothing_kept(table)
+    row, negative = np.nonzero((np.array(rows.signs) & kept).T)
+    sources, targets = (names.keeping(row).cells().to_pylist() for names in (tail, head))
+    links: dict[Link, int] = {}
+    for link, place in zip(
+        map(Link, sources, (1 - 2 * negative).tolist(), targets), row.tolist(), strict=True
+    ):
+        links.setdefault(link, place)
+    if both := len(links) - len({(source, target) for source, _, target in links}):
         notices.append(f"Kept both signs for {counted(both, 'pair')} of species.")
-    ids = [end.without_isoforms() for end in rows.ends]
-    known = "^[0-9]+$" if format == "kgml" else f"^{ACCESSION}$"
-    maps = distinct_pairs(
-        [
-            named_pairs(end, name, kept & end.matches(known))
-            for end, name in zip(ids, (tail, head), strict=True)
-        ]
-    )
-    merged = account.kept - len(set(links.row.tolist()))
-    reading = Reading(
-        links.network(), account.rows, tuple(notices), merged, account.skipped, format, species=sorted(maps)
-    )
+    known, maps = "^[0-9]+$" if format == "kgml" else f"^{ACCESSION}$", set[tuple[str, str]]()
+    for ids, names in zip((end.without_isoforms() for end in rows.ends), (tail, head), strict=True):
+        maps |= ids.pairs(names, kept & ids.matches(known))
+    network = LogicNetwork.of(link.gate for link in links)
+    reading = account.reading(network, notices, account.kept - len(set(links.values())), format)
     symbols = {protein: name for protein, name in sorted(maps, reverse=True) if name != protein}
-    return reading if format == "kgml" else replace(reading, symbols=symbols)
+    return replace(reading, species=sorted(maps), symbols={} if format == "kgml" else symbols)

@@ -26,6 +26,11 @@ def folded(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
+def spelled(*roles: str) -> Spellings:
+    """Roles that are their columns' only names."""
+    return {role: (folded(role),) for role in roles}
+
+
 def naming(spellings: Spellings, *required: str) -> HeaderTest:
     """The test for a header that has all the `required` columns."""
 

@@ -4,40 +4,26 @@ import re
 from collections.abc import Collection
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from cellwiring.engine.arrays import Flags
 from cellwiring.engine.errors import listing
 from cellwiring.loader.messages import shown
-from cellwiring.loader.tables.lines import Strings, flags, matches
+from cellwiring.loader.tables.lines import Strings, matches
 
 NO_NAME = r"^$|^#|[\x00-\x1f]"
 """What cannot be an id. Spreadsheet errors such as #N/A start with #."""
 REWRITTEN = r"^(?:[0-9](?:[.,][0-9]+)?[eE]\+[0-9]+|[1-9][0-9]{0,2}(?:[., '][0-9]{3})+)$"
 """An id that was taken for a number, as RIKEN's 2310009E13 becomes 2.31E+19. Several may have become one."""
-_DECIMALS = r"^([0-9]+)[.,]0+$"
-NUMERIC = f"{REWRITTEN}|{_DECIMALS}"
+DECIMALS = r"^([0-9]+)[.,]0+$"
+"""1956.0 for 1956, which is how pandas writes a column of whole numbers that has a gap."""
+BLANK = "^(?:NA|NaN|nan|#?N/A|<NA>|None|NULL|null|-)$"
+"""How spreadsheets, R, pandas and databases write a missing value."""
 _MONTH = "(?i:jan|feb|mar|mrz|mär|apr|sep|oct|okt|nov|dec|dez)[a-z]?"
 _DATE = rf"\d\d?[-. ]+{_MONTH}(?:[-. ]\d+)?|{_MONTH}[- ]\d\d?|\d+[-/.]\d\d?[-/.]\d\d+(?:[ T][0:]+)?"
 _ODD = {
     "Each of these is read as one name, with its spaces or punctuation": r"[ ,;]",
     "These look like symbols that a spreadsheet made into dates": f"^(?:{_DATE})$",
+    "These look like missing values, but each is read as one name, which joins all its rows": BLANK,
 }
-BLANKS = pa.array(["NA", "NaN", "nan", "N/A", "#N/A", "<NA>", "None", "NULL", "null", "-"], pa.large_string())
-"""How spreadsheets, R, pandas and databases write a missing value."""
-
-
-def unusual(texts: Strings, pattern: str) -> Flags:
-    """As `matches`, but quicker, for a pattern that no run of letters and digits fits."""
-    found = ~flags(pc.ascii_is_alnum(texts))
-    if found.any():
-        found[found] = matches(texts.filter(found), pattern)
-    return found
-
-
-def without_decimals(ids: Strings) -> Strings:
-    """1956 for 1956.0, which is how pandas writes a column of whole numbers that has a gap."""
-    return pc.replace_substring_regex(ids, _DECIMALS, r"\1") if unusual(ids, _DECIMALS).any() else ids
 
 
 def complaint(name: str) -> str:
@@ -52,13 +38,6 @@ def complaint(name: str) -> str:
 
 def odd_name_notices(names: Collection[str] | Strings) -> list[str]:
     """Notices of ids that are kept as they are, though they may be a slip."""
-    texts = names if isinstance(names, pa.Array) else pa.array(names, pa.large_string())
-    odd = texts.filter(unusual(texts, "|".join(_ODD.values())))
-    found = {kind: odd.filter(matches(odd, pattern)) for kind, pattern in _ODD.items() if len(odd)}
-    blanks = BLANKS.filter(flags(pc.is_in(BLANKS, texts.filter(pc.less(pc.binary_length(texts), 5)))))
-    found["These look like missing values, but each is read as one name, which joins all its rows"] = blanks
-    return [
-        f"{kind}: {listing(map(shown, sorted(set(odd.to_pylist()))), 5)}."
-        for kind, odd in found.items()
-        if len(odd)
-    ]
+    texts = pa.array(names, pa.large_string())
+    found = {kind: set(texts.filter(matches(texts, pattern)).to_pylist()) for kind, pattern in _ODD.items()}
+    return [f"{kind}: {listing(map(shown, sorted(odd)), 5)}." for kind, odd in found.items() if odd]

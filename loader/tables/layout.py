@@ -2,11 +2,9 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc
 
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import file_error, on_lines, shown
@@ -20,8 +18,7 @@ _LINES_SEARCHED = 100
 _MAX_TITLE_LINES = 20
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """`header_line` counts from 1; without a header it is 0. Rows follow it."""
 
     separator: str
@@ -40,7 +37,7 @@ def find_layout(source: Source, lines: Lines, is_header: HeaderTest) -> Layout:
     """The header is the first line of known names, or the last of several in a row. It may start with #."""
     start = max(0, int(lines.filled.argmax()) - _LINES_SEARCHED)
     places = start + np.flatnonzero((lines.filled | lines.comment)[start:])[: 2 * _LINES_SEARCHED]
-    texts = pc.utf8_rtrim(lines.texts.take(places), "\n").to_pylist()
+    texts = lines.texts.take(places).to_pylist()
     head = list(map(_Line, (lines.first + places).tolist(), texts, lines.comment[places].tolist()))
     found = None
     above: list[_Line] = []
@@ -63,7 +60,7 @@ def find_layout(source: Source, lines: Lines, is_header: HeaderTest) -> Layout:
     if not above:
         return found
     notice = f"Skipped the title on {on_lines(line.number for line in above)}: {shown(above[0].text)}."
-    return Layout(found.separator, found.header, found.header_line, (notice,))
+    return found._replace(notices=(notice,))
 
 
 def _as_header(line: _Line, following: list[_Line], is_header: HeaderTest) -> Layout | None:
@@ -79,11 +76,8 @@ def _as_header(line: _Line, following: list[_Line], is_header: HeaderTest) -> La
             return Layout(separator, tuple(names), line.number)
         # The rows may be separated otherwise than a typed header. A sentence may hold the names by chance.
         used = _separator(rows)
-        if (
-            separator != SPACES
-            or is_header(names[:2])
-            or any(len(split_line(r, used)) == len(names) for r in rows)
-        ):
+        fits = any(len(split_line(row, used)) == len(names) for row in rows)
+        if separator != SPACES or is_header(names[:2]) or fits:
             return Layout(used, tuple(names), line.number)
     return None
 
@@ -99,9 +93,8 @@ def _row_separator(row: str) -> str:
         row = re.sub(r'"[^"]*"', "_", row)
     if "\t" in (row := row.strip(" ")):
         return "\t"
-    if re.search(r"[^\s,;] +[^\s,;]", row) and not re.search(
-        r"[,;]", re.sub(r" -?\d+,\d+(?=[eE ]|$)", "", row)
-    ):
+    without_decimals = re.sub(r" -?\d+,\d+(?=[eE ]|$)", "", row)
+    if re.search(r"[^\s,;] +[^\s,;]", row) and not re.search(r"[,;]", without_decimals):
         return SPACES
     first = re.search(r"[,;]", row)
     return first.group() if first else "\t"

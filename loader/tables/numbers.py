@@ -27,6 +27,7 @@ def parse_numbers(cells: Strings) -> Floats:
 
 def ambiguous_numbers(cells: Strings) -> Flags:
     """The cells like 1,234 whose mark may group thousands, for all that the other cells show."""
-    comma, point, grouped = matches(cells, ","), matches(cells, r"\."), matches(cells, _GROUPED)
-    only_decimal_commas = (comma & ~grouped).any() and not point.any()
-    return grouped & (comma.any() and not only_decimal_commas)
+    if not (comma := matches(cells, ",")).any():
+        return comma
+    grouped = matches(cells, _GROUPED)
+    return grouped & (matches(cells, r"\.").any() or not (comma & ~grouped).any())

@@ -1,15 +1,16 @@
 """The account of a load: which rows were skipped, and why."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from cellwiring.engine.arrays import Flags
-from cellwiring.engine.errors import InputError, listing
+from cellwiring.engine.errors import listing
 from cellwiring.engine.skipped import MAX_LISTED, Skipped
 from cellwiring.loader.files.sources import Frame
 from cellwiring.loader.messages import counted, file_error
+from cellwiring.loader.reading import Content, Reading
 from cellwiring.loader.tables.table import Table
 
 
@@ -31,7 +32,9 @@ class RowCounts:
                 listed = rows[: MAX_LISTED - len(skipped.lines)]
                 skipped.count += len(rows)
                 skipped.lines += table.lines[listed].tolist()
-                skipped.rows += table.beginnings(listed)
+                skipped.rows += [
+                    "\t".join(cells[:12])[:200] for cells in table.cells.take(listed).to_pylist()
+                ]
         return kept
 
     @property
@@ -42,11 +45,17 @@ class RowCounts:
     def kept(self) -> int:
         return self.rows - sum(skipped.count for skipped in self.reasons.values())
 
-    def nothing_kept(self, table: Table) -> InputError:
-        reasons = listing(f"{skipped.reason} ({counted(skipped.count, 'row')})" for skipped in self.skipped)
-        return file_error(
-            table.source, None, f"every row is skipped: {reasons}. Check the file and the options."
-        )
+    def refuse_nothing_kept(self, table: Table) -> None:
+        if not self.kept:
+            reasons = listing(f"{one.reason} ({counted(one.count, 'row')})" for one in self.skipped)
+            raise file_error(
+                table.source, None, f"every row is skipped: {reasons}. Check the file and the options."
+            )
+
+    def reading(
+        self, content: Content, notices: Iterable[str], merged: int, format: str | None = None
+    ) -> Reading[Content]:
+        return Reading(content, self.rows, tuple(notices), merged, self.skipped, format)
 
 
 def skipped_rows(table: Table, reasons: Mapping[str, Flags]) -> tuple[Skipped, ...]:
@@ -61,8 +70,7 @@ def declined(table: Table) -> dict[str, Flags]:
     if not isinstance(table.source, Frame) or "skip" not in table.header:
         return {}
     column = table.column(table.header.index("skip"))
-    reasons: dict[str, Flags] = {}
-    for code, reason in enumerate(column.texts.to_pylist()):
-        if reason.casefold() not in ("", "false"):
-            reasons[reason] = reasons.get(reason, False) | (column.codes == code)
-    return reasons
+    reasons = enumerate(column.texts.to_pylist())
+    return {
+        reason: column.codes == code for code, reason in reasons if reason.casefold() not in ("", "false")
+    }

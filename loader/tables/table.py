@@ -1,10 +1,9 @@
 """A table's cells by column, checked, with the line that each row came from."""
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -16,25 +15,18 @@ from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import counted, file_error, shown
 from cellwiring.loader.tables.columns import Column
 from cellwiring.loader.tables.headers import Spellings, folded
-from cellwiring.loader.tables.ids import (
-    BLANKS,
-    NO_NAME,
-    NUMERIC,
-    REWRITTEN,
-    complaint,
-    unusual,
-    without_decimals,
-)
+from cellwiring.loader.tables.ids import BLANK, DECIMALS, NO_NAME, REWRITTEN, complaint
 from cellwiring.loader.tables.layout import SEPARATOR_NAMES
-from cellwiring.loader.tables.lines import Rows, Strings, flags, holds, initials, matches
+from cellwiring.loader.tables.lines import Rows, Strings, matches
 from cellwiring.loader.tables.numbers import MISSING, ambiguous_numbers, parse_numbers
 
-_FEW_COLUMNS = 100
+Key = int | str
+"""A column's place, counted from 0, or its role in `Table.places`. A role that the file lacks is empty."""
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Data rows, which may differ in length. Columns count from 0; `header` is empty if the file has none."""
+    """Data rows, which may differ in length. `header` is empty if the file has none."""
 
     source: Source
     separator: str
@@ -43,29 +35,22 @@ class Table:
     cells: Rows
     lines: Offsets
     """The line of the file on which each row starts."""
-    notices: tuple[str, ...]
+    notices: tuple[str, ...] = ()
+    places: Mapping[str, int] = field(default_factory=dict)
+    """The column of each role."""
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def __contains__(self, role: str) -> bool:
+        return role in self.places
 
     @cached_property
     def lengths(self) -> Offsets:
         """The number of cells in each row."""
         return np.asarray(pc.list_value_length(self.cells), dtype=np.int64)
 
-    @cached_property
-    def _starts(self) -> Offsets:
-        return np.asarray(self.cells.offsets.to_numpy()[:-1], dtype=np.int64)
-
-    @cached_property
-    def _columns(self) -> dict[int, Column]:
-        return {}
-
-    @cached_property
-    def _shortest(self) -> int:
-        return int(self.lengths.min(initial=np.iinfo(np.int32).max))
-
-    @cached_property
+    @property
     def width(self) -> int:
         """The number of columns: those of the header, or else of the longest row."""
         return len(self.header) or int(self.lengths.max())
@@ -81,20 +66,24 @@ class Table:
         """An error about a row."""
         return file_error(self.source, int(self.lines[row]), message)
 
-    def empty_cell_error(self, row: int, what: str) -> InputError:
+    def refuse(self, rows: Flags, cells: Column, message: str) -> None:
+        """Stop at the first flagged row, if there is one. Its cell takes the place of {} in the message."""
+        if rows.any():
+            raise self.error(row := rows.argmax(), message.replace("{}", shown(cells[row]), 1))
+
+    def empty_cell_error(self, row: int | np.integer, what: str) -> InputError:
         """An error about a row that lacks `what`, perhaps because it has another separator."""
-        text = shown(self.separator.join(cell.strip() for cell in self.cells[row].as_py()))
-        remedy = (
-            f"Fill it in, with {SEPARATOR_NAMES[self.separator]} between cells, or start the line with #."
-        )
+        text, between = shown(self.separator.join(self.cells[row].as_py())), SEPARATOR_NAMES[self.separator]
+        remedy = f"Fill it in, with {between} between cells, or start the line with #."
         return self.error(row, f"{text} has no {what}. {remedy}")
 
     def header_error(self, message: str) -> InputError:
         """An error about the header, or about the whole file if it has none."""
         return file_error(self.source, self.header_line or None, message)
 
-    def label(self, column: int) -> str:
+    def label(self, key: Key) -> str:
         """What a message calls the column."""
+        column = self.places[key] if isinstance(key, str) else key
         return shown(self.header[column]) if self.header and self.header[column] else f"column {column + 1}"
 
     def locate(self, spellings: Spellings) -> dict[str, int]:
@@ -108,95 +97,82 @@ class Table:
                     raise self.header_error(f"two columns are named {self.label(places[column])}. Keep one.")
         return places
 
-    def texts(self, column: int) -> Strings:
-        """The trimmed cells of a column; '' where a row ends before it."""
-        return pc.utf8_trim_whitespace(self._untrimmed(column))
+    def with_roles(self, spellings: Spellings, order: Sequence[str] = ()) -> "Table":
+        """Its columns go by the roles that the header names; without a header, by those in `order`."""
+        unnamed = {role: column for column, role in enumerate(order)}
+        return replace(self, places=self.locate(spellings) if self.header else unnamed)
 
-    def column(self, column: int | None) -> Column:
-        """As `texts`, but each distinct cell once. None stands for a column that the file lacks."""
-        if column is None:
-            return Column.constant("", len(self))
-        if column not in self._columns:
-            coded = Column.of(self._untrimmed(column))
-            self._columns[column] = Column(pc.utf8_trim_whitespace(coded.texts), coded.codes)
-        return self._columns[column]
+    def texts(self, key: Key) -> Strings:
+        """The cells of a column; '' where a row ends before it."""
+        if (column := self.places.get(key) if isinstance(key, str) else key) is None:
+            return self.constant("").cells()
+        places = pa.array(self.cells.offsets.to_numpy()[:-1] + column, mask=self.lengths <= column)
+        return self.cells.values.take(places).fill_null("")
 
-    def initials(self, column: int) -> Any:
-        """The first byte of each untrimmed cell, or 0 where a row ends before it."""
-        first = initials(self.cells.values, self._starts + column)
-        return first if column < self._shortest else first * (self.lengths > column)
+    def column(self, key: Key) -> Column:
+        """As `texts`, but each distinct cell once."""
+        return Column.of(self.texts(key))
 
-    def beginnings(self, rows: Offsets) -> list[str]:
-        """The first 200 characters of some rows, with tabs between their cells."""
-        cells = pc.list_slice(self.cells.take(rows), 0, 12)
-        trimmed = pa.LargeListArray.from_arrays(cells.offsets, pc.utf8_trim_whitespace(cells.values))
-        joined = pc.binary_join(trimmed, pa.scalar("\t", pa.large_string()))
-        return list(pc.utf8_slice_codeunits(joined, 0, 200).to_pylist())
+    def constant(self, text: str) -> Column:
+        return Column(pa.array([text], pa.large_string()), np.zeros(len(self), np.int32))
 
-    def _untrimmed(self, column: int) -> Strings:
-        if column < self._shortest:
-            return self.cells.values.take(self._starts + column)
-        return self.cells.values.take(pa.array(self._starts + column, mask=self.lengths <= column)).fill_null(
-            ""
-        )
+    def checked(self, key: Key, pattern: str, message: str) -> Column:
+        """A column whose cells all match the pattern. The message is as for `refuse`."""
+        self.refuse(~(cells := self.column(key)).matches(pattern), cells, message)
+        return cells
 
     def rows(self) -> list[list[str]]:
-        """The trimmed cells, row by row, for small files."""
-        return [[cell.strip() for cell in row] for row in self.cells.to_pylist()]
+        """The cells, row by row, for small files."""
+        return list(self.cells.to_pylist())
 
-    def mostly(self, column: int, pattern: str) -> bool:
+    def mostly(self, key: Key, pattern: str) -> bool:
         """Whether at least half of the column's non-empty cells, and one or more, match the pattern."""
-        cells = self.column(column)
+        cells = self.column(key)
         return 2 * int(cells.matches(pattern).sum()) >= max(1, int((~cells.empty).sum()))
 
-    def unused(self, used: Collection[int]) -> list[int]:
-        """The columns that hold something and are not among `used`."""
-        rest = [column for column in range(self.width) if column not in used]
-        if len(rest) > _FEW_COLUMNS:
-            return [column for column in np.unique(self._filled_cells()[1]).tolist() if column not in used]
-        return [c for c in rest if (self.initials(c) > ord(" ")).any() or not self.column(c).empty.all()]
+    def unused(self, used: Collection[int] = ()) -> list[int]:
+        """The columns that hold something, have no role and are not among `used`."""
+        return sorted(
+            set(self._filled[1].tolist()).intersection(range(self.width)) - {*used, *self.places.values()}
+        )
 
-    def unused_notices(self, used: Collection[int]) -> list[str]:
+    def unused_notices(self, used: Collection[int] = ()) -> list[str]:
         """A notice of the `unused` columns, if there are any."""
         labels = [self.label(column) for column in self.unused(used)]
         return [f"Did not use {counted(len(labels), 'column')}: {listing(labels)}."] if labels else []
 
-    def names(self, column: int, what: str) -> Strings:
+    def names(self, key: Key, what: str) -> Strings:
         """A column of ids. They are text, whatever they look like, and none may be empty."""
-        return self.ids(column, what).cells()
+        return self.ids(key, what).cells()
 
-    def ids(self, column: int, what: str, exempt: Flags | bool = False) -> Column:
+    def ids(self, key: Key, what: str, exempt: Flags | bool = False) -> Column:
         """As `names`, but each distinct id once. Rows that are `exempt` may hold anything."""
-        cells = self.column(column)
-        if not unusual(cells.texts, f"{NO_NAME}|{NUMERIC}").any():
-            return cells
+        cells = self.column(key)
         for row in np.flatnonzero(cells.matches(f"{NO_NAME}|{REWRITTEN}") > exempt)[:1]:
             if name := cells[row]:
                 raise self.error(row, f"{what} {complaint(name)}")
             raise self.empty_cell_error(row, what)
-        return Column(without_decimals(cells.texts), cells.codes)
+        return cells.replace(DECIMALS, r"\1")
 
-    def optional_ids(self, column: int | None, what: str) -> Column:
+    def optional_ids(self, key: Key, what: str) -> Column:
         """A column of ids, or of lists of them, with '' for those that are missing."""
-        cells = self.column(column)
-        if unusual(texts := cells.texts, NUMERIC).any():
-            for row in np.flatnonzero(cells.matches(REWRITTEN))[:1]:
-                raise self.error(row, f"{what} {complaint(cells[row])}")
-            texts = without_decimals(texts)
-        return Column(pc.if_else(pc.is_in(texts, BLANKS), "", texts), cells.codes)
+        cells = self.column(key)
+        for row in np.flatnonzero(cells.matches(REWRITTEN))[:1]:
+            raise self.error(row, f"{what} {complaint(cells[row])}")
+        return cells.replace(f"{DECIMALS}|{BLANK}", r"\1")
 
-    def amounts(self, column: int, what: str, *, optional: bool = False) -> Floats:
+    def amounts(self, key: Key, what: str, *, optional: bool = False) -> Floats:
         """A column of numbers that are not negative. If they are `optional`, missing ones are NaN."""
-        values = self._numbers(cells := self.texts(column), what, optional)
-        if (values >= 1).any() and holds(cells, ","):
+        values = self._numbers(cells := self.texts(key), what, optional)
+        if (values >= 1).any():
             self._refuse_thousands(cells)
         if (low := values < 0).any():
             raise self.error(low.argmax(), f"{what} {values[low][0]:.15g} is below 0. Give 0 or more.")
         return values
 
-    def probabilities(self, column: int, what: str, *, optional: bool = False) -> Floats:
+    def probabilities(self, key: Key, what: str, *, optional: bool = False) -> Floats:
         """`amounts` that are at most 1."""
-        values = self.amounts(column, what, optional=optional)
+        values = self.amounts(key, what, optional=optional)
         if (high := values > 1).any():
             remedy = "The values are probabilities; rescale them to lie between 0 and 1."
             raise self.error(high.argmax(), f"{what} {values[high][0]:.15g} is above 1. {remedy}")
@@ -204,12 +180,8 @@ class Table:
 
     def numbers(self, columns: Sequence[int]) -> Floats:
         """Shape (rows, columns), with NaN where a value is missing. The columns share one decimal mark."""
-        cells = [self.texts(column) for column in columns]
-        values = [
-            self._numbers(texts, f"{self.label(c)} value", True)
-            for c, texts in zip(columns, cells, strict=True)
-        ]
-        self._refuse_thousands(pa.concat_arrays(cells))
+        values = [self._numbers(self.texts(c), f"{self.label(c)} value", True) for c in columns]
+        self._refuse_thousands(pa.concat_arrays(map(self.texts, columns)))
         return np.column_stack(values)
 
     def refuse_short_rows(self, least: int | None = None) -> None:
@@ -220,17 +192,18 @@ class Table:
     def refuse_long_rows(self) -> None:
         """Cells past the header's last column mean that the others may have slipped."""
         if self.header and (self.lengths > len(self.header)).any():
-            rows, columns = self._filled_cells()
-            if (past := columns >= len(self.header)).any():
-                remedy = "Name every column, and put quotes around a cell that holds the separator."
-                raise self._misfit(int(rows[past.argmax()]), remedy)
+            rows, columns = self._filled
+            for row in rows[columns >= len(self.header)][:1]:
+                raise self._misfit(
+                    row, "Name every column, and put quotes around a cell that holds the separator."
+                )
 
-    def _filled_cells(self) -> tuple[Offsets, Offsets]:
+    @cached_property
+    def _filled(self) -> tuple[Offsets, Offsets]:
         """The row and the column of every cell that is not empty."""
-        places = np.flatnonzero(flags(pc.not_equal(pc.utf8_trim_whitespace(self.cells.flatten()), "")))
-        starts = np.cumsum(self.lengths) - self.lengths
+        places = np.flatnonzero(pc.binary_length(self.cells.flatten()))
         rows = np.repeat(np.arange(len(self)), self.lengths)[places]
-        return rows, places - starts[rows]
+        return rows, places - (np.cumsum(self.lengths) - self.lengths)[rows]
 
     def _misfit(self, row: int, remedy: str) -> InputError:
         cells = f"{counted(self.lengths[row], 'cell')} between {SEPARATOR_NAMES[self.separator]}"
@@ -239,21 +212,16 @@ class Table:
 
     def _refuse_thousands(self, cells: Strings) -> None:
         """`cells` are one or more columns, end to end."""
-        if (unclear := ambiguous_numbers(cells)).any():
-            place = int(unclear.argmax())
+        for place in np.flatnonzero(ambiguous_numbers(cells))[:1]:
+            remedy = "Write decimal points throughout, and no thousands separators."
             raise self.error(
-                place % len(self),
-                f"{cells[place].as_py()} may be a decimal or a number of thousands. "
-                "Write decimal points throughout, and no thousands separators.",
+                place % len(self), f"{cells[place]} may be a decimal or a number of thousands. {remedy}"
             )
 
     def _numbers(self, cells: Strings, what: str, optional: bool) -> Floats:
         values = parse_numbers(cells)
-        bad = np.isnan(values)
-        if optional and bad.any():
-            bad &= ~matches(cells, MISSING)
-        if bad.any():
-            row = int(bad.argmax())
+        bad = np.isnan(values) & ~matches(cells, MISSING) if optional else np.isnan(values)
+        for row in np.flatnonzero(bad)[:1]:
             if not (text := cells[row].as_py()):
                 raise self.empty_cell_error(row, what)
             remedy = "Write it like 0.75" + (", or NA if it is missing." if optional else ".")

@@ -5,10 +5,8 @@ from dataclasses import replace
 from itertools import islice, product
 from pathlib import Path
 
-import numpy as np
-
 from cellwiring.loader.edges.plain_table import EdgeTable
-from cellwiring.loader.edges.rows import NO_PROTEIN, EdgeRows
+from cellwiring.loader.edges.rows import NO_PROTEIN, EdgeRows, Format
 from cellwiring.loader.files.sources import Frame
 from cellwiring.loader.files.xml import Document, Element
 from cellwiring.loader.messages import file_error, shown
@@ -16,6 +14,7 @@ from cellwiring.loader.tables.table import Table
 
 _BOTH_WAYS = {"binding/association", "dissociation"}
 _MAX_ROWS = 200_000
+_COLUMNS = "tail", "tail_symbol", "head", "head_symbol", "directed", "evidence", "skip"
 
 
 def kgml_frame(document: Document, *, boxes: bool) -> Frame:
@@ -27,7 +26,7 @@ def kgml_frame(document: Document, *, boxes: bool) -> Frame:
     if root.tag != "pathway":
         raise file_error(path, root.line, f"KGML starts with <pathway>, not {shown(root.tag)}.")
     entries = {child.attributes.get("id", ""): child for child in root.children if child.tag == "entry"}
-    rows, lines = list[dict[str, object]](), []
+    rows, lines = list[tuple[object, ...]](), []
     for relation in (child for child in root.children if child.tag == "relation"):
         subtypes = set(relation.listed("subtype", "name"))
         ends = [
@@ -43,29 +42,20 @@ def kgml_frame(document: Document, *, boxes: bool) -> Frame:
             ends = [[(relation.attributes[key], "")] for key in ("entry1", "entry2")]
         if len(rows) + len(ends[0]) * len(ends[1]) > _MAX_ROWS:
             raise file_error(path, relation.line, f"the map has over {_MAX_ROWS:,} pairs of genes. Split it.")
-        for (tail, tail_symbol), (head, head_symbol) in product(*ends):
-            lines.append(relation.line)
-            rows.append(
-                {
-                    "tail": tail,
-                    "head": head,
-                    "directed": not subtypes or not subtypes <= _BOTH_WAYS,
-                    "evidence": [f"KEGG {subtype}" for subtype in sorted(subtypes)] or "KEGG",
-                    "tail_symbol": tail_symbol,
-                    "head_symbol": head_symbol,
-                    "skip": skip,
-                }
-            )
+        directed = not subtypes or not subtypes <= _BOTH_WAYS
+        evidence = [f"KEGG {subtype}" for subtype in sorted(subtypes)] or "KEGG"
+        rows += [(*tail, *head, directed, evidence, skip) for tail, head in product(*ends)]
+        lines += [relation.line] * (len(rows) - len(lines))
     if not rows:
         raise file_error(path, None, "the map has no relations. Choose a signalling pathway.")
-    return Frame.of(rows, str(path), lines)
+    return replace(Frame.of(rows, str(path), lines), header=_COLUMNS)
 
 
-def kgml_rows(table: Table) -> EdgeRows:
+def _rows(table: Table) -> EdgeRows:
     rows = EdgeTable(table, directed=None)(table)
     subtypes = table.column(table.header.index("evidence"))
     signs = [subtypes.matches("activation|expression"), subtypes.matches("inhibition|repression")]
-    return replace(rows, signs=np.array(signs))
+    return replace(rows, signs=signs)
 
 
 def _genes(
@@ -84,3 +74,6 @@ def _genes(
             symbol = "".join(box.listed("graphics", "name")[:1]).split(",")[0].removesuffix("...")
             for place, name in enumerate(box.attributes.get("name", "").split()):
                 yield name.partition(":")[2] or name, symbol if boxes or place == 0 else ""
+
+
+FORMAT = Format("KGML", _rows, {}, ())

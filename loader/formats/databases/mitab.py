@@ -1,81 +1,67 @@
 """PSI-MITAB 2.5 to 2.8, as IntAct, MINT, DIP, InnateDB, BioGRID, iRefIndex and APID write it."""
 
-from collections.abc import Sequence
-
-import numpy as np
+from dataclasses import replace
 
 from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.identifiers import ACCESSION
-from cellwiring.loader.edges.rows import NO_PROTEIN, EdgeRows
-from cellwiring.loader.messages import shown
-from cellwiring.loader.tables.columns import Column
-from cellwiring.loader.tables.headers import folded
-from cellwiring.loader.tables.numbers import parse_numbers
-from cellwiring.loader.tables.table import Table
+from cellwiring.loader.edges.rows import NO_PROTEIN, EdgeRows, Format
+from cellwiring.loader.tables import Column, Table, parse_numbers
 
 # The fifteen columns of MITAB 2.5 start every version. B's column follows A's.
 _ID, _ALTERNATIVE, _ALIAS, _METHOD, _PAPERS, _TAXON, _TYPE, _CONFIDENCE = 0, 2, 4, 6, 8, 9, 11, 14
-_LATER = {
-    "role a": (16, ("biologicalrolesinteractora", "biologicalroleinteractora", "biologicalrolea")),
-    "role b": (17, ("biologicalrolesinteractorb", "biologicalroleinteractorb", "biologicalroleb")),
-    "kind a": (20, ("typesinteractora", "typeinteractora", "interactortypea")),
-    "kind b": (21, ("typesinteractorb", "typeinteractorb", "interactortypeb")),
-    "negative": (35, ("negative",)),
-    "statement": (45, ("causalstatement",)),
+_LATER = {"role a": 16, "role b": 17, "kind a": 20, "kind b": 21, "negative": 35, "statement": 45}
+_COLUMNS = {
+    "id a": (
+        "idsinteractora",
+        "idinteractora",
+        "uida",
+        "uniqueidentifiera",
+        "uniqueidentifierforinteractora",
+    ),
+    **{
+        f"role {s}": (f"biologicalrolesinteractor{s}", f"biologicalroleinteractor{s}", f"biologicalrole{s}")
+        for s in "ab"
+    },
+    **{f"kind {s}": (f"typesinteractor{s}", f"typeinteractor{s}", f"interactortype{s}") for s in "ab"},
+    "negative": ("negative",),
+    "statement": ("causalstatement",),
 }
-"""The later columns, by place and by name: some databases have orders of their own."""
-_FIRST_NAMES = (
-    "idsinteractora",
-    "idinteractora",
-    "uida",
-    "uniqueidentifiera",
-    "uniqueidentifierforinteractora",
-)
+"""The later columns go by name where there is a header: some databases have orders of their own."""
 
 _FIELD = r'^(?:-|[\w "/.-]+:.+|DIP-[0-9]+N.*)$'
 _UNIPROT = r'(?:^|\|)(?:uniprot(?:kb)?|uniprot/swiss-prot):"?'
 _ACCESSION = _UNIPROT + rf'(?P<it>{ACCESSION}(?:-[0-9]+|-PRO_[0-9]+)?)(?:["(|]|$)'
 _ENTREZ = r"(?:^|\|)entrez ?gene/locuslink:(?P<it>[0-9]+)(?:[(|]|$)"
+_OTHER_MOLECULE = r"(?i)gene\)|nucleic acid|[dr]na\)|small molecule"
 _ENZYME, _SUBSTRATE = "MI:(?:0501|2274)", "MI:(?:0502|2275)"
 """Each with the regulator, or its target, of MITAB 2.8."""
 
 
-def is_mitab_header(cells: Sequence[str]) -> bool:
-    return len(cells) >= 15 and folded(cells[0]) in _FIRST_NAMES
-
-
-def looks_like_mitab(table: Table) -> bool:
+def _looks_like(table: Table) -> bool:
     return table.width >= 15 and table.mostly(0, _FIELD) and table.mostly(1, _FIELD)
 
 
-def mitab_rows(table: Table) -> EdgeRows:
+def _rows(table: Table) -> EdgeRows:
     """An edge runs from an enzyme or a regulator to its target; any other is undirected."""
     table.refuse_short_rows(15)
-    if table.header:
-        places = table.locate({name: spellings for name, (_, spellings) in _LATER.items()})
-    else:
-        places = {name: place for name, (place, _) in _LATER.items() if table.width >= 36}
-    later = {name: table.column(places.get(name)) for name in _LATER}
+    if not table.header:
+        table = replace(table, places=_LATER if table.width >= 36 else {})
+    later = {role: table.column(role) for role in _LATER}
     forwards = later["role a"].matches(_ENZYME) & later["role b"].matches(_SUBSTRATE)
     backwards = later["role b"].matches(_ENZYME) & later["role a"].matches(_SUBSTRATE)
     (a, symbol_a), (b, symbol_b) = _interactor(table, 0), _interactor(table, 1)
-    others = [
-        later[kind].matches("(?i)gene\\)|nucleic acid|[dr]na\\)|small molecule")
-        for kind in ("kind a", "kind b")
-    ]
-    taxa = [table.column(_TAXON + side).extract("taxid:(?P<it>[0-9]+)") for side in (0, 1)]
-    statement = later["statement"]
-    signs = np.array([statement.matches("up-regulates"), statement.matches("down-regulates")])
+    others = [later[f"kind {side}"].matches(_OTHER_MOLECULE) for side in "ab"]
+    signs = later["statement"].matches("up-regulates"), later["statement"].matches("down-regulates")
     return EdgeRows(
         (a.unless(backwards, b), b.unless(backwards, a)),
-        forwards | backwards | signs.any(axis=0),
+        forwards | backwards | signs[0] | signs[1],
         _scores(table),
         table.column(_METHOD)
         .replace(r'(?:psi-mi:)?"?(MI:[0-9]+)"? ?\("?([^|]*?)"?\)(\||$)', r"\1 (\2)\3")
         .replace("^-$", ""),
         table.column(_PAPERS).items("|", "^pubmed:(?P<it>[0-9]+)"),
         (symbol_a.unless(backwards, symbol_b), symbol_b.unless(backwards, symbol_a)),
-        (taxa[0], taxa[1]),
+        [table.column(_TAXON + side).extract("taxid:(?P<it>[0-9]+)") for side in (0, 1)],
         signs,
         {
             NO_PROTEIN: a.empty | b.empty | others[0] | others[1],
@@ -88,9 +74,7 @@ def mitab_rows(table: Table) -> EdgeRows:
 def _interactor(table: Table, side: int) -> tuple[Column, Column]:
     """The id and the symbol. The id is the accession if there is just one, and otherwise Entrez's number."""
     own, alternative, alias = (table.column(place + side) for place in (_ID, _ALTERNATIVE, _ALIAS))
-    if not (fine := own.matches(_FIELD)).all():
-        message = f"{shown(own[fine.argmin()])} is no MITAB identifier. Write it like uniprotkb:P00533."
-        raise table.error(fine.argmin(), message)
+    table.refuse(~own.matches(_FIELD), own, "{} is no MITAB identifier. Write it like uniprotkb:P00533.")
     ids = own.extract(_ACCESSION)
     if (lacking := ids.empty & ~own.matches("^(?:complex|chebi):")).any():
         for column in alternative, alias:
@@ -113,6 +97,11 @@ def _scores(table: Table) -> Floats | None:
     """MIscores. Other confidences have scales of their own."""
     cells = table.column(_CONFIDENCE).extract(r"(?i)(?:miscore|mint-score):(?P<it>[^|(]*)")
     scores = parse_numbers(cells.texts)[cells.codes]
-    if (bad := ~cells.empty & ~((scores >= 0) & (scores <= 1))).any():
-        raise table.error(bad.argmax(), f"MIscore {shown(cells[bad.argmax()])} is not from 0 to 1. Mend it.")
+    table.refuse(
+        ~cells.empty & ~((scores >= 0) & (scores <= 1)), cells, "MIscore {} is not from 0 to 1. Mend it."
+    )
     return scores
+
+
+_MARK = "MITAB, which has 15 or more columns between tabs, and ids like uniprotkb:P00533"
+FORMAT = Format(_MARK, _rows, _COLUMNS, ("id a",), _looks_like)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from cellwiring.engine.errors import InputError
 from cellwiring.loader import Frame, Sheet, read_interactome, read_localization
-from cellwiring.loader.files import decompression, text
+from cellwiring.loader.files import text
 
 NAMES = st.sampled_from(["A", "B", "é", "C D", "x;y"])
 EVIDENCE = st.text('ab|\n", ', max_size=5).map(lambda inner: f"k{inner}k")
@@ -28,7 +28,7 @@ def summary(reading):
 @settings(max_examples=40)
 @given(ROWS, st.sampled_from("\t,"), st.sampled_from(["utf-8", "utf-16"]), st.sampled_from(["\n", "\r\n"]))
 def test_chunks_and_frames_give_what_a_plain_loop_gives(write, rows, separator, encoding, ending):
-    rows = [("A", "B", 0.5, True, "k")] * 6 + rows
+    rows = [("A", "é", 0.5, True, "k")] * 6 + rows
     expected = {}
     for tail, head, weight, directed, evidence in rows:
         if tail != head:
@@ -40,8 +40,7 @@ def test_chunks_and_frames_give_what_a_plain_loop_gives(write, rows, separator, 
     path = write(out.getvalue().encode(encoding))
     whole = read_interactome(path)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(decompression, "BLOCK_BYTES", 100)
-        patch.setattr(text, "CHUNK_BYTES", 50)
+        patch.setattr(text, "CHUNK", 100)
         chunked = read_interactome(path)
     framed = read_interactome(Frame.of([dict(zip(HEADER, row, strict=True)) for row in rows], "rows"))
     assert summary(whole) == summary(chunked) == summary(framed) == expected
@@ -49,17 +48,24 @@ def test_chunks_and_frames_give_what_a_plain_loop_gives(write, rows, separator, 
 
 
 def test_a_fault_in_a_late_chunk_has_its_line(write, monkeypatch):
-    monkeypatch.setattr(decompression, "BLOCK_BYTES", 100)
-    monkeypatch.setattr(text, "CHUNK_BYTES", 50)
+    monkeypatch.setattr(text, "CHUNK", 100)
     with pytest.raises(InputError, match="line 302: weight 'x'"):
         read_interactome(write("tail head weight\n" + "A B 1\n" * 300 + "A B x\n"))
     with pytest.raises(InputError, match="line 301: the rows far above have no weight"):
         read_interactome(write("A B\n" * 300 + "A B 0.5\n" * 99), directed=True)
 
 
+def test_a_file_has_one_encoding(write, monkeypatch):
+    monkeypatch.setattr(text, "CHUNK", 100)
+    rows = "tail head\n" + "TNFα B\n" * 99  # noqa: RUF001
+    for padding in range(8):  # wherever the first chunk cuts a character
+        assert len(read_interactome(write("\n" * padding + rows)).content.proteins) == 2
+    with pytest.raises(InputError, match="line 101: the line is not in utf-8"):
+        read_interactome(write(rows.encode() + "Räb B\n".encode("cp1252")))
+
+
 def test_scores_merge_across_chunks(write, monkeypatch):
-    monkeypatch.setattr(decompression, "BLOCK_BYTES", 100)
-    monkeypatch.setattr(text, "CHUNK_BYTES", 50)
+    monkeypatch.setattr(text, "CHUNK", 100)
     reading = read_localization(write("node,Nucleus\nB,0.9\n" + "A,0.5\n" * 99 + "B,0.2\nC,NA\n"))
     assert reading.content.scores.tolist() == [[0.5], [0.9], [0]]
     assert (reading.rows, reading.merged) == (102, 99) and "line 103" in reading.notices[1]

@@ -9,7 +9,7 @@ import pytest
 
 from cellwiring.engine.errors import InputError
 from cellwiring.loader import read_interactome, read_pkn
-from cellwiring.loader.files import decompression
+from cellwiring.loader.files import decompression, text
 from tests.loader.samples import KGML, SBML, workbook_parts, zipped
 
 _READ_ALL = """
@@ -91,7 +91,7 @@ def test_what_is_within_the_limits_is_read(write):
 
 def test_only_a_compressed_file_is_held_to_a_ratio(write, monkeypatch):
     monkeypatch.setattr(decompression, "MAX_BYTES", 1_000)
-    monkeypatch.setattr(decompression, "BLOCK_BYTES", 10_000)
+    monkeypatch.setattr(text, "CHUNK", 100)
     packed = gzip.compress(rows := b"A B\n" * 99_000)
     assert read_interactome(write(rows), directed=True).rows == 99_000
     with pytest.raises(InputError, match="limit of 200 times its packed size"):
@@ -99,8 +99,8 @@ def test_only_a_compressed_file_is_held_to_a_ratio(write, monkeypatch):
 
 
 def test_lines_are_counted_across_chunks(write, monkeypatch):
-    monkeypatch.setattr(decompression, "BLOCK_BYTES", 100)
-    monkeypatch.setattr(decompression, "MAX_LINES", 99)
+    monkeypatch.setattr(text, "CHUNK", 100)
+    monkeypatch.setattr(text, "MAX_LINES", 99)
     assert read_interactome(write("A B\n" * 99), directed=True).rows == 99
     with pytest.raises(InputError, match="limit of 99 lines"):
         read_interactome(write("A B\n" * 100), directed=True)

@@ -274,7 +274,7 @@ def test_a_pin_counts_evidence(shared, write, edges_of):
     assert {e: -np.log(w) for e, w in edges_of(read_pin(path).content).items()} == pytest.approx(lengths)
     cited = read_pin(write("tail,head,evidence,pmid\nA,B,x,1\nB,A,x,2\nB,C,x|y|z,1\n")).content
     assert -np.log(cited.weight) == pytest.approx([1 / 2, 1 / 3])
-    with pytest.raises(InputError, match="line 2: evidence count 0 is not"):
+    with pytest.raises(InputError, match="line 2: evidence count '0' is not"):
         read_pin(write("tail,head,count\nA,B,0\n"))
 
 

@@ -103,8 +103,8 @@ def test_bnet_and_aeons_sbml_keep_the_truth_table(write, left, operator, right):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Raf, EGF\nRaf, !EGF", "line 2: Raf already has a rule, on line 1"),
-        ("Raf, EGF &", "line 1: the rule 'EGF &' cannot be read"),
+        ("Raf, EGF\nRaf, !EGF", "line 2: .* second rule for Raf, after line 1"),
+        ("Raf, EGF &", "line 1: 'Raf, EGF &' cannot be read"),
         ("Raf, maj(A, B)", "cannot be read"),
         ("Raf, A (B)", "cannot be read"),
         ("Raf, ()", "cannot be read"),

@@ -90,7 +90,7 @@ def test_b16_a_final_i_is_announced_and_can_be_overruled(read):
     ],
 )
 def test_b12_one_cell_line_must_be_chosen(read, lines):
-    with pytest.raises(InputError, match="--cell-line: P, Q"):
+    with pytest.raises(InputError, match="`cell_line`: P, Q"):
         read(lines)
     with pytest.raises(InputError, match="Choose from: P, Q"):
         read(lines, cell_line="R")
@@ -169,7 +169,7 @@ def test_real_files_as_cellnoptr_reads_them(shared, write):
             reading = read_midas(path)
         except InputError as error:
             # B12: the reference averages cell lines, as we do only once their columns are gone.
-            for name in str(error).partition("--cell-line: ")[2].rstrip(".").split(", "):
+            for name in str(error).partition("`cell_line`: ")[2].rstrip(".").split(", "):
                 assert read_midas(path, cell_line=name).rows == len(rows) - 1
             reading = read_midas(write(without_cell_lines(rows)))
         assert reading.rows == len(rows) - 1, path

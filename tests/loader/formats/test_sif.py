@@ -70,7 +70,7 @@ LINKS = st.tuples(st.sampled_from(["A", "a", "B2", "é"]), st.sampled_from([1, -
 
 @settings(max_examples=40)
 @given(st.lists(st.tuples(LINKS, st.sampled_from(["{}\t{}\t{}", "{} {:+} {} # a note"])), min_size=1))
-def test_rows_read_by_column_and_one_by_one_give_the_canonical_network(write, rows):
+def test_any_rows_give_the_canonical_network(write, rows):
     reading = read_sif(write("\n".join(form.format(*link) for link, form in rows)))
     links = {link for link, _ in rows}
     assert reading.content == LogicNetwork.of(Gate.of([Input(a, sign)], b) for a, sign, b in links)

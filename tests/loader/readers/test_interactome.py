@@ -30,8 +30,8 @@ def test_direction(write, edges_of, content, option, directed):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("A B .5\n", "--directed or --undirected"),
-        ("source,target\nA,B\n", "--directed or --undirected"),
+        ("A B .5\n", "by `directed`"),
+        ("source,target\nA,B\n", "by `directed`"),
         ("A B .5 U\nB C .5 X\n", "line 2: direction 'X'"),
         ("A B .5 U\nB C 1.7 U\n", "line 2: weight 1.7 is above 1"),
         ("A\tB\nB\tC\t.5\n", "line 1: .* has no weight"),
@@ -63,7 +63,7 @@ def test_caps_drop_nothing(write):
     assert "line 4" in reading.notices[0]
     assert read_interactome(path, max_weight=0.75).content.weight.tolist() == [0, 0.75, 0.75]
     assert read_interactome(write("A B 1.7 D\n"), max_weight=1).content.weight.tolist() == [1]
-    with pytest.raises(InputError, match="--max-weight"):
+    with pytest.raises(InputError, match="`max_weight`"):
         read_interactome(path, max_weight=float("nan"))
 
 
