@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from cellwiring import loader, queries
 from cellwiring.api.options import Help
-from cellwiring.api.results import Dataset, announced
+from cellwiring.api.results.stored import Dataset, announced
 from cellwiring.queries.kinds import Kind
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Loaded(Dataset):
     @cached_property
     def skipped(self) -> "pd.DataFrame":
         """line, reason and the beginning of the row, for the first 10,000 rows of each reason."""
-        from cellwiring.queries.accounts import SKIPPED
+        from cellwiring.queries.datasets.skipped_rows import SKIPPED
 
         return self._table(SKIPPED)
 
@@ -64,8 +64,8 @@ def stored(
     replace: bool,
 ) -> Loaded:
     """Store a reading whole or not at all. `origin` says where it came from; a file in it gets its sum."""
-    from cellwiring.queries.accounts import store_account
-    from cellwiring.queries.identifiers import offer_symbols, store_species_maps
+    from cellwiring.queries.datasets.identifiers import offer_symbols, store_species_maps
+    from cellwiring.queries.datasets.skipped_rows import store_account
 
     properties = {"notices": list(reading.notices), "illustrative": illustrative.get()}
     for key, value in {**origin, "format": reading.format}.items():

@@ -50,7 +50,7 @@ def add_identifiers(data: Data, *, name: str, replace: bool = False) -> Loaded:
     """Store names: `protein`, and any of `symbol`, `synonyms`, `entry_name`, `entrez`, `string`,
     `secondary`, `species` and `skip`.
     """
-    from cellwiring.queries.identifiers import store_identifiers
+    from cellwiring.queries.datasets.identifiers import store_identifiers
 
     reading = loader.read_identifiers(_frame(data, "the names"))
     return stored("identifiers", name, reading, store_identifiers, {}, replace=replace)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from cellwiring import loader
 from cellwiring.api.options import File, Names, names
-from cellwiring.api.selection import Selection
+from cellwiring.api.workflows.selection import Selection
 from cellwiring.engine.errors import InputError, listing
 
 
@@ -46,7 +46,7 @@ def choose_from_genes(
 
 def _picked(chosen: Selection, genes: list[str], file: Path, role: str) -> list[str]:
     """Most of a list is of no concern here, so what the interactome lacks of it gets no notice."""
-    from cellwiring.queries.identifiers import candidates
+    from cellwiring.queries.datasets.identifiers import candidates
 
     known = candidates(chosen.graph, chosen.interactome, loader.read_protein_list(file).content)
     if not (picked := sorted({protein for ids in known.values() for protein in ids}.intersection(genes))):

@@ -14,8 +14,9 @@ from scipy.special import expit
 from benchmarks.public_data import INTERACTOMES, interactome, localization, pathways
 from cellwiring import engine
 from cellwiring.engine.arrays import Flags, Floats
-from cellwiring.engine.paths import evaluation, guidance
-from cellwiring.engine.paths.explanation import best_first, explain
+from cellwiring.engine.reconstruction import evaluation
+from cellwiring.engine.reconstruction.paths import edge_features as guidance
+from cellwiring.engine.reconstruction.paths.best_routes import best_first, explain
 
 CANDIDATES = 24_000
 """The fit sees the edges nearest to the core, as only their order matters."""

@@ -16,15 +16,15 @@ from benchmarks.harness import Bench, Figure, command, faster, seconds
 from benchmarks.recovery import recovery
 from benchmarks.screens import screen
 from cellwiring import engine, loader
-from cellwiring.engine.logic.candidates import prepare
-from cellwiring.engine.logic.deadline import Deadline
-from cellwiring.engine.logic.family import list_family
+from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
+from cellwiring.engine.logic.boolean.family import list_family
+from cellwiring.engine.logic.boolean.settings import Settings
+from cellwiring.engine.logic.candidates.gates import prepare
 from cellwiring.engine.logic.inference import infer
-from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
-from cellwiring.engine.logic.problem import Problem
-from cellwiring.engine.logic.scoring import Scorer
-from cellwiring.engine.logic.search import search
-from cellwiring.engine.logic.settings import Settings
+from cellwiring.engine.logic.search.deadline import Deadline
+from cellwiring.engine.logic.search.exact import search
+from cellwiring.engine.logic.search.problem import Problem
+from cellwiring.engine.logic.search.scoring import Scorer
 
 # Recorded with CellNOptR 1.49.1 and CNORfeeder 1.39.2 on one core of a like machine. They are not run here.
 CELLNOPTR_MODELS_A_SECOND = 227

@@ -10,10 +10,10 @@ import numpy as np
 from benchmarks.harness import Figure
 from benchmarks.screens import measured
 from cellwiring import engine
-from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
-from cellwiring.engine.logic.settings import Method, Settings
-from cellwiring.engine.logic.simulation import simulate
-from cellwiring.engine.logic.stages import advance
+from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
+from cellwiring.engine.logic.boolean.settings import Method, Settings
+from cellwiring.engine.logic.boolean.simulation import simulate
+from cellwiring.engine.logic.boolean.stages import advance
 
 NETWORKS = 20
 BETA = 100

@@ -7,8 +7,8 @@ from random import Random
 import numpy as np
 
 from cellwiring import engine
-from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
-from cellwiring.engine.logic.simulation import simulate
+from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
+from cellwiring.engine.logic.boolean.simulation import simulate
 
 NOISE = 0.1
 WINDOW = 25

@@ -13,8 +13,8 @@ import cellwiring.api as cw
 from benchmarks.harness import Bench, Figure, faster, seconds
 from benchmarks.paths import wnt_search
 from cellwiring import queries
-from cellwiring.api.batches.workers import local
-from cellwiring.queries.recipes import RECIPES, Recipe
+from cellwiring.api.workflows.batch.workers import local
+from cellwiring.queries.named.statements import RECIPES, Recipe
 from tests.serving import Service, ok, served
 
 CLIENTS = 16

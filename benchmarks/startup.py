@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 import cellwiring.api as cw
 from benchmarks.harness import Bench, Figure, command, new_server, seconds
-from cellwiring.queries import distribution
+from cellwiring.queries.server import jars as distribution
 from tests.serving import served
 
 DEMO = "cellwiring-demo"

@@ -12,7 +12,7 @@ import pandas as pd
 import cellwiring.api as cw
 from benchmarks.fronts import Step
 from benchmarks.synthetic import Size
-from cellwiring.queries.recipes import RECIPES
+from cellwiring.queries.named.statements import RECIPES
 
 NETWORK = {"interactome": "net", "pathway": "pathway", "localization": "places"}
 SEARCH = {**NETWORK, "computed_filter": True}

@@ -1,9 +1,14 @@
 """The one way in which kernels are compiled. Only kernel modules import this, as numba is slow to import."""
 
+import hashlib
+import inspect
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import platformdirs
 from numba.core import event
 
 from cellwiring.engine.compiling import on_compile
@@ -17,7 +22,21 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False
 
 def kernel(function: Function) -> Function:
     """Compile an entry point, cached on disk. The caller supplies every array."""
-    return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    config: Any = numba.config
+    usual = config.CACHE_DIR
+    root = Path(usual or platformdirs.user_cache_path("cellwiring", appauthor=False) / "kernels")
+    config.CACHE_DIR = str(root / _source_sum(Path(inspect.getfile(function)).parent))
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    finally:
+        config.CACHE_DIR = usual
+
+
+@cache
+def _source_sum(folder: Path) -> str:
+    """Of all that a kernel may import. numba itself would watch only the kernel's own file."""
+    files = [Path(__file__), Path(__file__).with_name("arrays.py"), *sorted(folder.glob("*.py"))]
+    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
 
 def step(function: Function) -> Function:

@@ -9,10 +9,10 @@ from typing import Any, Self
 import numpy as np
 
 from cellwiring.engine.arrays import Indices
-from cellwiring.engine.interactome import Interactome
-from cellwiring.engine.logic.experiment import Experiment
-from cellwiring.engine.paths.choices import Rules
-from cellwiring.engine.paths.results import Reconstruction
+from cellwiring.engine.data.experiment import Experiment
+from cellwiring.engine.data.interactome import Interactome
+from cellwiring.engine.reconstruction.path_options import Rules
+from cellwiring.engine.reconstruction.paths.ranked import Reconstruction
 
 Item = tuple[str, ...]
 """An edge's tail and head, or a gate's rule."""

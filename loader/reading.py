@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from cellwiring.engine.skipped import Skipped
+from cellwiring.engine.data.skipped import Skipped
 
 Content = TypeVar("Content")
 

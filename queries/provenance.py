@@ -1,7 +1,7 @@
 """Which datasets a run was made from."""
 
-from cellwiring.queries.catalogue import Entry
-from cellwiring.queries.connection import Graph
+from cellwiring.queries.database.catalogue import Entry
+from cellwiring.queries.database.connection import Graph
 
 USED = """
 MATCH (:Cellwiring {id: $run})-[:USED]->(dataset:Dataset)

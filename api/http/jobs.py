@@ -12,7 +12,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from cellwiring.api.http.failures import Failure, described
+from cellwiring.api.http.errors import Failure, described
 from cellwiring.api.http.worker import Report, Worker
 from cellwiring.engine.errors import NotFoundError
 

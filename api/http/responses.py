@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 from fastapi import Depends, Query
 from pydantic import BaseModel, ConfigDict, Field
 
-from cellwiring.api.formatting import as_data
+from cellwiring.api.results.text import as_data
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,8 +6,8 @@ from typing import Any
 
 from cellwiring import api as cw
 from cellwiring import queries
-from cellwiring.api.formatting import as_data
-from cellwiring.queries.guard import guarded_read
+from cellwiring.api.results.text import as_data
+from cellwiring.queries.database.read_only import guarded_read
 
 
 def perform(workflow: str, options: dict[str, Any], hidden: str) -> Any:

@@ -19,7 +19,7 @@ from typing import Any
 import psutil
 from loky.backend import get_context
 
-from cellwiring.api.http import failures
+from cellwiring.api.http import errors as failures
 from cellwiring.queries.progress import log, watcher
 
 GRACE = 5.0

@@ -1,5 +1,1 @@
-"""Boolean models trained on perturbation data."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+"""Models trained on perturbation data."""

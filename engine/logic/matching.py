@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from cellwiring.engine.arrays import Flags
+from cellwiring.engine.data.experiment import Experiment
+from cellwiring.engine.data.logic_network import LogicNetwork
 from cellwiring.engine.errors import InputError, listing, suggestion
-from cellwiring.engine.logic.experiment import Experiment
-from cellwiring.engine.logic.network import LogicNetwork
 
 MOST_NAMED = 8
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from cellwiring.engine.arrays import Floats, Offsets
+from cellwiring.engine.data.experiment import Experiment
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.logic.experiment import Experiment
-from cellwiring.engine.logic.settings import Normalisation
+from cellwiring.engine.logic.boolean.settings import Normalisation
 
 
 def normalise(experiment: Experiment, how: Normalisation) -> tuple[Experiment, list[str]]:

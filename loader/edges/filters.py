@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
+from cellwiring.engine.data.identifiers import ISOFORM
 from cellwiring.engine.errors import InputError, listing, suggestion
-from cellwiring.engine.identifiers import ISOFORM
 from cellwiring.loader.edges.rows import EdgeRows
 from cellwiring.loader.messages import file_error, shown
 from cellwiring.loader.tables.ids import unusual

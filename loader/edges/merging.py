@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from cellwiring.engine.arrays import Flags, Floats, Indices
-from cellwiring.engine.interactome import DEFAULT_WEIGHT, Interactome
-from cellwiring.engine.repeats import Repeats, encoded
+from cellwiring.engine.data.duplicates import Repeats, encoded
+from cellwiring.engine.data.interactome import DEFAULT_WEIGHT, Interactome
 from cellwiring.loader.edges.filters import RowFilter
 from cellwiring.loader.edges.rows import EdgeRows
 from cellwiring.loader.messages import counted, on_lines

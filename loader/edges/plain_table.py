@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats
+from cellwiring.engine.data.identifiers import ACCESSION
 from cellwiring.engine.errors import InputError, listing, suggestion
-from cellwiring.engine.identifiers import ACCESSION
 from cellwiring.loader.edges.rows import EdgeRows
 from cellwiring.loader.files.sources import Frame
 from cellwiring.loader.messages import shown

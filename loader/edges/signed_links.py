@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Indices, Offsets, Texts
-from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
-from cellwiring.engine.repeats import Repeats, TextColumn, encoded
+from cellwiring.engine.data.duplicates import Repeats, TextColumn, encoded
+from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 
 
 class Links(NamedTuple):

@@ -4,7 +4,7 @@ import ast
 import re
 from pathlib import Path
 
-from cellwiring.engine.logic.network import LogicNetwork
+from cellwiring.engine.data.logic_network import LogicNetwork
 from cellwiring.loader.files.text import read_text
 from cellwiring.loader.formats.formulas import (
     FALSE,

@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.paths.flow import Flow
+from cellwiring.engine.reconstruction.flow import Flow
 from cellwiring.loader.files.text import read_text
 from cellwiring.loader.messages import file_error
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import reduce
 
+from cellwiring.engine.data.logic_network import Gate, Input
 from cellwiring.engine.errors import listing
-from cellwiring.engine.logic.network import Gate, Input
 
 MAX_GATES = 10_000
 """For one species. Multiplying out an AND of ORs can give exponentially many."""

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from cellwiring.engine.data.logic_network import distances
 from cellwiring.engine.errors import suggestion
-from cellwiring.engine.logic.network import distances
 from cellwiring.loader.files.text import read_text
 from cellwiring.loader.messages import file_error, shown
 from cellwiring.loader.reading import Reading

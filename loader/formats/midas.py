@@ -3,8 +3,8 @@
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats, Offsets
+from cellwiring.engine.data.experiment import Experiment
 from cellwiring.engine.errors import listing, suggestion
-from cellwiring.engine.logic.experiment import Experiment
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.formats.midas_header import MidasColumns, is_midas_header, midas_columns
 from cellwiring.loader.messages import counted, file_error, on_lines, shown

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow.compute as pc
 
-from cellwiring.engine.interactome import Interactome
+from cellwiring.engine.data.interactome import Interactome
 from cellwiring.loader.edges.filters import RowFilter
 from cellwiring.loader.edges.merging import collect_edges
 from cellwiring.loader.edges.plain_table import EdgeTable, is_edge_header

@@ -8,7 +8,7 @@ from typing import Any
 
 import libsbml
 
-from cellwiring.engine.logic.network import LogicNetwork
+from cellwiring.engine.data.logic_network import LogicNetwork
 from cellwiring.loader.files.text import cleaned
 from cellwiring.loader.files.xml import Document
 from cellwiring.loader.formats.formulas import (

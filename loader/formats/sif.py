@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from cellwiring.engine.arrays import Offsets
+from cellwiring.engine.data.duplicates import TextColumn
+from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.engine.errors import listing
-from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
-from cellwiring.engine.repeats import TextColumn
 from cellwiring.loader.edges.signed_links import Links
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import counted, shown

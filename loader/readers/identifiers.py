@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Flags, Offsets
+from cellwiring.engine.data.identifiers import ACCESSION, SPECIES, Identifiers
 from cellwiring.engine.errors import listing
-from cellwiring.engine.identifiers import ACCESSION, SPECIES, Identifiers
 from cellwiring.loader.edges.filters import taxon
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import file_error, shown

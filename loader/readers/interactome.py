@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.errors import InputError, listing
-from cellwiring.engine.interactome import Interactome
 from cellwiring.loader.choices import InteractionFormat
 from cellwiring.loader.edges.detection import (
     FORMATS,

@@ -6,9 +6,9 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
+from cellwiring.engine.data.duplicates import encoded
+from cellwiring.engine.data.localization import COMPARTMENTS, Localization, parts_of
 from cellwiring.engine.errors import listing
-from cellwiring.engine.localization import COMPARTMENTS, Localization, parts_of
-from cellwiring.engine.repeats import encoded
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.formats.databases.comppi import comppi_localization, is_comppi_localization
 from cellwiring.loader.messages import counted, on_lines

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from cellwiring.engine.data.interactome import Interactome
+from cellwiring.engine.data.pathway import Pathway
+from cellwiring.engine.data.skipped import Skipped
 from cellwiring.engine.errors import listing, suggestion
-from cellwiring.engine.interactome import Interactome
-from cellwiring.engine.pathway import Pathway
-from cellwiring.engine.skipped import Skipped
 from cellwiring.loader.edges.filters import RowFilter
 from cellwiring.loader.edges.merging import collect_edges
 from cellwiring.loader.edges.plain_table import EdgeTable, is_edge_header

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cellwiring.engine.interactome import Interactome
+from cellwiring.engine.data.interactome import Interactome
 from cellwiring.loader.choices import InteractionFormat
 from cellwiring.loader.edges.detection import FORMATS
 from cellwiring.loader.edges.filters import RowFilter

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from cellwiring.engine.identifiers import ACCESSION
-from cellwiring.engine.logic.network import LogicNetwork
+from cellwiring.engine.data.identifiers import ACCESSION
+from cellwiring.engine.data.logic_network import LogicNetwork
 from cellwiring.loader.choices import PknFormat
 from cellwiring.loader.edges.detection import any_header, check_format, checked_rows, has_ending, recognised
 from cellwiring.loader.edges.filters import RowFilter

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Flags, Indices, Offsets
-from cellwiring.engine.identifiers import ISOFORM
+from cellwiring.engine.data.identifiers import ISOFORM
 from cellwiring.loader.tables.lines import Strings, flags, holds, matches
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cellwiring.engine.arrays import Flags
+from cellwiring.engine.data.skipped import MAX_LISTED, Skipped
 from cellwiring.engine.errors import InputError, listing
-from cellwiring.engine.skipped import MAX_LISTED, Skipped
 from cellwiring.loader.files.sources import Frame
 from cellwiring.loader.messages import counted, file_error
 from cellwiring.loader.tables.table import Table

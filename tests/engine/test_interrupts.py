@@ -13,17 +13,17 @@ import pytest
 
 from benchmarks.screens import screen
 from cellwiring import engine
-from cellwiring.engine.logic import genetic
-from cellwiring.engine.logic.deadline import Deadline
-from cellwiring.engine.logic.family import list_family
+from cellwiring.engine.data.logic_network import Gate, Input
+from cellwiring.engine.logic.boolean.family import list_family
+from cellwiring.engine.logic.boolean.settings import Settings
+from cellwiring.engine.logic.boolean.stages import train_stages
 from cellwiring.engine.logic.inference import infer
-from cellwiring.engine.logic.network import Gate, Input
-from cellwiring.engine.logic.problem import Problem
-from cellwiring.engine.logic.program import answers
-from cellwiring.engine.logic.search import search
-from cellwiring.engine.logic.settings import Settings
-from cellwiring.engine.logic.stages import train_stages
-from tests.engine.paths import twin
+from cellwiring.engine.logic.search import genetic
+from cellwiring.engine.logic.search.deadline import Deadline
+from cellwiring.engine.logic.search.exact import search
+from cellwiring.engine.logic.search.problem import Problem
+from cellwiring.engine.logic.search.program import answers
+from tests.engine.reconstruction import twin
 
 
 @pytest.mark.parametrize(("method", "hops"), [("locpl", None), ("pathlinker", 5), ("color-coding", None)])
@@ -75,7 +75,7 @@ def ctrl_c_in(seconds):
 def test_a_search_stops_with_its_walks_and_its_breeding(noise, monkeypatch, method, lengthened):
     monkeypatch.setattr(genetic, lengthened, 10**15)
     monkeypatch.setattr(genetic, "MOVES_PER_GATE", 10**15 if lengthened == "FIRST_MOVES" else 1)
-    monkeypatch.setattr("cellwiring.engine.logic.search.HEAD_START_SECONDS", 0.1)
+    monkeypatch.setattr("cellwiring.engine.logic.search.exact.HEAD_START_SECONDS", 0.1)
     with ctrl_c_in(0.7):
         search(noise, method=method)
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("annealing")]

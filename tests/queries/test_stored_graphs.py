@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import cellwiring.api as cw
-from cellwiring.queries.schema import prepare
+from cellwiring.queries.database.schema import prepare
 from tests.support import paths, snapshot
 
 ROWS = {

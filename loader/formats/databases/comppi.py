@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Floats, positions
+from cellwiring.engine.data.duplicates import encoded
+from cellwiring.engine.data.localization import COMPPI_COMPARTMENTS, Localization
 from cellwiring.engine.errors import listing
-from cellwiring.engine.localization import COMPPI_COMPARTMENTS, Localization
-from cellwiring.engine.repeats import encoded
 from cellwiring.loader.edges.rows import EdgeRows
 from cellwiring.loader.messages import counted, shown
 from cellwiring.loader.reading import Reading

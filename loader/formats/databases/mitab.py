@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats
-from cellwiring.engine.identifiers import ACCESSION
+from cellwiring.engine.data.identifiers import ACCESSION
 from cellwiring.loader.edges.rows import NO_PROTEIN, EdgeRows
 from cellwiring.loader.messages import shown
 from cellwiring.loader.tables.columns import Column

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from cellwiring.engine.arrays import Flags
-from cellwiring.engine.identifiers import ACCESSION
+from cellwiring.engine.data.identifiers import ACCESSION
 from cellwiring.loader.edges.filters import TAXA
 from cellwiring.loader.edges.rows import NO_PROTEIN, EdgeRows
 from cellwiring.loader.messages import shown

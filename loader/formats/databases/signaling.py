@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cellwiring.engine.identifiers import ACCESSION
+from cellwiring.engine.data.identifiers import ACCESSION
 from cellwiring.loader.edges.filters import TAXA
 from cellwiring.loader.edges.plain_table import truths
 from cellwiring.loader.edges.rows import NO_PROTEIN, EdgeRows

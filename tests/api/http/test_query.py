@@ -4,8 +4,8 @@ import pytest
 
 import cellwiring.api as cw
 from cellwiring import queries
-from cellwiring.queries import guard
-from cellwiring.queries.recipes import RECIPES
+from cellwiring.queries.database import read_only as guard
+from cellwiring.queries.named.statements import RECIPES
 from tests.serving import ok, refused
 from tests.support import snapshot, values
 

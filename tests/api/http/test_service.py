@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import cellwiring.api as cw
-from cellwiring.api.exports import export_document
-from cellwiring.api.formatting import as_data
+from cellwiring.api.output.exports.formats import export_document
+from cellwiring.api.results.text import as_data
 from cellwiring.api.signatures import options_of
 from tests.serving import ok, refused, served
 from tests.support import cellwiring, snapshot

@@ -5,8 +5,8 @@ from random import Random
 import numpy as np
 from hypothesis import strategies
 
-from cellwiring.engine.logic.experiment import Experiment
-from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
+from cellwiring.engine.data.experiment import Experiment
+from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 
 randoms = strategies.integers(0, 2**32).map(Random)
 

@@ -5,9 +5,9 @@ from itertools import product
 import numpy as np
 
 from cellwiring import engine
-from cellwiring.engine.logic.experiment import Experiment
-from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
-from cellwiring.engine.logic.settings import Settings
+from cellwiring.engine.data.experiment import Experiment
+from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
+from cellwiring.engine.logic.boolean.settings import Settings
 
 
 def gate(rule):

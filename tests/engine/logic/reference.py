@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cellwiring.engine.logic.experiment import Experiment
+from cellwiring.engine.data.experiment import Experiment
 from tests.engine.logic.notation import network
 
 NORMALISED = ["EGFR_ErbB", "ExtLiverPCB", "LiverDREAM", "ToyMMB", "ToyMMB2", "ToyMSB2009", "ToyPB", "ToyT3"]

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 
 from benchmarks.screens import screen
-from cellwiring.engine.logic.annealing import Annealer
-from cellwiring.engine.logic.annealing_kernel import NONE, Moves
-from cellwiring.engine.logic.problem import Problem
-from cellwiring.engine.logic.scoring import Scorer
-from cellwiring.engine.logic.simulation import simulate
+from cellwiring.engine.logic.boolean.simulation import simulate
+from cellwiring.engine.logic.kernels.annealing import NONE, Moves
+from cellwiring.engine.logic.search.annealing import Annealer
+from cellwiring.engine.logic.search.problem import Problem
+from cellwiring.engine.logic.search.scoring import Scorer
 from tests.engine.logic.generation import random_experiment, random_network, randoms
 from tests.engine.logic.notation import train
 

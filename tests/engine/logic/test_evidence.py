@@ -9,18 +9,18 @@ import numpy as np
 import pytest
 from hypothesis import given, settings, strategies
 
-from cellwiring.engine.logic import genetic
-from cellwiring.engine.logic.bans import ban_losses
-from cellwiring.engine.logic.beta_path import beta_path
-from cellwiring.engine.logic.candidates import WeightedProblem
-from cellwiring.engine.logic.deadline import Deadline
-from cellwiring.engine.logic.family import list_family
-from cellwiring.engine.logic.problem import Problem
-from cellwiring.engine.logic.search import search
-from cellwiring.engine.logic.simulation import simulate
-from cellwiring.engine.logic.stages import train_stages
-from cellwiring.engine.logic.untried import predict_untried
-from cellwiring.engine.logic.validation import cross_validate, with_needed_links
+from cellwiring.engine.logic.boolean.ban_losses import ban_losses
+from cellwiring.engine.logic.boolean.beta_path import beta_path
+from cellwiring.engine.logic.boolean.cross_validation import cross_validate, with_needed_links
+from cellwiring.engine.logic.boolean.family import list_family
+from cellwiring.engine.logic.boolean.new_conditions import predict_untried
+from cellwiring.engine.logic.boolean.simulation import simulate
+from cellwiring.engine.logic.boolean.stages import train_stages
+from cellwiring.engine.logic.candidates.gates import WeightedProblem
+from cellwiring.engine.logic.search import genetic
+from cellwiring.engine.logic.search.deadline import Deadline
+from cellwiring.engine.logic.search.exact import search
+from cellwiring.engine.logic.search.problem import Problem
 from tests.engine.logic import brute_force
 from tests.engine.logic.generation import random_experiment, random_network, randoms
 from tests.engine.logic.notation import factorial, gate, network, rules, train
@@ -173,7 +173,7 @@ def test_links_that_a_cut_path_missed_are_not_added_by_default(monkeypatch):
         first, *_, last = beta_path(*arguments)
         return [replace(last, beta_from=1.0, proved=False, lower_bound=first.lower_bound)]
 
-    monkeypatch.setattr("cellwiring.engine.logic.training.beta_path", only_the_pkn)
+    monkeypatch.setattr("cellwiring.engine.logic.boolean.training.beta_path", only_the_pkn)
     case, own = (network([], "ABX"), factorial("AB", X=[0, 0, 1, 1])), network("A=X B=X")
     default, given = train(*case, own=own), train(*case, own=own, beta=2, beta_path=True)
     assert (default.added_links, default.held_out_mse, default.proved_optimal) == ([], 0.5, False)

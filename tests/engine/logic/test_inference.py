@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given, settings
 from scipy.stats import spearmanr
 
+from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.logic import bayesian
-from cellwiring.engine.logic import mutual_information as mi
-from cellwiring.engine.logic.feed import feed
-from cellwiring.engine.logic.integration import Claim, integrate
-from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
-from cellwiring.engine.logic.observations import Observations
+from cellwiring.engine.logic.candidates.integration import Claim, integrate
+from cellwiring.engine.logic.inference import bayesian
+from cellwiring.engine.logic.inference import mutual_information as mi
+from cellwiring.engine.logic.inference.feed import feed
+from cellwiring.engine.logic.inference.observations import Observations
 from tests.engine.logic.generation import random_experiment, randoms
 from tests.engine.logic.notation import factorial, gate, network, rules, train
 from tests.engine.logic.reference import CASES, normalised_experiment, recorded, recorded_network

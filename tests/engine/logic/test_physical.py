@@ -7,12 +7,12 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from cellwiring.engine.interactome import Interactome
-from cellwiring.engine.localization import COMPARTMENTS, Localization
-from cellwiring.engine.logic.mapping_back import map_back
-from cellwiring.engine.logic.mechanisms import mechanisms
-from cellwiring.engine.logic.physical import Physical
-from cellwiring.engine.logic.pin_weights import PinWeights, species_distances
+from cellwiring.engine.data.interactome import Interactome
+from cellwiring.engine.data.localization import COMPARTMENTS, Localization
+from cellwiring.engine.logic.boolean.mechanisms import mechanisms
+from cellwiring.engine.logic.candidates.mapping_back import map_back
+from cellwiring.engine.logic.candidates.physical import Physical
+from cellwiring.engine.logic.candidates.pin_weights import PinWeights, species_distances
 from tests.engine.logic.notation import factorial, gate, network, rules, train
 from tests.engine.logic.reference import CASES, recorded, recorded_experiment, recorded_network
 

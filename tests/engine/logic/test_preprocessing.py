@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.logic import expansion
-from cellwiring.engine.logic.compression import compress
-from cellwiring.engine.logic.expansion import expand
-from cellwiring.engine.logic.pruning import prune
+from cellwiring.engine.logic.candidates import expansion
+from cellwiring.engine.logic.candidates.compression import compress
+from cellwiring.engine.logic.candidates.expansion import expand
+from cellwiring.engine.logic.candidates.pruning import prune
 from tests.engine.logic import brute_force
 from tests.engine.logic.generation import random_network, randoms
 from tests.engine.logic.notation import network

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from cellwiring.engine.logic.baseline import with_baseline
-from cellwiring.engine.logic.candidates import WeightedProblem
-from cellwiring.engine.logic.problem import Problem
-from cellwiring.engine.logic.search import search
-from cellwiring.engine.logic.settings import Normalisation
-from cellwiring.engine.logic.simulation import simulate
+from cellwiring.engine.logic.boolean.settings import Normalisation
+from cellwiring.engine.logic.boolean.simulation import simulate
+from cellwiring.engine.logic.candidates.gates import WeightedProblem
+from cellwiring.engine.logic.search.cellnoptr_objective import with_baseline
+from cellwiring.engine.logic.search.exact import search
+from cellwiring.engine.logic.search.problem import Problem
 from tests.engine.logic.notation import gate, network, train
 from tests.engine.logic.reference import (
     CASES,

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings, strategies
 
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.logic.problem import Problem
-from cellwiring.engine.logic.scoring import Scorer
-from cellwiring.engine.logic.simulation import simulate
+from cellwiring.engine.logic.boolean.simulation import simulate
+from cellwiring.engine.logic.search.problem import Problem
+from cellwiring.engine.logic.search.scoring import Scorer
 from tests.engine.logic import brute_force
 from tests.engine.logic.generation import random_experiment, random_network, randoms
 from tests.engine.logic.notation import factorial, network

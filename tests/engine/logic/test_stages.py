@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from cellwiring.engine.logic.deadline import Deadline
-from cellwiring.engine.logic.network import LogicNetwork
-from cellwiring.engine.logic.problem import Problem
-from cellwiring.engine.logic.search import search
-from cellwiring.engine.logic.simulation import simulate
-from cellwiring.engine.logic.stages import advance, train_stages
+from cellwiring.engine.data.logic_network import LogicNetwork
+from cellwiring.engine.logic.boolean.simulation import simulate
+from cellwiring.engine.logic.boolean.stages import advance, train_stages
+from cellwiring.engine.logic.search.deadline import Deadline
+from cellwiring.engine.logic.search.exact import search
+from cellwiring.engine.logic.search.problem import Problem
 from tests.engine.logic import brute_force
 from tests.engine.logic.generation import random_experiment, random_network, randoms
 from tests.engine.logic.notation import factorial, gate, network, rules, train

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
-from cellwiring.engine.logic.simulation import simulate
+from cellwiring.engine.logic.boolean.simulation import simulate
 from tests.engine.logic.notation import factorial, network, train
 from tests.engine.logic.reference import (
     NORMALISED,

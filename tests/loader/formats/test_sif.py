@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
 from cellwiring.loader.formats.sif import read_sif
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from cellwiring.engine.data.localization import COMPARTMENTS
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.localization import COMPARTMENTS
 from cellwiring.loader.readers.localization import read_localization
 
 

@@ -1,5 +1,0 @@
-"""Many runs at once, and the stability of their results."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,72 @@
+"""The figures of the CNORfeeder paper (Eduati et al. 2012, section 3) beside ours."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cellwiring import engine, queries
+from cellwiring.api.options import Help
+from cellwiring.engine.errors import InputError
+from cellwiring.engine.logic.boolean.settings import Settings
+from cellwiring.queries.progress import progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_READOUTS = ("akt", "erk12", "hsp27", "ikb", "jnk12", "mek12", "p38")
+_TRAP = ("tnfa=map3k7",)
+"""The curated link that the paper's search left unused."""
+
+
+def cnorfeeder_paper(
+    *,
+    pkn: Annotated[str, Help("The paper's prior-knowledge network of DREAM 4, loaded.")],
+    experiment: Annotated[str, Help("The paper's HepG2 data of DREAM 4, loaded.")],
+) -> "pd.DataFrame":
+    """Compute each figure of the CNORfeeder paper, beside the published one. Nothing is stored."""
+    import pandas as pd
+
+    graph = queries.open_graph()
+    prior = queries.extract_pkn(graph, queries.find(graph, "pkn", pkn))
+    data = queries.extract_experiment(graph, queries.find(graph, "experiment", experiment))
+    if data.readouts != _READOUTS:
+        raise InputError(
+            f"The experiment {experiment!r} is not the paper's, whose readouts are {', '.join(_READOUTS)}. "
+            "Load LiverDataDREAMMIDAS.csv and LiverPKNDREAM.sif, which come with CellNOptR."
+        )
+    with progress("Training"):
+        ours, trapped = _figures(prior, data, ()), _figures(prior, data, _TRAP)
+    rows = [
+        (figure, published, own, "yes" if own == published else "no", banned)
+        for (figure, published, own), (_, _, banned) in zip(ours, trapped, strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["figure", "paper", "ours", "reproduced", f"without {_TRAP[0]}"])
+
+
+def _figures(
+    pkn: "engine.LogicNetwork", data: "engine.Experiment", ban: tuple[str, ...]
+) -> list[tuple[str, str, str]]:
+    """What each figure is, its published value, and its value at the proved optimum."""
+
+    def trained(*methods: str, **settings: Any) -> "engine.Training":
+        return engine.train(pkn, data, Settings(infer=methods, ban=ban, time_limit=None, **settings))
+
+    def added(training: "engine.Training") -> str:
+        return " ".join(gate.rule for gate in training.added_links) or "none"
+
+    def improves(method: str) -> str:
+        return "yes" if trained(method, beta=700).mse < alone.mse - 1e-9 else "no"
+
+    alone = trained()
+    feed = {beta: trained("feed", beta=beta) for beta in (1, 500, 700, 1000)}
+    return [
+        ("Candidate gates of the PKN", "62", str(len(alone.offer.origins))),
+        ("Links inferred by FEED", "18", str(len(feed[1].offer.inferred))),
+        ("Added links at beta 1", "9", str(len(feed[1].added_links))),
+        ("MSE of the PKN alone", "0.064", f"{alone.mse:.3f}"),
+        ("MSE at beta 700", "0.022", f"{feed[700].mse:.3f}"),
+        ("MSE at beta 500 (the paper's 700)", "0.022", f"{feed[500].mse:.3f}"),
+        ("MSE at beta 1000", "0.040", f"{feed[1000].mse:.3f}"),
+        ("Added links at beta 1000", "tnfa=ikk", added(feed[1000])),
+        ("ARACNe improves the fit at beta 700", "no", improves("aracne")),
+        ("CLR improves the fit at beta 700", "no", improves("clr")),
+        ("MSE with a Bayesian network at beta 700", "0.040", f"{trained('bayesian', beta=700).mse:.3f}"),
+    ]

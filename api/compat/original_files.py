@@ -1,0 +1,79 @@
+"""The files that PathLinker and LocPL write, each as its name after the prefix and its text."""
+
+from collections.abc import Iterable
+from itertools import count, pairwise
+from typing import Any
+
+import numpy as np
+
+from cellwiring.engine.arrays import Offsets
+from cellwiring.engine.reconstruction.path_options import Rules
+from cellwiring.engine.reconstruction.paths.ranked import TIE, WEIGHT_FLOOR, Reconstruction
+
+
+def pathlinker_files(result: Reconstruction, k: int, *, with_paths: bool) -> dict[str, str]:
+    edges, files = result.ranked_edges(), _pagerank_files(result)
+    columns = *_ends(result, edges.items), edges.rank.tolist(), result.score[edges.rank - 1].tolist()
+    files[f"k-{k}-ranked-edges.txt"] = _text(
+        "#tail\thead\tKSP index\tpath cost", "%s\t%s\t%d\t%.5e", *columns
+    )
+    if with_paths:
+        rows = count(1), result.score.tolist(), map("|".join, _spelled(result))
+        files[f"k-{k}-paths.txt"] = _text("#KSP\tpath_length\tpath", "%d\t%.5e\t%s", *rows)
+    return files
+
+
+def locpl_files(result: Reconstruction, rules: Rules) -> dict[str, str]:
+    assert result.signaling is not None
+    paths, edges = _spelled(result), result.ranked_edges()
+    old, signaling = _ranks_before_untying(result, paths, rules), result.signaling.score.tolist()
+    columns = count(1), old.tolist(), result.score.tolist(), map("|".join, paths), signaling
+    return _pagerank_files(result) | {
+        "_untied-paths.txt": _text(
+            "#New_k\tOld_k\tPath_Length\tPath\tSignaling_Score", "%d\t%d\t%f\t%s\t%f", *columns
+        ),
+        "_untied-ranked-edges.txt": _text(
+            "#Tail\tHead\tk", "%s\t%s\t%d", *_ends(result, edges.items), edges.rank.tolist()
+        ),
+    }
+
+
+def _ranks_before_untying(result: Reconstruction, paths: list[list[str]], rules: Rules) -> Offsets:
+    """Each path's rank by score and ids alone, after the direct edges that score at least as well."""
+    ties = result.tie_rank.tolist()
+    order = sorted(range(len(paths)), key=lambda index: (ties[index], paths[index]))
+    weights = result.network.weight if result.pagerank is None else result.pagerank.flux
+    direct = weights[result.direct] / rules.edge_penalty
+    if rules.additive:
+        ahead = np.searchsorted(np.sort(direct), result.score * (1 + TIE), side="right")
+    else:
+        ahead = np.searchsorted(np.sort(-direct.clip(WEIGHT_FLOOR)), -result.score * (1 - TIE), side="right")
+    return np.argsort(order) + 1 + ahead
+
+
+def _pagerank_files(result: Reconstruction) -> dict[str, str]:
+    if (walk := result.pagerank) is None:
+        return {}
+    nodes, edges = (np.argsort(-values, kind="stable") for values in (walk.visits, walk.flux))
+    return {
+        "-node-pagerank.txt": _text(
+            "#nodeID\tfinal", "%s\t%r", result.network.proteins[nodes], walk.visits[nodes].tolist()
+        ),
+        "-edge-fluxes.txt": _text(
+            "#tail\thead\tedge_flux", "%s\t%s\t%.5e", *_ends(result, edges), walk.flux[edges].tolist()
+        ),
+    }
+
+
+def _spelled(result: Reconstruction) -> list[list[str]]:
+    ids = result.network.proteins[result.paths.nodes].tolist()
+    return [ids[start:stop] for start, stop in pairwise(result.paths.offsets.tolist())]
+
+
+def _ends(result: Reconstruction, edges: Offsets) -> tuple[list[str], list[str]]:
+    network = result.network
+    return network.proteins[network.tail[edges]].tolist(), network.proteins[network.head[edges]].tolist()
+
+
+def _text(header: str, row: str, *columns: Iterable[Any]) -> str:
+    return "\n".join([header, *(row % cells for cells in zip(*columns, strict=False)), ""])

@@ -1,2 +1,0 @@
-from .workflows import locpl as locpl
-from .workflows import pathlinker as pathlinker

@@ -1,5 +1,0 @@
-"""Judging reconstructions by the known edges of their pathways."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,91 @@
+"""The application, and the server that runs it."""
+
+import asyncio
+import shutil
+import socket
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.security import HTTPBearer
+from fastapi_offline import FastAPIOffline
+
+from cellwiring import queries
+from cellwiring.api.http import errors as failures
+from cellwiring.api.http.auth import Access, Gate
+from cellwiring.api.http.jobs import Jobs
+from cellwiring.api.http.routes import catalogue as browsing
+from cellwiring.api.http.routes import cypher as asking
+from cellwiring.api.http.routes import downloads
+from cellwiring.api.http.routes import jobs as work
+
+_FAILURES: dict[int | str, Any] = {
+    "4XX": {"model": failures.Failed, "description": "A refusal, or a mistake in the request."},
+    "5XX": {"model": failures.Failed, "description": "Neo4j or the server failed."},
+}
+
+
+def application(access: Access, jobs: Jobs, scratch: Path) -> FastAPI:
+    readers = asking.Readers()
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        await asyncio.to_thread(jobs.close)
+        readers.close()
+        shutil.rmtree(scratch)
+
+    async def refuse(_: Request, error: Exception) -> Response:
+        return failures.response(error)
+
+    app: FastAPI = FastAPIOffline(
+        title="cellwiring",
+        version=version("cellwiring"),
+        summary="Ranked signalling paths and trained Boolean models, in a Neo4j graph.",
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None},
+        responses=_FAILURES,
+        exception_handlers=dict.fromkeys([*failures.EXPECTED, failures.FailureError, Exception], refuse),
+        # This tells OpenAPI of the token. The gate checks it, before any upload is read.
+        dependencies=[Depends(HTTPBearer(auto_error=False))] if access.token else [],
+        generate_unique_id_function=lambda route: route.name,
+        redirect_slashes=False,
+        lifespan=lifespan,
+    )
+    app.add_middleware(Gate, access=access)
+
+    @app.get("/health", tags=["service"])
+    def health() -> dict[str, str]:
+        """Answers once Neo4j does."""
+        queries.open_graph()
+        return {"status": "ok", "version": app.version}
+
+    for router in (work.routes(jobs, scratch), downloads.router, browsing.router, asking.routes(readers)):
+        app.include_router(router)
+    return app
+
+
+def run(listener: socket.socket, access: Access, workers: int) -> None:
+    jobs = Jobs(workers)
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            jobs.cancel_all()  # first, so that clients who wait for a job get their answer
+            await super().shutdown(sockets)
+
+    scratch = Path(tempfile.mkdtemp(prefix="cellwiring-uploads-"))
+    config = uvicorn.Config(
+        application(access, jobs, scratch),
+        log_level="warning",
+        proxy_headers=False,
+        ws="none",
+        timeout_keep_alive=30,
+        timeout_graceful_shutdown=10,
+    )
+    with suppress(KeyboardInterrupt):
+        Server(config).run([listener])

@@ -1,0 +1,131 @@
+"""The routes that look at datasets, proteins and runs, and remove them."""
+
+from typing import Annotated, Any, Literal, get_args
+
+from fastapi import APIRouter, Query
+from pydantic import Field
+
+from cellwiring import api as cw
+from cellwiring import queries
+from cellwiring.api.http import responses
+from cellwiring.api.http.requests import request_model
+from cellwiring.api.http.responses import Page, Paged, Paging, Row
+from cellwiring.api.output.exports.formats import export_formats
+from cellwiring.api.results.stored import Run
+from cellwiring.api.results.text import as_data
+from cellwiring.api.workflows.catalogue import stored
+from cellwiring.engine.errors import NotFoundError, listing
+from cellwiring.queries.datasets import proteins
+from cellwiring.queries.kinds import Kind
+
+DatasetKind: Any = Literal[tuple(kind for kind in get_args(Kind) if kind != "run")]
+Neighbourhood: Any = request_model(
+    cw.extract, "Neighbourhood", base=Paging, example={"interactome": "human", "around": ["GRB2"], "hops": 1}
+)
+
+
+class OfKind(Paging):
+    kind: DatasetKind | None = None
+
+
+class WithPrefix(Paging):
+    prefix: str = Field("", description="How the id or the symbol starts.", examples=["GRB"])
+
+
+router = APIRouter()
+
+
+def _shown(graph: "queries.Graph", entry: "queries.Entry") -> Any:
+    properties = as_data(queries.plain(dict(sorted(entry.properties.items()))))
+    if isinstance(run := stored(graph, entry), Run):
+        properties |= {"tables": run.TABLES, "exports": export_formats(run)}
+    return properties
+
+
+def _one(kind: Kind, name: str, *, delete: bool = False) -> Any:
+    graph = queries.open_graph()
+    shown = _shown(graph, queries.find(graph, kind, name))
+    if delete:
+        cw.delete(name, kind=kind)
+    return shown
+
+
+def _listed(kinds: tuple[Kind, ...], paging: Paging) -> Row:
+    graph = queries.open_graph()
+    page = paging.of_list([entry for entry in queries.entries(graph) if entry.kind in kinds])
+    return page | {"items": [_shown(graph, entry) for entry in page["items"]]}
+
+
+@router.get("/datasets", tags=["datasets"], response_model=Page[responses.Stored])
+def list_datasets(asked: Annotated[OfKind, Query()]) -> Any:
+    return _listed((asked.kind,) if asked.kind else get_args(DatasetKind), asked)
+
+
+@router.get("/datasets/{kind}/{name:path}/skipped", tags=["datasets"], response_model=Page[Row])
+def get_skipped(kind: DatasetKind, name: str, paging: Paged) -> Any:
+    """The rows that the load skipped, each with its line and the reason."""
+    return paging.of_table(cw.skipped(name, kind=kind))
+
+
+@router.get("/datasets/{kind}/{name:path}", tags=["datasets"], response_model=responses.Stored)
+def get_dataset(kind: DatasetKind, name: str) -> Any:
+    return _one(kind, name)
+
+
+@router.delete("/datasets/{kind}/{name:path}", tags=["datasets"], response_model=responses.Stored)
+def delete_dataset(kind: DatasetKind, name: str) -> Any:
+    """The runs that used it stay whole."""
+    return _one(kind, name, delete=True)
+
+
+@router.get("/proteins", tags=["proteins"], response_model=Page[responses.Protein])
+def list_proteins(asked: Annotated[WithPrefix, Query()]) -> Any:
+    return asked.of_window(proteins.proteins(queries.open_graph(), asked.prefix, asked.window()))
+
+
+@router.get("/proteins/{protein:path}", tags=["proteins"], response_model=responses.ProteinDetails)
+def get_protein(protein: str) -> Any:
+    """By id or symbol: the datasets that have it, where in the cell it is, and the runs that rank it."""
+    return proteins.protein(queries.open_graph(), protein)
+
+
+@router.post(
+    "/neighbourhoods",
+    tags=["proteins"],
+    dependencies=responses.IN_TURN,
+    response_model=Page[responses.Interaction],
+)
+def extract(asked: Neighbourhood) -> Any:
+    """The edges among the proteins near some others, or those of any other part of an interactome."""
+    return asked.of_table(cw.extract(**asked.options()).edges)
+
+
+@router.get("/runs", tags=["runs"], response_model=Page[responses.StoredRun])
+def list_runs(paging: Paged) -> Any:
+    return _listed(("run",), paging)
+
+
+@router.get(
+    "/runs/{name:path}/tables/{table}",
+    tags=["runs"],
+    dependencies=responses.IN_TURN,
+    response_model=Page[Row],
+)
+def get_table(name: str, table: str, paging: Paged) -> Any:
+    """One of the tables that the run lists, such as paths, edges, gates or fit."""
+    run = cw.run(name)
+    if table not in run.TABLES:
+        raise NotFoundError(f"The run {name!r} has no table {table!r}. Choose {listing(run.TABLES, 50)}.")
+    if table == "paths" and isinstance(run, cw.ReconstructionRun):
+        return paging.of_window(as_data(run.top(len(paging.window()), skip=paging.offset)))
+    return paging.of_table(getattr(run, table))
+
+
+@router.get("/runs/{name:path}", tags=["runs"], response_model=responses.StoredRun)
+def get_run(name: str) -> Any:
+    return _one("run", name)
+
+
+@router.delete("/runs/{name:path}", tags=["runs"], response_model=responses.StoredRun)
+def delete_run(name: str) -> Any:
+    return _one("run", name, delete=True)

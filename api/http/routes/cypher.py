@@ -1,0 +1,140 @@
+"""The routes that run Cypher: the named queries, and a client's own plain reads."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import partial
+from queue import LifoQueue
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, ConfigDict, Field, create_model
+from starlette.exceptions import HTTPException
+
+from cellwiring import queries
+from cellwiring.api.http import errors as failures
+from cellwiring.api.http import tasks
+from cellwiring.api.http.responses import MAX_PAGE, NamedQuery, Page, Paged, Paging, Row
+from cellwiring.api.http.worker import Report, Worker
+from cellwiring.api.results.cookbook import recipe as find_recipe
+from cellwiring.engine.errors import InputError
+from cellwiring.queries.database.read_only import too_slow
+from cellwiring.queries.named import execution as cookbook
+from cellwiring.queries.named.statements import RECIPES, Recipe
+
+MAX_SECONDS = 60
+MAX_STATEMENT = 20_000
+MAX_MEMORY = 1_000_000_000
+"""Of a process that receives rows."""
+READERS = 2
+MAX_READS = 24
+"""Running or waiting. Each holds one of the server's 40 threads."""
+SLACK = 3.0
+"""Neo4j looks at its time limits every 2 s, and not at all while it sends one huge value."""
+
+
+class Statement(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    cypher: str = Field(
+        min_length=1,
+        max_length=MAX_STATEMENT,
+        examples=["MATCH (p:Protein {id: $id})-[:INTERACTS]-(q) RETURN q.id AS partner"],
+    )
+    parameters: Row | None = Field(None, examples=[{"id": "EGFR"}])
+    max_rows: int = Field(MAX_PAGE, ge=1, le=MAX_PAGE)
+    timeout: float = Field(10, ge=0.1, le=MAX_SECONDS, description="In seconds.")
+
+
+class Rows(BaseModel):
+    columns: list[str] = Field(examples=[["partner"]])
+    rows: list[Row] = Field(examples=[[{"partner": "GRB2"}]])
+    truncated: bool = Field(description="Whether rows were left out, at the cap on rows or on bytes.")
+
+
+class Readers:
+    """Clients' statements run in other processes, as one row can be larger than memory."""
+
+    def __init__(self) -> None:
+        self._workers = [Worker() for _ in range(READERS)]
+        self._idle: LifoQueue[Worker] = LifoQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+        self._places = threading.Semaphore(MAX_READS)
+
+    def read(self, asked: Statement) -> Any:
+        deadline = time.monotonic() + MAX_SECONDS
+
+        def look(report: Report | None) -> bool:
+            nonlocal deadline
+            if report:  # starting the process or Neo4j does not count
+                deadline = time.monotonic() + asked.timeout + SLACK
+            elif time.monotonic() > deadline:
+                raise too_slow(asked.timeout)
+            elif worker.memory() > MAX_MEMORY:
+                raise InputError("A row of the result is too large. Return less in each.")
+            return False
+
+        task = partial(tasks.read, asked.cypher, asked.parameters or {}, asked.timeout, asked.max_rows)
+        with self._worker() as worker:
+            outcome, content = worker.run(task, look)
+        if outcome != "result":
+            raise failures.FailureError(content) if content else HTTPException(503, "The server is stopping.")
+        return content
+
+    @contextmanager
+    def _worker(self) -> Iterator[Worker]:
+        if not self._places.acquire(blocking=False):
+            raise HTTPException(
+                429, f"{MAX_READS} statements are under way. Try later.", {"Retry-After": "1"}
+            )
+        worker = self._idle.get()
+        try:
+            yield worker
+        finally:
+            self._idle.put(worker)
+            self._places.release()
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.end()
+
+
+def routes(readers: Readers) -> APIRouter:
+    router = APIRouter(tags=["queries"])
+
+    @router.post("/query", response_model=Rows)
+    def query(statement: Statement) -> Response:
+        """Run a plain read. Writes, LOAD CSV, procedures and administration commands are refused."""
+        return Response(readers.read(statement), media_type="application/json")
+
+    @router.get("/queries", response_model=Page[NamedQuery])
+    async def list_queries(paging: Paged) -> Any:
+        """The named queries, with their Cypher."""
+        return paging.of_list([asdict(recipe) for recipe in RECIPES.values()])
+
+    for recipe in RECIPES.values():
+        _add(router, recipe)
+
+    @router.get("/queries/{name}", include_in_schema=False)
+    async def unknown(name: str) -> None:
+        find_recipe(name)
+
+    return router
+
+
+def _add(router: APIRouter, recipe: Recipe) -> None:
+    fields: dict[str, Any] = {
+        name: (type(p.example), Field(p.default or ..., description=p.help, examples=[p.example]))
+        for name, p in recipe.parameters.items()
+    }
+    model: Any = create_model(recipe.name, __base__=Paging, **fields)
+
+    def run(asked: Annotated[model, Query()]) -> Any:
+        columns, rows = cookbook.answer(queries.open_graph(), recipe, asked.options(), asked.window())
+        return asked.of_window([dict(zip(columns, row, strict=True)) for row in rows])
+
+    path = f"/queries/{recipe.name}"
+    router.get(path, name=recipe.name, description=recipe.purpose, response_model=Page[Row])(run)

@@ -1,0 +1,57 @@
+"""The routes that give a run as a file: an export, a figure or a report."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Path, Response
+
+from cellwiring import api as cw
+from cellwiring.api.http.responses import IN_TURN
+from cellwiring.api.output.exports.formats import export_document
+from cellwiring.api.output.figures.choices import Image, Palette
+from cellwiring.api.results.document import Document
+from cellwiring.api.results.saving import MEDIA_TYPES
+from cellwiring.api.workflows.output import figure_document
+from cellwiring.api.workflows.report import report_document
+
+_SANDBOX = "sandbox allow-scripts allow-downloads"
+"""A report's script then has no access to this service."""
+
+router = APIRouter(
+    prefix="/runs/{name:path}", tags=["runs"], dependencies=IN_TURN, default_response_class=Response
+)
+
+
+def _one_of(*suffixes: str) -> dict[int | str, Any]:
+    return {200: {"content": {MEDIA_TYPES[suffix]: {} for suffix in suffixes}}}
+
+
+def _sent(document: Document, disposition: str) -> Response:
+    headers = {
+        "Content-Disposition": f'{disposition}; filename="{document.filename}"',
+        "Content-Security-Policy": _SANDBOX,
+    }
+    return Response(document.content, headers=headers, media_type=document.media_type)
+
+
+@router.get("/exports/{format}", responses=_one_of(*MEDIA_TYPES), response_model=None)
+def export(name: str, format: Annotated[str, Path(examples=["paths", "graphml", "sbml"])]) -> Response:
+    """One of the `exports` that the run lists. A table comes tab-separated."""
+    return _sent(export_document(cw.run(name), format), "attachment")
+
+
+@router.get("/figures/{figure}", responses=_one_of(".svg", ".png", ".pdf"), response_model=None)
+def figure(
+    name: str,
+    figure: Annotated[str, Path(examples=["network", "fit"])],
+    format: Image = "svg",
+    k: int | None = None,
+    palette: Palette | None = None,
+) -> Response:
+    """A picture of a run, which draws at most `k` paths."""
+    return _sent(figure_document(cw.run(name), figure, format=format, k=k, palette=palette), "inline")
+
+
+@router.get("/report", responses=_one_of(".html"), response_model=None)
+def report(name: str, k: int | None = None, palette: Palette | None = None) -> Response:
+    """One HTML file that works offline."""
+    return _sent(report_document(cw.run(name), k=k, palette=palette), "inline")

@@ -1,0 +1,59 @@
+"""Starting the HTTP service."""
+
+import gc
+import ipaddress
+import os
+import re
+import socket
+from typing import Annotated
+
+from cellwiring import queries
+from cellwiring.api.options import Help, Names, check_range, names
+from cellwiring.engine.errors import InputError
+from cellwiring.queries.progress import log
+
+TOKEN_VARIABLE = "CELLWIRING_TOKEN"
+USUAL_THRESHOLD = 2000
+"""The garbage collector's, which the command line raises for short commands."""
+
+
+def serve(
+    *,
+    port: Annotated[int, Help("The port to listen on; 0 for any free one.")] = 8000,
+    host: Annotated[
+        str, Help(f"The address to listen on. Any but loopback needs a token in {TOKEN_VARIABLE}.")
+    ] = "127.0.0.1",
+    allow_hosts: Annotated[Names | None, Help("More Host names to answer to, such as a proxy's.")] = None,
+    workers: Annotated[int, Help("How many jobs run at once.")] = 2,
+    max_upload: Annotated[int, Help("The largest upload, in megabytes.")] = 1000,
+) -> str:
+    """Serve the HTTP API until interrupted."""
+    check_range("--port", port, 0, 65535)
+    check_range("--workers", workers, 1, 256)
+    check_range("--max-upload", max_upload, 1, 1_000_000)
+    token, more = os.environ.get(TOKEN_VARIABLE) or None, names(allow_hosts or [])
+    if token is not None and not re.fullmatch(r"[!-~]{16,}", token):
+        raise InputError(f"{TOKEN_VARIABLE} needs 16 or more ASCII characters, and no spaces.")
+    try:
+        family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        if token is None and (more or not ipaddress.ip_address(address[0]).is_loopback):
+            raise InputError(
+                f"Other machines could reach the service at {more[0] if more else host}. Set "
+                f"{TOKEN_VARIABLE} to a long random text, such as `openssl rand -hex 24` prints."
+            )
+        listener = socket.create_server(address, family=family, backlog=1024)
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"Cannot listen on {host}, port {port}: {error}. Choose another.") from error
+    with listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
+        queries.open_graph()
+        from cellwiring.api.http import app as service
+        from cellwiring.api.http import auth as gate
+
+        gc.freeze()
+        gc.set_threshold(USUAL_THRESHOLD)
+        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        log.info("Serving at %s, with its manual at %s/docs. Ctrl-C stops it.", url, url)
+        hosts = frozenset(name.lower() for name in [host, *more])
+        service.run(listener, gate.Access(hosts, max_upload * 1_000_000, token), workers)
+    return ""

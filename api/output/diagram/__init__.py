@@ -1,0 +1,1 @@
+"""Laying a network out, and drawing it."""

@@ -1,0 +1,131 @@
+"""A run's network in CX2, with the layout and style of its figure, for Cytoscape and NDEx."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from cellwiring.api.output.diagram.diagram import FONT_SIZE, Link, Node
+from cellwiring.api.output.diagram.scene import scene
+from cellwiring.api.output.figures.choices import MOST_REPORT_PATHS
+from cellwiring.api.output.figures.model import model_diagram
+from cellwiring.api.output.figures.pathway import PathwayView
+from cellwiring.api.results.reconstruction import ReconstructionRun
+from cellwiring.api.results.text import scalars
+from cellwiring.api.results.training import TrainingRun
+
+_SCALE = 2.0
+_TYPES = {bool: "boolean", int: "long", float: "double", str: "string"}
+_DEFAULTS = {
+    "network": {"NETWORK_BACKGROUND_COLOR": "#FFFFFF"},
+    "node": {"NODE_SHAPE": "ellipse", "NODE_LABEL_FONT_SIZE": int(_SCALE * FONT_SIZE)},
+    "edge": {"EDGE_TARGET_ARROW_SHAPE": "triangle", "EDGE_LINE_STYLE": "solid", "EDGE_OPACITY": 1},
+}
+_NODE_STYLE = {
+    "NODE_LABEL": "label",
+    "NODE_LABEL_COLOR": "label_colour",
+    "NODE_BACKGROUND_COLOR": "colour",
+    "NODE_BORDER_COLOR": "border_colour",
+    "NODE_BORDER_WIDTH": "border_width",
+    "NODE_WIDTH": "width",
+    "NODE_HEIGHT": "height",
+}
+_EDGE_STYLE = {"EDGE_LINE_COLOR": "colour", "EDGE_TARGET_ARROW_COLOR": "colour", "EDGE_WIDTH": "width"}
+_SHAPES = {"triangle": "triangle", "rectangle": "rectangle", "ellipse": "ellipse", "gate": "ellipse"}
+_TIPS = {"arrow": "triangle", "bar": "tee", "none": "none"}
+
+
+def as_cx2(run: ReconstructionRun | TrainingRun) -> str:
+    """The style maps columns, so it can be changed in Cytoscape like any other."""
+    is_model = isinstance(run, TrainingRun)
+    diagram = (
+        model_diagram(run)
+        if isinstance(run, TrainingRun)
+        else PathwayView(run, run.top(MOST_REPORT_PATHS)).whole("paper")
+    )
+    number = {name: index for index, name in enumerate(diagram.nodes)}
+    nodes: list[dict[str, Any]] = [
+        {"id": number[node.id], "x": round(_SCALE * x, 1), "y": round(_SCALE * y, 1), "v": _node(node)}
+        for node, (x, y) in scene(diagram).nodes.items()
+    ]
+    edges: list[dict[str, Any]] = [
+        {"id": index, "s": number[link.tail], "t": number[link.head], "v": _edge(link, is_model)}
+        for index, link in enumerate(diagram.links)
+    ]
+    about = scalars(run.summary) | {"description": str(run)}
+    declared = {
+        "networkAttributes": _declared([about]),
+        "nodes": _declared(node["v"] for node in nodes),
+        "edges": _declared(edge["v"] for edge in edges),
+    }
+    style = {
+        "default": _DEFAULTS,
+        "nodeMapping": _passed(_NODE_STYLE, declared["nodes"]) | {"NODE_SHAPE": _discrete("shape", _SHAPES)},
+        "edgeMapping": _passed(_EDGE_STYLE, declared["edges"])
+        | {
+            "EDGE_TARGET_ARROW_SHAPE": _discrete("tip", _TIPS),
+            "EDGE_LINE_STYLE": _discrete("line", {"solid": "solid", "dashed": "dashed"}),
+        },
+    }
+    aspects: dict[str, list[Any]] = {
+        "attributeDeclarations": [declared],
+        "networkAttributes": [about],
+        "nodes": nodes,
+        "edges": edges,
+        "visualProperties": [style],
+        "visualEditorProperties": [{"properties": {"nodeSizeLocked": False, "arrowColorMatchesEdge": True}}],
+    }
+    parts = [
+        {"CXVersion": "2.0", "hasFragments": False},
+        {"metaData": [{"name": name, "elementCount": len(items)} for name, items in aspects.items()]},
+        *({name: items} for name, items in aspects.items()),
+        {"status": [{"error": "", "success": True}]},
+    ]
+    return json.dumps(parts, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def _node(node: Node) -> dict[str, Any]:
+    return {
+        **{key: value for key, value in node.data.items() if key != "protein"},
+        "name": node.data.get("rule", node.id),
+        "label": node.label,
+        "label_colour": node.ink,
+        "shape": node.shape,
+        "colour": node.fill[0][0],
+        "border_colour": node.border,
+        "border_width": _SCALE * node.border_width,
+        "width": round(_SCALE * node.width, 1),
+        "height": _SCALE * node.size[1],
+    }
+
+
+def _edge(link: Link, signed: bool) -> dict[str, Any]:
+    return {
+        **link.data,
+        "interaction": ("activates" if link.data["sign"] > 0 else "inhibits") if signed else "pp",
+        "tip": link.tip,
+        "line": "dashed" if link.dashed else "solid",
+        "colour": link.colour,
+        "width": round(_SCALE * link.width, 2),
+    }
+
+
+def _declared(rows: Iterable[Mapping[str, Any]]) -> dict[str, dict[str, str]]:
+    declared: dict[str, dict[str, str]] = {}
+    for row in rows:
+        for key, value in row.items():
+            if key not in declared or type(value) is float:
+                declared[key] = {"d": _TYPES[type(value)]}
+    return declared
+
+
+def _passed(columns: Mapping[str, str], declared: Mapping[str, Mapping[str, str]]) -> dict[str, Any]:
+    return {
+        visual: {"type": "PASSTHROUGH", "definition": {"attribute": column, "type": declared[column]["d"]}}
+        for visual, column in columns.items()
+        if column in declared
+    }
+
+
+def _discrete(column: str, values: Mapping[str, str]) -> dict[str, Any]:
+    pairs = [{"v": value, "vp": visual} for value, visual in values.items()]
+    return {"type": "DISCRETE", "definition": {"attribute": column, "type": "string", "map": pairs}}

@@ -1,0 +1,32 @@
+"""A model or a reconstruction in the simple interaction format."""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+
+from cellwiring.api.output.exports.boolean import boolean_model
+from cellwiring.api.results.reconstruction import ReconstructionRun
+from cellwiring.api.results.training import TrainingRun
+from cellwiring.engine.data.logic_network import LogicNetwork
+from cellwiring.engine.errors import InputError, listing
+
+
+def as_sif(run: ReconstructionRun | TrainingRun) -> str:
+    """A reconstruction's edges have Cytoscape's type `pp`; a model's have CellNOpt's signs and AND nodes."""
+    if isinstance(run, TrainingRun):
+        lines = list(_model_lines(boolean_model(run).network))
+    else:
+        lines = [f"{tail}\tpp\t{head}" for tail, head in run.edges[["tail", "head"]].to_numpy()]
+    return "".join(line + "\n" for line in lines)
+
+
+def _model_lines(network: LogicNetwork) -> Iterator[str]:
+    if clashes := [name for name in network.species if re.fullmatch(r"and[0-9]+", name, re.IGNORECASE)]:
+        raise InputError(f"SIF would read the species {listing(clashes)} as AND nodes. Export sbml or bnet.")
+    numbers = count(1)
+    for gate in network.gates:
+        target = f"and{next(numbers)}" if len(gate.inputs) > 1 else gate.output
+        yield from (f"{species}\t{sign}\t{target}" for species, sign in gate.inputs)
+        if target != gate.output:
+            yield f"{target}\t1\t{gate.output}"
+    yield from sorted(set(network.species).difference(LogicNetwork.of(network.gates).species))

@@ -1,0 +1,2 @@
+from .render import figures as figures
+from .render import rendered as rendered

@@ -1,0 +1,66 @@
+"""A trained model as a diagram, from the stimuli down to the readouts."""
+
+from dataclasses import replace
+from typing import Any
+
+from cellwiring.api.output.diagram.diagram import INK, Diagram, Key, Link, Node, Tier
+from cellwiring.api.output.exports.roles import roles
+from cellwiring.api.results.text import scalars
+from cellwiring.api.results.training import TrainingRun
+from cellwiring.engine.data.logic_network import distances
+
+ADDED = "#d55e00"
+_STIMULUS, _READOUT, _INHIBITED, _CURATED = "#a6dcc0", "#b5d3f2", "#882255", "#3d444d"
+
+
+def model_diagram(run: TrainingRun) -> Diagram:
+    """A gate of one input is a link, and one of several is a node. The links into a species are ORed."""
+    cast = dict(zip(("stimulus", "inhibited", "readout"), roles(run), strict=True))
+    gates = run.gates.to_dict("records")
+    named = {name for gate in gates for name in (*gate["inputs"], gate["output"])}
+    species = sorted({*named, *(name for names in cast.values() for name in names)})
+    nodes = {name: _species(name, [role for role in cast if name in cast[role]]) for name in species}
+    first = run.summary["time"]
+    links = []
+    for gate in gates:
+        data = scalars({key: gate[key] for key in gate if key not in ("inputs", "signs", "output")})
+        colour = ADDED if gate["origin"] == "added" else _CURATED
+        link = Link("", gate["output"], "arrow", colour, 1.1, gate["time"] > first, data)
+        if len(gate["inputs"]) > 1:
+            joint = f"#{gate['rule']}"  # no species' name starts like that
+            nodes[joint] = Node(joint, "AND", "gate", ((colour, 1.0),), colour, data={"kind": "gate", **data})
+            links.append(replace(link, tail=joint, data=data | {"sign": 1}))
+            link = replace(link, head=joint, tip="none")
+        for name, sign in zip(gate["inputs"], gate["signs"], strict=True):
+            links.append(
+                replace(link, tail=name, tip="bar" if sign < 0 else link.tip, data=data | {"sign": sign})
+            )
+    targets = {name: [link.head for link in links if link.tail == name] for name in nodes}
+    fed = {link.head for link in links}
+    distance = distances([name for name in nodes if name not in fed], targets)
+    links.sort(key=lambda link: distance.get(link.tail, len(nodes)))
+    unlinked = [nodes.pop(name) for name in species if name not in named]
+    stimuli = [nodes.pop(name) for name in cast["stimulus"] if name in nodes]
+    tiers = [Tier(stimuli), Tier(list(nodes.values())), Tier(unlinked, "No gate" if unlinked else "")]
+    return Diagram(tiers, links, _legend(links))
+
+
+def _species(name: str, parts: list[str]) -> Node:
+    colours = [colour for role, colour in (("stimulus", _STIMULUS), ("readout", _READOUT)) if role in parts]
+    fill = [(colour, 1 / len(colours)) for colour in colours] or [("#ffffff", 1.0)]
+    border: tuple[Any, ...] = (_INHIBITED, 2.0) if "inhibited" in parts else (INK, 0.6)
+    shape: Any = "rectangle" if "stimulus" in parts else "ellipse"
+    data = {"kind": "species", "role": "|".join(parts) or "hidden"}
+    return Node(name, name, shape, fill, border[0], border[1], data)
+
+
+def _legend(links: list[Link]) -> Key:
+    meanings = {"stimulus": "Stimulus", "readout": "Readout", "inhibited": "Inhibited in some conditions"}
+    species: list[tuple[Node | Link, str]] = [(_species("", [role]), text) for role, text in meanings.items()]
+    plain = Link("", "", "arrow", _CURATED, 1.1)
+    logic: list[tuple[Node | Link, str]] = [(plain, "Activates"), (replace(plain, tip="bar"), "Inhibits")]
+    if any(link.colour == ADDED for link in links):
+        logic.append((replace(plain, colour=ADDED), "Added to prior knowledge"))
+    if any(link.dashed for link in links):
+        logic.append((replace(plain, dashed=True), "Takes over at a later time"))
+    return [species, logic]

@@ -1,0 +1,61 @@
+"""Which figures a run has, and each of them as a file."""
+
+import io
+import threading
+from collections.abc import Callable
+from functools import partial
+
+import matplotlib.style
+from matplotlib.figure import Figure
+
+from cellwiring.api.output.diagram.drawing import draw_diagram
+from cellwiring.api.output.figures import training
+from cellwiring.api.output.figures.choices import FIGURE_PATHS, Image, Palette
+from cellwiring.api.output.figures.evaluation import plots
+from cellwiring.api.output.figures.model import model_diagram
+from cellwiring.api.output.figures.pathway import PathwayView
+from cellwiring.api.results.document import Document
+from cellwiring.api.results.evaluation import EvaluationRun
+from cellwiring.api.results.reconstruction import ReconstructionRun
+from cellwiring.api.results.stored import Run
+from cellwiring.api.results.training import TrainingRun
+
+_STYLE = {
+    "font.size": 8,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "text.parse_math": False,  # a name may hold dollar signs
+    "svg.fonttype": "none",  # text stays editable
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "cellwiring",
+}
+_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+_DPI, _MOST_PIXELS = 300, 8000
+_styling = threading.Lock()  # Matplotlib's settings belong to the whole process
+
+
+def figures(run: Run, k: int = FIGURE_PATHS, palette: Palette = "paper") -> dict[str, Callable[[], Figure]]:
+    """What draws each of the run's figures, the main one first."""
+    if isinstance(run, ReconstructionRun):
+        return {"network": lambda: draw_diagram(PathwayView(run, run.top(k)).diagram(k, palette))}
+    if isinstance(run, TrainingRun):
+        found: dict[str, Callable[[], Figure]] = {"network": lambda: draw_diagram(model_diagram(run))}
+        found["fit"] = partial(training.fit_chart, run)
+        for name, chart in (("beta_path", training.beta_chart), ("family", training.family_chart)):
+            if len(getattr(run, name)):
+                found[name] = partial(chart, run)
+        return found
+    if isinstance(run, EvaluationRun):
+        return plots(run)
+    return {}
+
+
+def rendered(title: str, draw: Callable[[], Figure], format: Image) -> Document:
+    """The same bytes every time, whatever style the user has set."""
+    out = io.BytesIO()
+    with _styling, matplotlib.style.context(["default", _STYLE]):
+        figure = draw()
+        dpi = min(_DPI, _MOST_PIXELS / max(figure.get_size_inches()))
+        figure.savefig(out, format=format, dpi=dpi, metadata=_UNDATED[format])
+    return Document(title, f".{format}", out.getvalue())

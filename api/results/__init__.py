@@ -1,0 +1,1 @@
+"""What the workflows return, and how it is printed and saved."""

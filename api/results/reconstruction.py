@@ -1,0 +1,73 @@
+"""A stored reconstruction."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cellwiring import queries
+from cellwiring.api.results.stored import Run
+from cellwiring.api.results.subgraph import digraph
+from cellwiring.api.results.text import as_columns
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import pandas as pd
+
+_SHOWN_DIRECT = 20
+
+
+class ReconstructionRun(Run):
+    TABLES = ("paths", "edges", "proteins", "direct")
+
+    @property
+    def content(self) -> str:
+        return "{method}, paths {paths:,}, edges {edges:,}, proteins {proteins:,}".format_map(self.summary)
+
+    def top(self, count: int, *, skip: int = 0) -> pd.DataFrame:
+        """The first rows of `paths`, or those after the first `skip`, without reading the rest."""
+        return queries.reconstruction.read_paths(self._graph, self._entry, range(skip + 1, skip + count + 1))
+
+    @cached_property
+    def paths(self) -> pd.DataFrame:
+        """rank, score, signaling_score, path, compartments, floored, tie_rank and symbols, in rank order."""
+        return self.top(self.summary["paths"])
+
+    @cached_property
+    def edges(self) -> pd.DataFrame:
+        """tail, head, rank, number of paths, weight, guided's score, and symbols.
+
+        The rank is that of the first path with the edge; for guided, it is the edge's own.
+        """
+        return queries.reconstruction.read_edges(self._graph, self._entry)
+
+    @cached_property
+    def proteins(self) -> pd.DataFrame:
+        """protein, symbol, the rank of its first path, its number of paths, and its role."""
+        return self._table(queries.reconstruction.PROTEINS)
+
+    @cached_property
+    def direct(self) -> pd.DataFrame:
+        """The receptor-to-regulator edges that locpl and guided set aside: tail, head, weight, symbols."""
+        return self._table(queries.reconstruction.DIRECT)
+
+    def to_networkx(self) -> nx.DiGraph[str]:
+        """The ranked proteins and edges, with the columns of their tables as attributes."""
+        network = digraph(self.edges.drop(columns=["tail_symbol", "head_symbol"]).dropna(axis="columns"))
+        for row in self.proteins.to_dict("records"):
+            network.add_node(
+                row.pop("protein"), **{str(k): v for k, v in row.items() if v is not None and v == v}
+            )
+        return network
+
+    def describe(self) -> str:
+        top = self.top(10).dropna(axis="columns")
+        named = ["symbols"] if top["symbols"].tolist() != top["path"].tolist() else []
+        top = top.filter(["rank", "score", "signaling_score", "path", *named])
+        text = f"{self}\n\n{as_columns(top)}"
+        if self.summary["direct_edges"]:
+            text += "\nDirect receptor-to-regulator edges, which are not ranked as paths:\n"
+            text += as_columns(self.direct.head(_SHOWN_DIRECT).dropna(axis="columns", how="all"))
+            if (more := self.summary["direct_edges"] - _SHOWN_DIRECT) > 0:
+                text += f"and {more:,} more: export them with --format direct.\n"
+        return text

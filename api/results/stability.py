@@ -1,0 +1,31 @@
+"""The stored stabilities of a run's edges or gates."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cellwiring.api.results.stored import Run
+from cellwiring.api.results.text import as_columns
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class StabilityRun(Run):
+    TABLES = ("stability",)
+
+    @property
+    def content(self) -> str:
+        text = "resamples {resamples:,}, {items} {chosen:,}, always chosen {always_chosen:,}"
+        return text.format_map(self.summary)
+
+    @cached_property
+    def stability(self) -> pd.DataFrame:
+        """tail and head, or rule; the share and the count of resamples that chose it; whether the run did."""
+        from cellwiring.queries.runs.stability import TABLES
+
+        return self._table(TABLES[self.summary["items"]])
+
+    def describe(self) -> str:
+        return f"{self}\n\n{as_columns(self.stability.head(10))}"

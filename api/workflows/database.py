@@ -1,0 +1,91 @@
+"""Controlling the private Neo4j server."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated, Any
+
+from cellwiring import queries
+from cellwiring.api.options import File, Help
+from cellwiring.api.results.saving import writable
+from cellwiring.engine.errors import InputError
+
+
+def db_start() -> dict[str, Any]:
+    """Start the private Neo4j. Any command that needs it does this too."""
+    _private_server().start()
+    return db_status()
+
+
+def db_stop() -> dict[str, Any]:
+    """Stop the private Neo4j. Its data stay."""
+    _private_server().stop()
+    return db_status()
+
+
+def db_backup(
+    file: Annotated[File, Help("Where to write the backup, such as graph.dump.")],
+    *,
+    replace: Annotated[bool, Help("Overwrite the file if it exists.")] = False,
+) -> dict[str, Any]:
+    """Copy the private Neo4j's whole graph to a file. This stops the server."""
+    server, path = _private_server(), writable(file).absolute()
+    if path.exists() and not replace:
+        raise InputError(f"{path} exists. Choose another name, or pass --replace.")
+    if not server.password_file.exists():
+        raise InputError(f"There is no graph to back up in {server.home}. Check CELLWIRING_HOME.")
+    queries.back_up(server, path)
+    return {"file": str(path), "bytes": path.stat().st_size}
+
+
+def db_restore(
+    file: Annotated[File, Help("A file from `db backup`.")],
+    *,
+    replace: Annotated[bool, Help("Give up what the graph holds now.")] = False,
+) -> dict[str, Any]:
+    """Make a backup the private Neo4j's whole graph."""
+    server, path = _private_server(), Path(file).expanduser().absolute()
+    if not path.is_file():
+        raise InputError(f"There is no file {path}.")
+    # With --replace the present server need not start, so that a damaged one can be restored.
+    if not (replace and server.password_file.exists()) and not queries.is_empty(queries.open_graph()):
+        raise InputError(
+            "Restoring replaces the whole graph, which is not empty. Back it up, then pass --replace."
+        )
+    queries.restore(server, path)
+    return db_start()
+
+
+def db_status() -> dict[str, Any]:
+    """Say which Neo4j is in use, whether it runs, and how another client connects to it."""
+    if own := queries.own_server():
+        queries.open_graph()
+        return {
+            "server": "own",
+            "running": True,
+            "uri": own.uri,
+            "username": own.username,
+            "database": own.database,
+        }
+    server = queries.PrivateServer()
+    running = server.running()
+    status = {"server": "private", "running": running is not None, "home": str(server.home)}
+    if running is None:
+        return status
+    login = f'-u {queries.USERNAME} -p "$(cat {shlex.quote(str(server.password_file))})"'
+    return status | {
+        "pid": running.pid,
+        "uri": running.uri,
+        "username": queries.USERNAME,
+        "password_file": str(server.password_file),
+        "database": "neo4j",
+        "connect": f"cypher-shell -a {running.uri} {login}",
+    }
+
+
+def _private_server() -> "queries.PrivateServer":
+    if own := queries.own_server():
+        raise InputError(
+            f"NEO4J_URI names a server of your own ({own.uri}), which cellwiring does not control. "
+            "Unset it to use the private one."
+        )
+    return queries.PrivateServer()

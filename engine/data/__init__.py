@@ -1,0 +1,1 @@
+"""The types that datasets are held in."""

@@ -1,1 +1,0 @@
-from .physical import Physical as Physical

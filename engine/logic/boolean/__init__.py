@@ -1,0 +1,1 @@
+"""Training a Boolean model, and judging it."""

@@ -1,0 +1,29 @@
+"""What the fit loses without a link."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from cellwiring.engine.data.logic_network import Gate
+from cellwiring.engine.logic.boolean.stages import Stage, pooled_mse, train_stages
+from cellwiring.engine.logic.search.deadline import Deadline
+from cellwiring.engine.logic.search.exact import search
+
+
+def ban_losses(stages: Sequence[Stage], links: Iterable[Gate], deadline: Deadline) -> dict[Gate, float]:
+    """By how much the MSE of optimal stages rises when a link is banned, with every AND that includes it.
+
+    A link is left out if the optimum without it is not proved in time.
+    """
+    losses = {}
+    for link in links:
+        banned = np.array([gate.includes(link) for gate in stages[0].problem.candidates.gates], np.bool_)
+        if not any((banned & stage.selection).any() for stage in stages):
+            losses[link] = 0.0
+            continue
+        problems = {stage.time: stage.problem.banning(banned) for stage in stages}
+        first = search(problems[stages[0].time], deadline.share(3), start=stages[0].selection)
+        without, proved = train_stages(problems, first, Deadline(deadline.share(3)))
+        if proved and len(without) == len(stages):
+            losses[link] = pooled_mse(without) - pooled_mse(stages)
+    return losses

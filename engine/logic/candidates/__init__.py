@@ -1,0 +1,1 @@
+"""The gates that a search may select."""

@@ -1,0 +1,1 @@
+"""Links inferred from the data alone."""

@@ -1,0 +1,1 @@
+"""Each module here is one `model` of `train`, named after its file."""

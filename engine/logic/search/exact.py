@@ -1,0 +1,194 @@
+"""The exact search: the best valid model, with a proof or, at a time limit, a lower bound."""
+
+from collections.abc import Generator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from clingo import Control
+
+from cellwiring.engine.arrays import Flags
+from cellwiring.engine.data.logic_network import distances
+from cellwiring.engine.logic.boolean.settings import Search
+from cellwiring.engine.logic.boolean.simulation import Simulation, simulate
+from cellwiring.engine.logic.search.deadline import Deadline
+from cellwiring.engine.logic.search.encoding import Encoding
+from cellwiring.engine.logic.search.genetic import evolve
+from cellwiring.engine.logic.search.model_order import Costs, Rank
+from cellwiring.engine.logic.search.problem import Problem
+from cellwiring.engine.logic.search.program import answers
+
+# Core-guided search raises the lower bound, and taking the heaviest weights first yields models on the way.
+# Without shrinking its cores, it stalls on dense networks with noisy data.
+SOLVER_OPTIONS = ("--opt-strategy=usc,oll,stratify", "--opt-usc-shrink=min,4", "--models=0")
+
+HEAD_START_SECONDS = 1.0
+"""How long the solver works alone. Most problems are proved by then, and never load the compiled kernels."""
+LARGE_PROGRAM = 200_000
+"""In gates times conditions. It takes long to write, so the genetic algorithm has its turn first."""
+FIRST_HORIZON = 16
+LAST_HORIZON = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """The best valid model that a search found."""
+
+    selection: Flags
+    predicted: Flags
+    """Shape (conditions, readouts)."""
+    objective: float
+    lower_bound: float
+    """No valid model has a smaller objective."""
+    proved_optimal: bool
+
+
+class Solver(Protocol):
+    """`search`, with its seed and its usual method chosen."""
+
+    def __call__(
+        self, problem: Problem, time_limit: float | None, *, start: Flags | None, method: Search = ...
+    ) -> Solution: ...
+
+
+def search(
+    problem: Problem,
+    time_limit: float | None = None,
+    *,
+    start: Flags | None = None,
+    method: Search = "exact",
+    seed: int = 0,
+) -> Solution:
+    """Find the valid model that comes first in the order of `Rank`, within `time_limit` seconds of wall time.
+
+    The result is no worse than `start` without its banned gates. The genetic method proves nothing.
+    """
+    deadline, allowed = Deadline(time_limit), np.isfinite(problem.penalties)
+    costs = Costs.of(problem.keeping(allowed))
+    best = _Best(costs, seed, Deadline(min(HEAD_START_SECONDS, deadline.share(4))))
+    if start is not None:
+        best.offer(start[allowed])
+    least_cost, proved = int(np.minimum(costs.of_readouts, 0).sum()), False
+    with closing(best):
+        if method == "exact":
+            if len(costs.of_gates) * len(problem.values) > LARGE_PROGRAM:
+                best.evolve_until(Deadline(min(2 * HEAD_START_SECONDS, deadline.share(2))))
+            least_cost, proved = _prove(costs, best, least_cost, deadline)
+        if not proved:
+            best.evolve_until(deadline)
+
+    selection = np.zeros_like(allowed)
+    selection[allowed] = best.selection
+    objective = problem.objective(selection, best.predicted)
+    lower_bound = objective if proved else costs.least_objective(min(least_cost, best.rank.cost))
+    return Solution(selection, best.predicted, objective, lower_bound, proved)
+
+
+def _prove(costs: Costs, best: "_Best", least_cost: int, deadline: Deadline) -> tuple[int, bool]:
+    """Improve `best`. Returns a lower bound on the cost, and whether `best` is optimal.
+
+    The solver finds the best model that has a fitting founded fixed point. If simulation reaches that state,
+    the model is optimal. If not, the solver is taught the dynamics of a condition that went wrong, which
+    rules out every model that fails there in the same number of steps, and is asked again.
+    """
+    horizons: dict[int, int] = {}
+    with suppress(TimeoutError):
+        control = Control(SOLVER_OPTIONS, message_limit=0)
+        encoding = Encoding(control, costs, deadline)
+        encoding.minimise()
+        while True:
+            try:
+                answer = _best_answer(control, encoding, best, deadline)
+            except TimeoutError:
+                return max(least_cost, encoding.least_cost()), False
+            if answer is None or answer.claim >= best.rank:
+                return least_cost, True
+            least_cost = max(least_cost, answer.claim.cost)
+            _refute(answer, costs.problem, encoding, horizons)
+    return least_cost, False
+
+
+@dataclass(frozen=True, eq=False)
+class _Answer:
+    selection: Flags
+    claim: Rank
+    """The rank that it has if simulation reaches its state."""
+    state: Flags
+    simulation: Simulation
+
+
+class _Best:
+    """The best valid model so far. At first it is the one without gates, which is always valid."""
+
+    def __init__(self, costs: Costs, seed: int, head_start: Deadline) -> None:
+        self.costs, self._seed, self.head_start = costs, seed, head_start
+        self.selection = np.zeros(len(costs.of_gates), np.bool_)
+        self.predicted = self._simulate(self.selection).predicted
+        self.rank = costs.rank(self.selection, self.predicted)
+        self._evolution: Generator[Flags | None, None, None] | None = None
+
+    def offer(self, selection: Flags) -> Simulation:
+        """Simulate a model, and keep it if it is valid and better."""
+        simulation = self._simulate(selection)
+        if simulation.valid and (rank := self.costs.rank(selection, simulation.predicted)) < self.rank:
+            self.selection, self.predicted, self.rank = selection, simulation.predicted, rank
+        return simulation
+
+    def evolve(self) -> bool:
+        """Take one short step of the genetic algorithm. False once it has ended."""
+        self._evolution = self._evolution or evolve(self.costs.problem, self._seed, self.selection)
+        for found in self._evolution:
+            if found is not None:
+                self.offer(found)
+            return True
+        return False
+
+    def evolve_until(self, deadline: Deadline) -> None:
+        while not deadline.passed and self.evolve():
+            pass
+
+    def close(self) -> None:
+        """Stop the genetic algorithm's threads."""
+        if self._evolution is not None:
+            self._evolution.close()
+
+    def _simulate(self, selection: Flags) -> Simulation:
+        problem = self.costs.problem
+        return simulate(problem.model(selection), problem.experiment)
+
+
+def _best_answer(control: Control, encoding: Encoding, best: _Best, deadline: Deadline) -> _Answer | None:
+    """Run the solver, offering its answers to `best`, and return the last.
+
+    When answers are slow to come, the genetic algorithm runs meanwhile. Its model is the bound to beat, and
+    the result if time runs out.
+    """
+    problem, last = best.costs.problem, None
+    readouts = [problem.candidates.species.index(name) for name in problem.experiment.readouts]
+    for answer in answers(control, deadline, lambda: best.head_start.passed and best.evolve()):
+        selection = encoding.choice.selection(answer)
+        simulation = best.offer(selection)
+        # A state is slow to read from the solver, and without a loop there is only one.
+        state = encoding.state(answer) if problem.model(selection).has_loop() else simulation.active
+        last = _Answer(selection, best.costs.rank(selection, state[:, readouts]), state, simulation)
+    return last
+
+
+def _refute(answer: _Answer, problem: Problem, encoding: Encoding, horizons: dict[int, int]) -> None:
+    """Remove an answer that its simulation contradicts, and as many like it as can be."""
+    simulation = answer.simulation
+    faulty = simulation.oscillating | simulation.unfounded
+    # A species behaves the same in every model that has the same gates upstream of it. A valid model has
+    # been offered under its true fit, so it can go as well, but only that one.
+    sources = problem.model(answer.selection).sources()
+    upstream = [set(distances([simulation.species[s]], sources)) for s in np.flatnonzero(faulty.any(axis=0))]
+    encoding.exclude(answer.selection, min(upstream, key=len, default=set(simulation.species)))
+
+    # A fault in a condition that is already followed shows that it is followed for too few steps.
+    wrong = (faulty | (simulation.active != answer.state)).any(axis=1)
+    extensible = [c for c in np.flatnonzero(wrong).tolist() if horizons.get(c, 0) < LAST_HORIZON]
+    if extensible:
+        condition = max(extensible, key=lambda c: horizons.get(c, 0))
+        horizons[condition] = max(FIRST_HORIZON, 2 * horizons.get(condition, 0))
+        encoding.follow_dynamics(condition, horizons[condition])

@@ -1,0 +1,53 @@
+"""The total order of models, in integers, so that equal optima are recognised and ordered exactly."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from cellwiring.engine.arrays import Flags, Offsets
+from cellwiring.engine.logic.boolean.settings import RESOLUTION
+from cellwiring.engine.logic.search.problem import Problem
+
+UNITS = round(1 / RESOLUTION)
+"""Integer units in one unit of squared error. Data and penalties of up to nine decimals lose nothing."""
+
+
+class Rank(NamedTuple):
+    """Lower is better: by objective, then by size, then by the sorted list of gates, as in a dictionary."""
+
+    cost: int
+    size: int
+    gates: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Costs:
+    """A problem's objective in `UNITS`, counted from that of the model without gates or active readouts."""
+
+    problem: Problem
+    of_readouts: Offsets
+    """Shape (conditions, readouts): the cost of being on, negative where that fits better."""
+    of_gates: Offsets
+    sizes: Offsets
+
+    @classmethod
+    def of(cls, problem: Problem) -> Self:
+        # No gate can repay more than the error of every value, so capping there changes no optimum.
+        penalties = np.minimum(problem.penalties, problem.measured + 1)
+        return cls(
+            problem,
+            np.rint(problem.error_of_switching_on * UNITS).astype(np.int64),
+            np.rint(penalties * UNITS).astype(np.int64),
+            np.array([len(gate.inputs) for gate in problem.candidates.gates], np.int64),
+        )
+
+    def rank(self, selection: Flags, predicted: Flags) -> Rank:
+        """The place in the order of a selection with these predictions."""
+        cost = int(self.of_readouts[predicted].sum()) + sum(self.of_gates[selection].tolist())
+        return Rank(cost, int(self.sizes[selection].sum()), tuple(np.flatnonzero(selection).tolist()))
+
+    def least_objective(self, cost: int) -> float:
+        """A lower bound on the objective of a model of at least this cost, allowing for rounding."""
+        rounding = (self.problem.measured + len(self.of_gates)) / 2
+        return max(0.0, self.problem.error_when_off + (cost - rounding) / UNITS) / self.problem.measured

@@ -1,1 +1,0 @@
-from .flow import Flow as Flow

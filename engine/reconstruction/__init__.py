@@ -1,0 +1,1 @@
+"""Networks that explain some proteins: ranked paths, trees and signed networks."""

@@ -1,0 +1,90 @@
+"""Kernel: LocPL's dynamic program, for any flow (Youssef, Law and Ritz 2019).
+
+A state is a protein in a compartment. When an interaction u -> v takes the signal from c to another
+compartment d, either they meet in c and v moves, or u moves and they meet in d:
+
+    s(v, c) = s(u, c) + cost(v, c)
+    s(v, d) = s(u, c) + min(cost(v, c), cost(u, d)) + cost(v, d)
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cellwiring.engine.arrays import Floats
+from cellwiring.engine.jit import kernel, step
+from cellwiring.engine.reconstruction.flow import SCORE_FLOOR
+from cellwiring.engine.reconstruction.paths.ranked import TIE, Paths, Signaling
+
+
+class Cell(NamedTuple):
+    costs: Floats
+    """Shape (nodes, compartments): -ln of the floored score. The last two are the source and the sink."""
+    moves: tuple[int, ...]
+    """For each compartment, as bits, those it may move to. A tuple's length is a constant to the compiler."""
+    start: int
+    end: int
+
+
+@step
+def transit(cell: Cell, u: int, c: int, v: int, d: int) -> float:
+    """The cost of going from state (u, c) to (v, d); infinite where the flow forbids it."""
+    costs, source = cell.costs, len(cell.costs) - 2
+    if c == d:
+        return float(costs[v, d])
+    if not cell.moves[c] >> d & 1 or u == source or v > source:
+        return np.inf
+    return float(min(costs[v, c], costs[u, d]) + costs[v, d])
+
+
+@step
+def start_row(cell: Cell, row: Floats) -> None:
+    """The scores of the empty path, at the source."""
+    for c in range(len(cell.moves)):
+        row[c] = 0.0 if c == cell.start else np.inf
+
+
+@step
+def best_way_in(cell: Cell, row: Floats, u: int, v: int, d: int) -> tuple[float, int]:
+    """s(v, d), and the compartment of u that gives it, from the `row` of scores s(u, .)."""
+    best, origin = np.inf, d
+    for c in range(len(cell.moves)):
+        score = row[c] + transit(cell, u, c, v, d)
+        if score < best - TIE / 1000:  # rounding noise must not choose between equal ways
+            best, origin = score, c
+    return best, origin
+
+
+@kernel
+def follow_flow(cell: Cell, scores: Floats, paths: Paths, table: Floats, out: Signaling) -> None:
+    """Find each path's best itinerary, and score it from the proteins' own `scores`.
+
+    A protein's itinerary is coded as the three digits, in base compartments + 1, of the compartments where it
+    is met, is held, and meets the next protein; 0 stands for none, on a path that cannot follow the flow.
+    `table` is scratch space, with one row more than the longest path has proteins.
+    """
+    source, base = len(cell.costs) - 2, len(cell.moves) + 1
+    for index in range(len(paths.offsets) - 1):
+        start = paths.offsets[index]
+        path = paths.nodes[start : paths.offsets[index + 1]]
+        start_row(cell, table[0])
+        for j in range(len(path)):
+            for d in range(len(cell.moves)):
+                table[j + 1, d], _ = best_way_in(cell, table[j], path[j - 1] if j else source, path[j], d)
+        if table[len(path), cell.end] == np.inf:
+            continue
+
+        held, left, product = cell.end, cell.end, 1.0
+        for j in range(len(path) - 1, -1, -1):
+            met = before = held
+            if j > 0:
+                _, before = best_way_in(cell, table[j], path[j - 1], path[j], held)
+                if cell.costs[path[j], before] <= cell.costs[path[j - 1], held]:
+                    met = before
+            for place, c in enumerate((met, held, left)):
+                if place == 1 or c != held:
+                    product *= max(scores[path[j], c], SCORE_FLOOR)
+                    out.floored[index] |= scores[path[j], c] < SCORE_FLOOR
+            out.itinerary[start + j] = ((met + 1) * base + held + 1) * base + left + 1
+            held, left = before, met
+        out.score[index] = product

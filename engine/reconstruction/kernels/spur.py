@@ -1,0 +1,220 @@
+"""Kernel part: Yen's spur search. It finds the first path that starts with a given prefix and then leaves
+every path found so far.
+
+Mostly that is the best walk, which `descend` follows. Where that walk runs into the prefix, `search` runs A*
+over states, guided by the values of `arcs`. Each state is visited once, and offers one arc at a time.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cellwiring.engine.arrays import Floats, Indices, Offsets, Records
+from cellwiring.engine.jit import step, subroutine
+from cellwiring.engine.reconstruction.kernels.arcs import (
+    COMPARTMENT_BITS,
+    COMPARTMENT_MASK,
+    END,
+    REST,
+    Arcs,
+    arc_at,
+    is_gathered,
+    is_one,
+)
+from cellwiring.engine.reconstruction.kernels.path_order import Label, compare_costs, label, load, pop, push
+from cellwiring.engine.reconstruction.kernels.signaling import Cell, best_way_in, start_row
+from cellwiring.engine.reconstruction.kernels.trie import Trie, has_child, lineage, write
+from cellwiring.engine.reconstruction.paths.ranked import TIE
+
+ARRIVAL = np.dtype([(name, "i8") for name in ("ones", "search", "walk")] + [("cost", "f8")], align=True)
+VISIT = np.dtype(
+    [("cost", "f8"), ("signal", "f8"), ("ones", "i4"), ("entry", "i4"), ("state", "i4"), ("position", "i4")],
+    align=True,
+)
+PREFIX = np.dtype([("cost", "f8"), ("ones", "i8"), ("entry", "i8"), ("search", "i8")], align=True)
+
+
+class Spur(NamedTuple):
+    """Scratch space. A mark counts only while it bears the number of the current search."""
+
+    prefix: Records
+    """One record: the prefix from which the current search starts."""
+    rows: Floats
+    """Shape (2, compartments): the dynamic program's last two rows for the prefix, by parity of depth."""
+    lineage: Indices
+    arrivals: Records
+    """For each node, the bound with which it was first reached; minus infinity on the prefix."""
+    closed: Offsets
+    visits: Records
+    frontier: Records
+    """For each visit, a label for its best untried arc, whose `slot` is the visit."""
+    copies: int
+    """So many consecutive nodes stand for one protein, and a prefix that holds one bars them all."""
+
+
+@step
+def begin(spur: Spur, arcs: Arcs, cell: Cell, entries: Records, entry: int) -> None:
+    """Start a new search from the prefix that `entry` spells."""
+    prefix = spur.prefix[0]
+    prefix.cost, prefix.ones, prefix.entry, prefix.search = 0.0, 0, 0, prefix.search + 1
+    start_row(cell, spur.rows[0])
+    for child in spur.lineage[: lineage(entries, entry, spur.lineage)]:
+        extend(spur, arcs, cell, entries, child)
+
+
+@step
+def extend(spur: Spur, arcs: Arcs, cell: Cell, entries: Records, child: int) -> None:
+    """Lengthen the prefix to its child in the trie."""
+    prefix, entry = spur.prefix[0], entries[child]
+    cost, row = arcs.routes.layout.out.cost[entry.edge], entry.depth & 1
+    for d in range(len(cell.moves)):
+        spur.rows[row, d], _ = best_way_in(
+            cell, spur.rows[1 - row], entries[entry.parent].node, entry.node, d
+        )
+    prefix.cost, prefix.ones, prefix.entry = prefix.cost + cost, prefix.ones + is_one(cost), child
+    first = entry.node if spur.copies == 1 else entry.node - entry.node % spur.copies
+    for node in range(first, first + spur.copies):
+        spur.arrivals[node].cost, spur.arrivals[node].search = -np.inf, prefix.search
+
+
+@step
+def _offer(spur: Spur, entries: Records, size: int, index: int, arc: Label) -> int:
+    """Put a visit's arc on the frontier of `size` labels, and return the new size."""
+    if arc.node == END:
+        return size
+    visit = spur.visits[index]
+    cost, ones, signal = visit.cost + arc.cost, visit.ones + arc.ones, visit.signal + arc.signal
+    return push(entries, spur.frontier, size, label(cost, ones, signal, visit.entry, arc.node, index))
+
+
+@step
+def open_frontier(spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, bound_only: bool) -> int:
+    """Offer the best unused arc from each compartment that the prefix can end in. Return their number.
+
+    For a bound, the marker may stand in for the arcs behind it.
+    """
+    prefix, (distance, signal) = spur.prefix[0], arcs.remaining
+    u, row = trie.entries[prefix.entry].node, spur.rows[trie.entries[prefix.entry].depth & 1]
+    cursors, size = trie.cursors[prefix.entry], 0
+    for c in range(len(cell.moves)):
+        if row[c] == np.inf:
+            continue
+        state = u * len(cell.moves) + c
+        while True:
+            arc = arc_at(arcs, cell, trie.entries, state, cursors[c])
+            if arc.node == END or (arc.node == REST and bound_only and not is_gathered(arcs, state)):
+                break
+            on_prefix = arc.node != REST and spur.arrivals[arc.node].search == prefix.search
+            if not (arc.node == REST or on_prefix or has_child(trie, prefix.entry, arc.node)):
+                break
+            cursors[c] += 1
+        visit = spur.visits[c]
+        visit.cost, visit.ones = prefix.cost + distance[u].cost, prefix.ones + distance[u].ones
+        visit.signal, visit.entry, visit.state, visit.position = (
+            row[c] + signal[u, c],
+            prefix.entry,
+            state,
+            cursors[c],
+        )
+        size = _offer(spur, trie.entries, size, c, arc)
+    return size
+
+
+@step
+def _admit(spur: Spur, arrival: Label, state: int) -> bool:
+    """Close the state and say yes, unless it is closed already or its node was reached more cheaply.
+
+    As no cycle is free, the second rule keeps paths simple though a node has several states.
+    """
+    search, first = spur.prefix[0].search, spur.arrivals[arrival.node]
+    if first.search != search:
+        first.cost, first.ones, first.search = arrival.cost, arrival.ones, search
+    elif spur.closed[state] == search or compare_costs(arrival.cost, arrival.ones, first.cost, first.ones):
+        return False
+    spur.closed[state] = search
+    return True
+
+
+@step
+def _tied_compartments(
+    arcs: Arcs, cell: Cell, entries: Records, state: int, position: int, arc: Label
+) -> int:
+    """As bits, the compartments that `arc` and the arcs tied with it, from `position` on, lead to."""
+    compartments, bits = len(cell.moves), 0
+    for twin_position in range(position, position + compartments):
+        twin = arc_at(arcs, cell, entries, state, twin_position)
+        if twin.node != arc.node or twin.signal > arc.signal + TIE:
+            break
+        bits |= 1 << (twin.slot & COMPARTMENT_MASK)
+    return bits
+
+
+@step
+def descend(spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, size: int, free: int) -> Label:
+    """Follow the best walk from a frontier of `size` > 0. If it is simple, it is the answer.
+
+    The result is as that of `search`, with REST for a walk that runs into the prefix; entry `free` then holds
+    its first step. A protein can move on arriving or on leaving, so the walk is followed in all of its tied
+    compartments at once.
+    """
+    entries, compartments, sink = trie.entries, len(cell.moves), len(spur.arrivals) - 1
+    best, bits, edge = load(spur.frontier, 0), 0, 0
+    for index in range(size):
+        rival = load(spur.frontier, index)
+        if rival.node == best.node and rival.signal <= best.signal + TIE:
+            visit = spur.visits[rival.slot]
+            arc = arc_at(arcs, cell, entries, visit.state, visit.position)
+            bits |= _tied_compartments(arcs, cell, entries, visit.state, visit.position, arc)
+            edge = arc.slot >> COMPARTMENT_BITS
+    parent, node, mark = best.prefix, best.node, spur.prefix[0].search
+    for entry in range(free, free + sink):
+        if node == REST or spur.arrivals[node].search == mark or spur.arrivals[node].walk == mark:
+            break
+        spur.arrivals[node].walk = mark
+        write(entries, entry, parent, node, edge)
+        if node == sink:
+            return label(best.cost, best.ones, best.signal, parent, sink, entry)
+        u, here, parent, node = node, bits, entry, sink + 1
+        for c in range(compartments):
+            if here >> c & 1:
+                arc = arc_at(arcs, cell, entries, u * compartments + c, 0)
+                if arc.node < node:
+                    node, edge, bits = arc.node, arc.slot >> COMPARTMENT_BITS, 0
+                if arc.node == node:
+                    bits |= _tied_compartments(arcs, cell, entries, u * compartments + c, 0, arc)
+    return label(best.cost, best.ones, best.signal, best.prefix, REST, 0)
+
+
+@subroutine
+def search(spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, opened: int, free: int, budget: int) -> Label:
+    """Try `budget` arcs from a frontier of `opened`, with the entries from `free` on as scratch space.
+
+    The result's `node` is the sink for the path itself, with its last entry in `slot`; REST for a lower bound
+    on that path, when the budget ran out; and END when there is no such path.
+    """
+    entries, root = trie.entries, spur.prefix[0].entry
+    sink, compartments = len(spur.arrivals) - 1, len(cell.moves)
+    size, visits = opened, compartments
+    while size and budget:
+        budget -= 1
+        best, size = pop(entries, spur.frontier, size)
+        visit = spur.visits[best.slot]
+        position, state = visit.position, visit.state
+        slot = arc_at(arcs, cell, entries, state, position).slot
+        edge, d = slot >> COMPARTMENT_BITS, slot & COMPARTMENT_MASK
+        usable = best.node != REST and not (best.prefix == root and has_child(trie, root, best.node))
+        if usable and best.node == sink:
+            write(entries, free, best.prefix, sink, edge)
+            return label(best.cost, best.ones, best.signal, best.prefix, sink, free)
+        visit.position += 1
+        size = _offer(spur, entries, size, best.slot, arc_at(arcs, cell, entries, state, position + 1))
+        reached = best.node * compartments + d
+        if usable and _admit(spur, best, reached):
+            write(entries, free, best.prefix, best.node, edge)
+            visit = spur.visits[visits]
+            visit.cost, visit.ones, visit.signal = best.cost, best.ones, best.signal
+            visit.entry, visit.state, visit.position = free, reached, 0
+            size = _offer(spur, entries, size, visits, arc_at(arcs, cell, entries, reached, 0))
+            free, visits = free + 1, visits + 1
+    bound = load(spur.frontier, 0)
+    return label(bound.cost, bound.ones, bound.signal, root, REST if size else END, 0)

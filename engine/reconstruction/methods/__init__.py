@@ -1,0 +1,1 @@
+"""Each module here is one `method` of `reconstruct`, named after its file."""

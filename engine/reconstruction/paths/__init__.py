@@ -1,0 +1,1 @@
+"""The parts that the methods which rank paths are made of."""

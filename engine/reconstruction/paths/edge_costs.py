@@ -1,0 +1,61 @@
+"""What each edge counts for under the rules, and what a path then scores."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cellwiring.engine.arrays import Flags, Floats, Offsets
+from cellwiring.engine.data.interactome import Interactome
+from cellwiring.engine.errors import InputError
+from cellwiring.engine.reconstruction.path_options import Rules
+from cellwiring.engine.reconstruction.paths.ranked import WEIGHT_FLOOR, Paths, tie_ranks, without_noise
+
+if TYPE_CHECKING:
+    from cellwiring.engine.reconstruction.walks import PageRank
+
+
+@dataclass(frozen=True, eq=False)
+class Weighing:
+    values: Floats
+    """For each edge, the factor that it gives a path's score; or the term, if `additive`."""
+    additive: bool
+    pagerank: "PageRank | None"
+
+    @cached_property
+    def costs(self) -> Floats:
+        """What the searches add up. Additive costs are in units of their median, for the tolerance's sake."""
+        if not self.additive:
+            return -np.log(np.maximum(self.values, WEIGHT_FLOOR))
+        positive = self.values[self.values > 0]
+        return self.values / (np.median(positive) if len(positive) else 1.0)
+
+    def scores(self, paths: Paths) -> tuple[Floats, Offsets]:
+        """Each path's score, and the rank of the first that ties with it."""
+        starts, values = paths.offsets[:-1], self.values.take(paths.edges)
+        if self.additive:
+            costs = self.costs.take(paths.edges)
+            values[starts] = costs[starts] = 0.0  # no edge leads into a path's first protein
+            return without_noise(np.add.reduceat(values, starts)), tie_ranks(np.add.reduceat(costs, starts))
+        values = values.clip(WEIGHT_FLOOR)
+        values[starts] = 1.0
+        logarithms = np.add.reduceat(np.log(values), starts)  # unlike products, these do not underflow
+        return without_noise(np.multiply.reduceat(values, starts)), tie_ranks(logarithms)
+
+
+def weigh(network: Interactome, sources: Flags, rules: Rules) -> Weighing:
+    walk, values = None, network.weight
+    if rules.pagerank:
+        from cellwiring.engine.reconstruction.walks import pagerank
+
+        walk = pagerank(network, sources, rules)
+        values = walk.flux
+    if rules.edge_penalty != 1:
+        if not rules.additive and (highest := values.max(initial=0.0)) > rules.edge_penalty:
+            raise InputError(
+                f"The edge penalty {rules.edge_penalty:g} would lift a weight of {highest:g} above 1. "
+                f"Give at least {highest:g}."
+            )
+        values = values / rules.edge_penalty
+    return Weighing(values, rules.additive, walk)

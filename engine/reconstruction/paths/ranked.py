@@ -1,0 +1,121 @@
+"""Ranked paths, and the rankings of edges and proteins that follow from them."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets
+from cellwiring.engine.data.interactome import Interactome
+from cellwiring.engine.reconstruction.flow import Flow
+
+if TYPE_CHECKING:
+    from cellwiring.engine.reconstruction.walks import PageRank
+
+TIE = 1e-9
+"""Scores tie within this relative gap, which is an absolute one between their logarithms."""
+WEIGHT_FLOOR = 1e-9
+"""The least that a weight counts for, as in PathLinker."""
+
+
+class Paths(NamedTuple):
+    """Paths laid end to end: path i has the nodes from `offsets[i]` to before `offsets[i + 1]`."""
+
+    offsets: Offsets
+    nodes: Indices
+    edges: Indices
+    """For each of `nodes`, the network's edge into it; -1 for a path's first."""
+
+    @property
+    def hops(self) -> Offsets:
+        return np.diff(self.offsets) - 1
+
+    def keeping(self, kept: Flags) -> "Paths":
+        lengths = np.diff(self.offsets)
+        steps = np.repeat(kept, lengths)
+        return Paths(np.append(0, np.cumsum(lengths[kept])), self.nodes[steps], self.edges[steps])
+
+
+class Signaling(NamedTuple):
+    """What the dynamic program says of each path."""
+
+    score: Floats
+    floored: Flags
+    """Whether the best compartments include one for which the protein's own score is below the floor."""
+    itinerary: Indices
+    """For each of the paths' nodes, its compartments in order, as an index of the flow's `itineraries`."""
+
+
+class Ranking(NamedTuple):
+    """Edges or proteins in order of first appearance, each with that path's rank and its number of paths.
+
+    `guided` ranks edges by a score of their own, and a protein by its first edge.
+    """
+
+    items: Offsets
+    rank: Offsets
+    paths: Offsets
+    score: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Reconstruction:
+    network: Interactome
+    """The directed network that `paths` and `direct` index."""
+    receptors: tuple[str, ...]
+    regulators: tuple[str, ...]
+    skipped: tuple[str, ...]
+    """Receptors and regulators that were given but lie on no route."""
+    paths: Paths
+    score: Floats
+    tie_rank: Offsets
+    """For each path, the rank of the first path with the same score."""
+    signaling: Signaling | None
+    flow: Flow
+    direct: Offsets
+    """The receptor-to-regulator edges that LocPL reports beside its paths."""
+    notices: tuple[str, ...]
+    pagerank: "PageRank | None" = None
+    scored_edges: tuple[Offsets, Floats] | None = None
+    """The edges that `guided` lists, best first, and their scores. They include all edges of the paths."""
+
+    def ranked_edges(self) -> Ranking:
+        counts = np.bincount(self.paths.edges + 1, minlength=len(self.network.tail) + 1)[1:]
+        if self.scored_edges is None:
+            return _by_first_appearance(self.paths.edges, self.paths.offsets, counts)
+        edges, score = self.scored_edges
+        return Ranking(edges, np.arange(1, len(edges) + 1), counts[edges], score)
+
+    def ranked_proteins(self) -> Ranking:
+        counts = np.bincount(self.paths.nodes, minlength=len(self.network.proteins))
+        if self.scored_edges is None:
+            return _by_first_appearance(self.paths.nodes, self.paths.offsets, counts)
+        edges = self.scored_edges[0]
+        ends = np.column_stack([self.network.tail[edges], self.network.head[edges]]).ravel()
+        return _by_first_appearance(ends, np.arange(0, len(ends), 2), counts)
+
+
+def _by_first_appearance(items: Indices, offsets: Offsets, counts: Offsets) -> Ranking:
+    places = np.flatnonzero(items >= 0)
+    first = np.full(len(counts), len(items))
+    np.minimum.at(first, items[places], places)
+    first = np.sort(first[first < len(items)])
+    ranked = items[first].astype(np.int64)
+    return Ranking(ranked, np.searchsorted(offsets, first, side="right"), counts[ranked])
+
+
+def _run_starts(joined: Flags) -> Offsets:
+    """For each item, where its run starts, given whether each but the first is joined to the one before."""
+    starts = np.arange(len(joined) + 1)
+    starts[1:][joined] = 0
+    return np.maximum.accumulate(starts)
+
+
+def tie_ranks(costs: Floats) -> Offsets:
+    """For each of the paths' costs, the rank of the first that ties with it."""
+    return _run_starts(np.abs(np.diff(costs)) <= TIE)[: len(costs)] + 1
+
+
+def without_noise(values: Floats) -> Floats:
+    """Give one value to neighbours that differ only by rounding, so that ties show."""
+    return values[_run_starts(np.abs(np.diff(values)) <= 1e-14 * values[1:])[: len(values)]]

@@ -1,0 +1,1 @@
+"""Connecting, finding things by name, and writing them whole."""

@@ -1,0 +1,64 @@
+"""The graph's format version and indexes.
+
+Every node of ours has the label `Cellwiring`, so a user's own nodes in the same database are never touched.
+"""
+
+from cellwiring.engine.errors import DatabaseError
+from cellwiring.queries.database.connection import Graph, current_address, graph_at
+
+FORMAT_VERSION = 1
+
+OWNED_RELATIONSHIPS = {
+    "INTERACTS": "dataset",
+    "LOCATED_IN": "dataset",
+    "REGULATES": "dataset",
+    "MAPS_TO": "dataset",
+    "RANKED": "run",
+    "DIRECT": "run",
+}
+"""The relationships between shared nodes, each with the property that holds its owner's id."""
+
+_INDEXES = {
+    "cellwiring_format": "CONSTRAINT {name} IF NOT EXISTS FOR (n:CellwiringFormat) REQUIRE n.key IS UNIQUE",
+    "cellwiring_id": "CONSTRAINT {name} IF NOT EXISTS FOR (n:Cellwiring) REQUIRE n.id IS UNIQUE",
+    "cellwiring_protein": "INDEX {name} IF NOT EXISTS FOR (n:Protein) ON n.id",
+    "cellwiring_symbol": "INDEX {name} IF NOT EXISTS FOR (n:Protein) ON n.symbol",
+    "cellwiring_run": "INDEX {name} IF NOT EXISTS FOR (n:Run) ON n.name",
+    "cellwiring_dataset": "INDEX {name} IF NOT EXISTS FOR (n:Dataset) ON n.name",
+    "cellwiring_species": "INDEX {name} IF NOT EXISTS FOR (n:Species) ON n.name",
+    **{
+        f"cellwiring_{kind.lower()}": f"INDEX {{name}} IF NOT EXISTS FOR ()-[r:{kind}]-() ON r.{owner}"
+        for kind, owner in OWNED_RELATIONSHIPS.items()
+    },
+}
+
+VERSION = "MATCH (format:CellwiringFormat) RETURN format.version AS version"
+
+MARK_VERSION = """
+MERGE (format:CellwiringFormat {key: 'graph'})
+ON CREATE SET format:Cellwiring, format.version = $version
+"""
+
+
+def open_graph() -> Graph:
+    """The graph that the environment names, reached and of a format that this release understands."""
+    graph = graph_at(current_address())
+    for row in graph.read(VERSION):
+        if row["version"] > FORMAT_VERSION:
+            raise DatabaseError(
+                f"The graph at {graph.address.uri} has format version {row['version']}, and this release of "
+                f"cellwiring knows versions up to {FORMAT_VERSION}. Upgrade cellwiring."
+            )
+    return graph
+
+
+def prepare(graph: Graph) -> None:
+    """Before the first write, create the indexes and then the version node, which vouches for them."""
+    for name, index in _INDEXES.items():
+        statement = "CREATE " + index.format(name=name)
+        try:
+            graph.write(statement)
+        except DatabaseError:  # IF NOT EXISTS misses what another command is creating at this moment
+            graph.write(statement)
+    graph.read("CALL db.awaitIndexes()")
+    graph.write(MARK_VERSION, version=FORMAT_VERSION)

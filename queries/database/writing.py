@@ -1,0 +1,241 @@
+"""Writes that appear whole or not at all, though large ones take many transactions.
+
+One writer works at a time. It hangs its content on an `Unfinished` node, and its last transaction turns that
+node into the `Dataset` or `Run`. A withdrawn entry becomes `Discarded` in one transaction, and its content is
+then swept away. Whatever the next writer finds under either label was left by a crash, and is swept too.
+"""
+
+import secrets
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+
+import numpy as np
+from neo4j.time import DateTime
+
+from cellwiring.engine.arrays import Offsets
+from cellwiring.engine.errors import DatabaseError
+from cellwiring.queries.database.cache import discounting_own_commits
+from cellwiring.queries.database.catalogue import Entry, check_name, find
+from cellwiring.queries.database.cleanup import sweep
+from cellwiring.queries.database.connection import DeadlockError, Graph, Pending, Row
+from cellwiring.queries.database.schema import prepare
+from cellwiring.queries.kinds import Kind
+from cellwiring.queries.progress import progress, publishing
+
+Found = TypeVar("Found")
+
+BATCH = 5_000
+"""Relationships in one transaction. Larger ones are no quicker."""
+WRITERS = 3
+"""Batches under way at once, so that the server works while the next one is encoded."""
+ATTEMPTS = 3
+
+ROOM_TO_ADD = 250_000_000
+"""The free bytes that adding needs. What is left lets Neo4j flush its pages, and the user delete."""
+
+_LABELS = {"run": "Run", "pathway": "Dataset:Pathway", "experiment": "Dataset:Experiment"}
+
+LOCK = """
+// Never committed. The server releases the lock when the transaction ends or its client dies.
+MATCH (format:CellwiringFormat) SET format.writer = $token
+WITH format
+OPTIONAL MATCH (owner:Unfinished|Discarded)
+RETURN format.version AS version, count(owner) > 0 AS leftovers
+"""
+
+BEGIN = "CREATE (:Cellwiring:Unfinished {id: $owner})"
+
+OWNER = "MATCH (owner:Cellwiring {id: $owner}) WHERE owner:Unfinished\n"
+"""How a statement starts that hangs content on the node being written."""
+
+PROTEINS = """
+// The internal ids let later statements find a node without a look-up by text.
+UNWIND $ids AS id
+MERGE (protein:Cellwiring {id: id}) ON CREATE SET protein:Protein
+RETURN collect(id(protein)) AS nodes
+"""
+
+WITHDRAW = """
+// A dataset stays as a retired node, which the sweep deletes unless a run used it.
+FOREACH (_ IN CASE WHEN old:Dataset THEN [1] ELSE [] END | SET old.retired = true)
+SET old:Discarded
+REMOVE old:Run:Pathway:Experiment
+"""
+
+PUBLISH = (
+    OWNER
+    + "OPTIONAL MATCH (old:Cellwiring {id: $old})"
+    + WITHDRAW
+    + """
+REMOVE owner:Unfinished
+SET owner:<labels>, owner = $properties
+// A dataset that was deleted while the run was computed comes back as a retired node.
+FOREACH (used IN $used |
+  MERGE (dataset:Cellwiring {id: used.id})
+  ON CREATE SET dataset:Dataset, dataset = used, dataset.retired = true
+  CREATE (owner)-[:USED]->(dataset))
+FOREACH (named IN $symbols | MERGE (protein:Cellwiring {id: named[0]}) SET protein.symbol = named[1])
+RETURN count(owner) AS published
+"""
+)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A dataset or run being written. Statements get its id as `$owner`."""
+
+    graph: Graph
+    id: str
+    properties: dict[str, Any]
+    """What its node will say."""
+    symbols: dict[str, str]
+    """Gene symbols by id. As proteins are shared, these too wait for the last transaction."""
+    pending: Pending
+
+    def write(self, statement: str, /, **parameters: Any) -> list[Row]:
+        """Statements share a transaction until they fill a batch, so a small entry takes one commit."""
+        self.graph.check_room(ROOM_TO_ADD)
+        if self.pending.changes >= BATCH:
+            self.pending.commit()
+        return self.pending.run(statement, {"owner": self.id, **parameters})
+
+    def read(self, statement: str, /, **parameters: Any) -> list[Row]:
+        """Unlike `graph.read`, this sees all that has been written."""
+        return self.pending.run(statement, parameters)
+
+    def write_batches(
+        self, doing: str, statement: str, count: int, batch: Callable[[slice], Row], size: int | None = None
+    ) -> None:
+        """Run a statement for each slice of `count` rows, with the parameters that `batch` gives for it."""
+        step = size or BATCH
+        if count <= step:
+            if count:
+                self.write(statement, **batch(slice(0, count)))
+            return
+
+        def write(start: int) -> int:
+            rows = slice(start, min(start + step, count))
+            self.graph.check_room(ROOM_TO_ADD)
+            self.graph.write(statement, owner=self.id, **batch(rows))
+            return int(rows.stop)
+
+        self.pending.commit()
+        with progress(doing, count) as show, ThreadPoolExecutor(WRITERS) as pool:
+            for done in pool.map(write, range(0, count, step)):
+                show(done)
+
+    def write_columns(self, doing: str, statement: str, columns: Mapping[str, Any], **constants: Any) -> None:
+        """Run a statement on slices of equally long arrays."""
+        count = len(next(iter(columns.values())))
+
+        def batch(rows: slice) -> Row:
+            return constants | {name: column[rows].tolist() for name, column in columns.items()}
+
+        self.write_batches(doing, statement, count, batch)
+
+    def link(self, relationship: str, nodes: Iterable[int]) -> None:
+        """Relate the entry's own node to each of these."""
+        statement = f"{OWNER}MATCH (node) WHERE id(node) IN $nodes CREATE (owner)-[:{relationship}]->(node)"
+        self.write(statement, nodes=list(nodes))
+
+    def protein_nodes(self, proteins: Sequence[str] | Any, needed: Iterable[Any] | None = None) -> Offsets:
+        """The node of each protein, created if it is new. Only the indices in `needed` are looked up."""
+        ids, nodes = np.asarray(proteins, dtype=object), np.full(len(proteins), -1)
+        wanted = (
+            np.arange(len(ids)) if needed is None else np.flatnonzero(np.bincount(np.concatenate([*needed])))
+        )
+        for start in range(0, len(wanted), BATCH):
+            part = wanted[start : start + BATCH]
+            nodes[part] = self.write(PROTEINS, ids=ids[part].tolist())[0]["nodes"]
+        return nodes
+
+
+def store(
+    graph: Graph,
+    kind: Kind,
+    name: str,
+    properties: Row,
+    content: Callable[[Draft], None],
+    *,
+    replace: bool,
+    used: Collection[Entry] = (),
+) -> Entry:
+    """Write a new entry, and begin again if it loses a deadlock to a user's own edit."""
+    for attempt in range(1, ATTEMPTS + 1):
+        try:
+            with new_entry(graph, kind, name, properties, replace=replace, used=used) as draft:
+                content(draft)
+            break
+        except DeadlockError:
+            if attempt == ATTEMPTS:
+                raise
+    return Entry(draft.properties)
+
+
+@contextmanager
+def new_entry(
+    graph: Graph, kind: Kind, name: str, properties: Row, *, replace: bool, used: Iterable[Entry] = ()
+) -> Iterator[Draft]:
+    """Publish what the block writes under a name, in place of any older entry; or leave no trace of it."""
+    with _only_writer(graph, lambda: check_name(graph, kind, name, replace=replace)) as old:
+        # Ids share one uniqueness constraint with proteins, which 64 random bits keep them apart from.
+        owner = secrets.token_hex(8)
+        now = DateTime.from_native(datetime.now(UTC))
+        state = {"created_at": now} if kind == "run" else {"loaded_at": now, "retired": False}
+        properties = {"id": owner, "name": name, "kind": kind, **properties, **state}
+        try:
+            with graph.session() as session:
+                draft = Draft(graph, owner, properties, {}, Pending(graph, session))
+                draft.write(BEGIN)
+                yield draft
+                _publish(draft, old, used)
+        except BaseException:
+            with suppress(DatabaseError):  # if the server is gone, the next writer sweeps
+                sweep(graph, BATCH)
+            raise
+        if old:
+            sweep(graph, BATCH)
+
+
+def _publish(draft: Draft, old: Entry | None, used: Iterable[Entry]) -> None:
+    publishing()
+    kind, name = draft.properties["kind"], draft.properties["name"]
+    (outcome,) = draft.write(
+        PUBLISH.replace("<labels>", _LABELS.get(kind, "Dataset")),
+        old=old and old.id,
+        properties=draft.properties,
+        used=[entry.properties for entry in used],
+        symbols=list(draft.symbols.items()),
+    )
+    if not outcome["published"]:
+        raise DatabaseError(f"The {kind} {name!r} was removed while it was written. Try again.")
+    draft.pending.commit()
+
+
+def delete(graph: Graph, kind: Kind | None, name: str) -> Entry:
+    find(graph, kind, name)  # so that a mistyped name sets nothing up in an untouched database
+    with _only_writer(graph, lambda: find(graph, kind, name)) as entry:
+        graph.write("MATCH (old:Cellwiring {id: $id})" + WITHDRAW, id=entry.id)
+        sweep(graph, BATCH)
+    return entry
+
+
+@contextmanager
+def _only_writer(graph: Graph, look_up: Callable[[], Found]) -> Iterator[Found]:
+    """Wait for the turn to write, and yield what `look_up` then finds in the graph."""
+    with graph.session() as session:
+        while True:
+            lock = session.begin_transaction(timeout=0)  # 0 lifts any time limit that the server sets
+            if state := lock.run(LOCK, token=secrets.token_hex(8)).single():
+                break
+            lock.close()
+            prepare(graph)
+        found = look_up()
+        with discounting_own_commits(graph):
+            if state["leftovers"]:
+                sweep(graph, BATCH)
+            yield found

@@ -1,0 +1,1 @@
+"""Storing and extracting each kind of dataset."""

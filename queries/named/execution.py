@@ -1,0 +1,123 @@
+"""Running a named query, with checks that keep a mistaken one from seeming to have an answer."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from cellwiring.engine.errors import InputError, NotFoundError, listing
+from cellwiring.queries.database.catalogue import find
+from cellwiring.queries.database.connection import Graph, Row
+from cellwiring.queries.database.frames import PAGE, rows, window
+from cellwiring.queries.datasets.identifiers import candidates, known_names
+from cellwiring.queries.datasets.proteins import protein
+from cellwiring.queries.named.statements import Parameter, Recipe
+from cellwiring.queries.progress import log
+
+MAX_COUNT = 10**9
+
+
+NAMED_DATASETS = "MATCH (dataset:Dataset:Cellwiring {name: $name}) RETURN dataset.id"
+
+RANKED_PROTEINS = """
+MATCH (:Run:Cellwiring {name: $run})-[:RANKS]->(protein)
+RETURN collect(protein.id) AS ids, collect(protein.symbol) AS symbols
+"""
+
+KNOWN = """
+MATCH (:Cellwiring {id: $pathway})-[:MEMBER]->(protein)
+WITH collect(protein.id) AS ids
+RETURN ids, EXISTS { MATCH ()-[:INTERACTS {dataset: $pathway}]->() } AS has_edges
+"""
+
+
+def answer(
+    graph: Graph, recipe: Recipe, given: Mapping[str, Any], page: range | None = None
+) -> tuple[list[str], list[list[Any]]]:
+    """A named query's columns and rows. An empty answer is checked, so that a mistyped name is not silent."""
+    if unknown := sorted(set(given) - set(recipe.parameters)):
+        raise InputError(
+            f"{recipe.name} has no parameter {unknown[0]!r}. It takes {listing(recipe.parameters)}."
+        )
+    values: Row = {name: _value(recipe, name, given.get(name)) for name in recipe.parameters}
+    cypher = recipe.cypher
+    if page is not None:
+        cypher = cypher.removesuffix(" LIMIT $top") + PAGE
+        values |= window(range(page.start, min(page.stop, values.get("top") or page.stop)))
+    columns, found = rows(graph, cypher, values)
+    if not found:
+        for name, parameter in recipe.parameters.items():
+            _check_named(graph, parameter, values[name])
+        if "protein" in values and (meant := _meant(graph, values)) != values["protein"]:
+            return rows(graph, cypher, values | {"protein": meant})
+        if "other" in values:
+            _check_same_ids(graph, values["run"], values["other"])
+    elif "pathway" in values:
+        _check_comparable(graph, values["run"], values["pathway"])
+    return columns, found
+
+
+def _meant(graph: Graph, values: Row) -> str:
+    """The id that the protein has in the interactome or the run, if it was given by another name."""
+    name: str = values["protein"]
+    if "interactome" in values:
+        ids = candidates(graph, find(graph, "interactome", values["interactome"]), [name])[name]
+        if not ids:
+            raise NotFoundError(f"The interactome {values['interactome']!r} has no protein {name!r}.")
+    else:
+        known, ranked = known_names(graph, [name]), set(graph.read(RANKED_PROTEINS, **values)[0]["ids"])
+        ids = [name] if name in ranked else known.among([name], ranked.intersection)[name]
+        if not ids and not known.proteins_named([name])[name]:
+            protein(graph, name)  # raises if the graph has none of that name
+    if len(ids) > 1:
+        raise InputError(f"{name!r} may stand for {listing(ids)}. Give one id.")
+    return ids[0] if ids else name
+
+
+def _check_same_ids(graph: Graph, run: str, other: str) -> None:
+    """Two runs that name the same proteins by different kinds of id would seem to share nothing."""
+    one, two = (graph.read(RANKED_PROTEINS, run=name)[0] for name in (run, other))
+    names = {*one["ids"], *one["symbols"]} & {*two["ids"], *two["symbols"]}
+    if names and set(one["ids"]).isdisjoint(two["ids"]):
+        raise InputError(
+            f"{run!r} and {other!r} both rank {listing(sorted(names), 3)}, but under different ids. "
+            "Load both interactomes with --to-uniprot."
+        )
+
+
+def _check_comparable(graph: Graph, run: str, pathway: str) -> None:
+    """Against a pathway without edges, or with another kind of id, every edge would seem to be novel."""
+    (known,) = graph.read(KNOWN, pathway=find(graph, "pathway", pathway).id)
+    if not known["has_edges"]:
+        log.warning(
+            "The pathway %r has no known edges, so every edge is novel. Load it with --edges.", pathway
+        )
+    ranked = graph.read(RANKED_PROTEINS, run=run)[0]["ids"]
+    if set(ranked).isdisjoint(known["ids"]):
+        raise InputError(
+            f"The run {run!r} ({listing(sorted(ranked), 2)}) shares no protein with the pathway {pathway!r} "
+            f"({listing(sorted(known['ids']), 2)}). If their ids differ in kind, load the interactome "
+            "with --to-uniprot."
+        )
+
+
+def _value(recipe: Recipe, name: str, given: Any) -> str | int:
+    parameter = recipe.parameters[name]
+    if parameter.default is None:
+        if given is None:
+            raise InputError(f"{recipe.name} needs --param {name}=... {parameter.help}")
+        return str(given)
+    text = str(parameter.default if given is None else given)
+    if not (text.isdecimal() and len(text) <= 10 and 1 <= int(text) <= MAX_COUNT):
+        raise InputError(f"{name} is {text[:40]!r}. Give a whole number from 1 to {MAX_COUNT:,}.")
+    return int(text)
+
+
+def _check_named(graph: Graph, parameter: Parameter, value: Any) -> None:
+    match parameter.names:
+        case "interactome" | "pathway" | "run" as kind:
+            find(graph, kind, value)
+        case "reconstruction" | "training" as wanted:
+            if (job := find(graph, "run", value).properties["job"]) != wanted:
+                raise InputError(f"This query is for a {wanted}, and {value!r} is a {job}.")
+        case "dataset":
+            if not graph.read(NAMED_DATASETS, name=value):
+                raise NotFoundError(f"No dataset is named {value!r}. `cellwiring list` shows the names.")

@@ -1,0 +1,1 @@
+"""Storing and reading each kind of run."""
