@@ -4,7 +4,7 @@ import ast
 import re
 from pathlib import Path
 
-from cellwiring.engine.logic.network import LogicNetwork
+from cellwiring.engine.data.logic_network import LogicNetwork
 from cellwiring.loader.files.text import read_lines
 from cellwiring.loader.formats.formulas import FALSE, TRUE, FormulaError, Rules, Terms, combined, literal
 from cellwiring.loader.messages import file_error, shown

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.engine.errors import listing
-from cellwiring.engine.logic.network import Gate, Input, LogicNetwork
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import counted, shown
 from cellwiring.loader.reading import Reading

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Offsets
+from cellwiring.engine.data.identifiers import ACCESSION, SPECIES, Identifiers
 from cellwiring.engine.errors import listing
-from cellwiring.engine.identifiers import ACCESSION, SPECIES, Identifiers
 from cellwiring.loader.edges.filters import taxon
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import file_error, shown

@@ -1,6 +1,6 @@
 """BioGRID's tab2 and tab3."""
 
-from cellwiring.engine.identifiers import ACCESSION
+from cellwiring.engine.data.identifiers import ACCESSION
 from cellwiring.loader.edges.rows import NO_PROTEIN, EdgeRows, Format
 from cellwiring.loader.tables import Column, Table
 

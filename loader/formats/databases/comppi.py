@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Floats, positions
+from cellwiring.engine.data.localization import COMPPI_COMPARTMENTS
 from cellwiring.engine.errors import listing
-from cellwiring.engine.localization import COMPPI_COMPARTMENTS
 from cellwiring.loader.edges.rows import EdgeRows, Format
 from cellwiring.loader.messages import shown
 from cellwiring.loader.tables import Column, Table, folded, parse_numbers

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cellwiring.engine.arrays import Flags, Floats
-from cellwiring.engine.identifiers import ACCESSION
+from cellwiring.engine.data.identifiers import ACCESSION
 from cellwiring.loader.edges.rows import NO_PROTEIN, EdgeRows, Format
 from cellwiring.loader.tables import Column, Table, parse_numbers
 
