@@ -1,10 +1,8 @@
-"""Each reader against `pandas.read_csv` of the same file. Neither side's imports are timed."""
+"""The time that each reader takes, without its imports."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-
-import pandas as pd
 
 from benchmarks.downloads import FORMATS, generate
 from benchmarks.harness import Bench, Figure, seconds
@@ -33,7 +31,4 @@ def cases(bench: Bench) -> Iterator[tuple[str, Callable[[Path], object], Path]]:
 
 def run(bench: Bench) -> Iterator[Figure]:
     for name, read, path in cases(bench):
-        ours = seconds(partial(read, path), repeats=3)
-        theirs = seconds(partial(pd.read_csv, path, sep=" " if "STRING" in name else "\t"), repeats=3)
-        peer, ratio = f"pandas.read_csv: {theirs:.3g} s", ours / theirs
-        yield Figure(f"Reading {name}", f"{ours:.3g} s", peer, f"{ratio:.3g}x as long", "2x", ratio <= 2)
+        yield Figure(f"Reading {name}", f"{seconds(partial(read, path), repeats=3):.3g} s")

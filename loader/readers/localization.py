@@ -37,7 +37,7 @@ def read_localization(source: Source) -> Reading[Localization]:
         else:
             columns = (table.probabilities(name, f"{name} score", optional=True) for name in compartments)
             sides = [(table.ids("protein", "protein"), np.column_stack(list(columns)))]
-        located = [values.any(axis=1) | (not comppi) for _, values in sides]
+        located = [np.asarray(values.any(axis=1) | (not comppi)) for _, values in sides]
         account.sift(table, {"no score in any compartment": ~np.any(located, axis=0)})
         for (names, values), rows in zip(sides, located, strict=True):
             ids.append(names.keeping(rows).coded())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -72,7 +72,7 @@ def _tables(
     dialect: Dialect,
     notices: list[str],
 ) -> Iterator[Table]:
-    continued, comments, repeats = noted = [[np.empty(0, np.int32)] for _ in _LINE_NOTICES]
+    continued, comments, repeats = noted = [list[Any]() for _ in _LINE_NOTICES]
     layout = held = None
     first, rest, has_text = 1, pa.array([], pa.large_string()), False
     for chunk in chunks:
@@ -88,9 +88,8 @@ def _tables(
             notices += layout.notices
         split = split_rows(source, lines, layout.separator)
         table = Table(source, layout.separator, layout.header, layout.header_line, split.rows, split.lines)
-        if held or len(table):
-            among = np.flatnonzero(lines.comment[: split.stop]) + first
-            comments.append(among[among > (0 if held else split.lines[0])].astype(np.int32))
+        among = np.flatnonzero(lines.comment[: split.stop]) + first
+        comments.append(among[among > (0 if held else split.lines.min(initial=first + split.stop))])
         continued.append(np.array(split.continued, np.int32))
         repeats.append(table.lines[repeated := _repeated_headers(table)])
         if len(table := table.keeping(~repeated)):

@@ -34,7 +34,7 @@ class Jar(NamedTuple):
 def pinned_jars() -> list[Jar]:
     jars = []
     for line in (
-        resources.files("cellwiring.queries.server.private").joinpath("jars.txt").read_text().splitlines()[1:]
+        resources.files("cellwiring.queries.server").joinpath("jars.txt").read_text().splitlines()[1:]
     ):
         coordinates, size, sha256 = line.split()
         group, artifact, version, *classifier = coordinates.split(":")

@@ -26,7 +26,7 @@ def kgml_frame(document: Document, *, boxes: bool) -> Frame:
     if root.tag != "pathway":
         raise file_error(path, root.line, f"KGML starts with <pathway>, not {shown(root.tag)}.")
     entries = {child.attributes.get("id", ""): child for child in root.children if child.tag == "entry"}
-    rows, lines = list[tuple[object, ...]](), []
+    rows, lines = list[tuple[object, ...]](), list[int]()
     for relation in (child for child in root.children if child.tag == "relation"):
         subtypes = set(relation.listed("subtype", "name"))
         ends = [

@@ -183,7 +183,7 @@ def test_each_case_trains_once_its_user_has_chosen(graph, shared, sif, midas, ce
     (sif,), (midas,) = ((shared / "data/logic").glob(pattern) for pattern in (sif, midas))
     cw.load_pkn(sif, name="prior")
     if cell_line:
-        with pytest.raises(cw.InputError, match=f"--cell-line: .*{cell_line}"):
+        with pytest.raises(cw.InputError, match=f"`cell_line`: .*{cell_line}"):
             cw.load_experiment(midas, name="data")
     cw.load_experiment(midas, name="data", cell_line=cell_line)
     if normalise:

@@ -157,7 +157,7 @@ def test_mistakes_get_one_message_and_leave_the_graph_as_it_was(loaded, file, ca
 
 def test_costs_above_1_are_loaded_as_costs_and_only_ever_added(graph, file):
     costs = file("#tail head weight; R A 2; A T 3; R T 7.5")
-    with pytest.raises(cw.InputError, match="--costs"):
+    with pytest.raises(cw.InputError, match="`costs`"):
         cw.load_interactome(costs, name="net")
     cw.load_interactome(costs, name="net", costs=True)
     with pytest.raises(cw.InputError, match="guided needs probabilities"):

@@ -26,7 +26,7 @@ def test_networks(graph, file, text, ends, path, score, merged):
 
 
 def test_three_bare_columns_need_a_direction(file):
-    with pytest.raises(cw.InputError, match="--directed or --undirected"):
+    with pytest.raises(cw.InputError, match="by `directed`"):
         loader.read_interactome(file("R A .9; A T .9"))
 
 

@@ -85,13 +85,15 @@ def test_each_limit_at_its_real_value(write):
 def test_what_is_within_the_limits_is_read(write):
     name = "x" * 999_000
     assert name in read_interactome(write(f"A\t{name}\n"), directed=True).content.proteins
+    with pytest.raises(InputError, match="line 2: the line is longer than 1,000,000 characters"):
+        read_interactome(write(f"A\tB\n{'x' * 1_000_001}\n"), directed=True)
     nested = formula("<apply><xor/><false/>" * 60 + "<true/>" + "</apply>" * 60)
     assert [gate.rule for gate in read_pkn(write(nested, "xor.xml")).content.gates] == ["!B+Ras=B"]
 
 
 def test_only_a_compressed_file_is_held_to_a_ratio(write, monkeypatch):
     monkeypatch.setattr(decompression, "MAX_BYTES", 1_000)
-    monkeypatch.setattr(text, "CHUNK", 100)
+    monkeypatch.setattr(text, "CHUNK", 100_000)
     packed = gzip.compress(rows := b"A B\n" * 99_000)
     assert read_interactome(write(rows), directed=True).rows == 99_000
     with pytest.raises(InputError, match="limit of 200 times its packed size"):

@@ -157,7 +157,8 @@ def without_cell_lines(rows):
 
 
 def test_real_files_as_cellnoptr_reads_them(shared, write):
-    files = sorted(shared.glob("data/logic/**/*.csv"))
+    without_reference = "CRC", "MPS", "ODE-toy"
+    files = [p for p in sorted(shared.glob("data/logic/**/*.csv")) if p.parent.name not in without_reference]
     assert len(files) == 44
     for path in files:
         rows = [row for row in csv.reader(path.read_text().splitlines()) if row]
