@@ -1,4 +1,5 @@
 from .edges.filters import RowFilter as RowFilter
+from .files.sources import Columns as Columns
 from .files.sources import Frame as Frame
 from .files.sources import Sheet as Sheet
 from .files.sources import Source as Source
@@ -7,6 +8,7 @@ from .formats.gene_ontology import read_descendants as read_descendants
 from .formats.midas import read_midas as read_midas
 from .formats.protein_list import read_protein_list as read_protein_list
 from .formats.sif import read_sif as read_sif
+from .readers.experiment import read_experiment as read_experiment
 from .readers.identifiers import read_identifiers as read_identifiers
 from .readers.interactome import read_comppi_interactions as read_comppi_interactions
 from .readers.interactome import read_interactome as read_interactome

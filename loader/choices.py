@@ -5,6 +5,8 @@ from typing import Literal
 InteractionFormat = Literal[
     "table",
     "spras",
+    "graphml",
+    "cx2",
     "mitab",
     "biogrid",
     "hippie",
@@ -16,5 +18,5 @@ InteractionFormat = Literal[
     "signor",
     "kgml",
 ]
-PknFormat = Literal["sif", "omnipath", "signor", "mitab", "kgml", "sbml", "bnet"]
+PknFormat = Literal["sif", "omnipath", "signor", "mitab", "kgml", "sbml", "bnet", "graphml", "cx2"]
 PublicData = Literal["plnet2", "localization", "netpath", "dream", "all"]

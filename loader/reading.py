@@ -24,3 +24,5 @@ class Reading(Generic[Content]):
     """The gene symbols that the file gives its proteins."""
     species: Collection[tuple[str, str]] = ()
     """Pairs of a protein and the species that stands for it."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """For each role, the column of the file that was used."""

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
+from cellwiring.engine.arrays import Flags
 from cellwiring.engine.data.identifiers import ISOFORM
 from cellwiring.engine.errors import InputError, listing, suggestion
 from cellwiring.loader.edges.rows import EdgeRows
 from cellwiring.loader.messages import file_error, shown
-from cellwiring.loader.tables.table import Table
+from cellwiring.loader.tables import Column, Table
 
 TAXA = {
     "human": "9606",
@@ -17,9 +18,11 @@ TAXA = {
     "zebrafish": "7955",
     "fly": "7227",
     "worm": "6239",
-    "yeast": "559292",
+    "yeast": "4932",
     "arabidopsis": "3702",
 }
+_STRAINS = {"559292": "4932", "284812": "4896", "83333": "562", "511145": "562", "316407": "562"}
+"""Databases file budding yeast, fission yeast and E. coli under the species, or under a laboratory strain."""
 
 
 @dataclass
@@ -44,10 +47,12 @@ class RowFilter:
         if self.organism is not None:
             if not rows.organisms:
                 raise file_error(table.source, None, "the file names no organisms. Leave out `organism`.")
-            wanted = [column.matches(f"^{taxon(self.organism)}$") for column in rows.organisms]
+            wanted = [is_organism(column, self.organism) for column in rows.organisms]
             skip["another organism"] = ~(wanted[0] & wanted[-1])
         else:
-            self._taxa.update(t for column in rows.organisms for t in column.texts.unique().to_pylist())
+            self._taxa.update(
+                _STRAINS.get(t, t) for column in rows.organisms for t in column.texts.unique().to_pylist()
+            )
         if self.evidence is not None or self.exclude_evidence is not None:
             if rows.evidence is None:
                 raise file_error(table.source, None, "the file names no evidence. Leave out that filter.")
@@ -95,13 +100,13 @@ class RowFilter:
         return "|".join(kind for kind in wanted if not among(kind, self.exclude_evidence or ()))
 
 
-def taxon(organism: str) -> str:
-    """NCBI's number for an organism."""
+def is_organism(taxa: Column, organism: str) -> Flags:
+    """The rows whose NCBI taxon is that of the organism, which is given by its number or its name."""
     if not re.fullmatch("[0-9]+", number := TAXA.get(organism.casefold(), organism)):
         raise InputError(
             f"`organism` {shown(organism)} is not known. Give an NCBI taxon, or {listing(TAXA)}."
         )
-    return number
+    return taxa.each(lambda taxon: _STRAINS.get(taxon, taxon)).matches(f"^{_STRAINS.get(number, number)}$")
 
 
 def _names(kind: str) -> set[str]:

@@ -31,6 +31,7 @@ def collect_edges(
     """Only codes are held from one chunk to the next, about 25 bytes a row."""
     account, held, symbols = RowCounts(), defaultdict[str, list[Any]](list), set[tuple[str, str]]()
     for table, unsifted in chunks:
+        table.refuse_long_names(*unsifted.ends, *unsifted.symbols)
         rows = sieve.sift(table, unsifted)
         account.sift(table, {**rows.skip, _LOOP: rows.ends[0].equals(rows.ends[1])})
         kept = ~np.any([np.zeros(len(table), np.bool_), *rows.skip.values()], axis=0)
@@ -84,7 +85,7 @@ def _limit(weight: Floats, lines: Indices, cap: float | None, costs: bool, notic
 def _weighted(network: Interactome, cap: float | None, notices: list[str]) -> Interactome:
     if not (lacking := np.isnan(network.weight)).any():
         return network
-    weight = min(DEFAULT_WEIGHT, cap or DEFAULT_WEIGHT)
+    weight = network.weight[~lacking].min(initial=min(DEFAULT_WEIGHT, cap or DEFAULT_WEIGHT))
     if lacking.all():
         notices.append(f"The file has no weights, so every edge gets {weight:g}.")
     else:

@@ -37,7 +37,13 @@ class Format(NamedTuple):
     required: Sequence[str]
     """The roles that a header must name."""
     looks_like: Callable[[Table], bool] = lambda _: False
-    """The test for a file without a header, whose columns come in the order of `columns`."""
+    """The test of the content, for a file without the header."""
+    order: Sequence[str] = ()
+    """The roles of the columns where there is no header, if not those of `columns`."""
+    alternative: Sequence[str] = ()
+    """The roles that a header of another form names."""
 
     def is_header(self, cells: Sequence[str]) -> bool:
-        return bool(self.required) and naming(self.columns, *self.required)(cells)
+        return any(
+            naming(self.columns, *roles)(cells) for roles in (self.required, self.alternative) if roles
+        )

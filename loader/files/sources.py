@@ -41,11 +41,24 @@ class Frame:
             rows = data if isinstance(data, Mapping) else [_row(row) for row in data]
             data = pd.DataFrame(rows, dtype=object)
         named = any(isinstance(label, str) for label in data.columns)
+        if named and (index := [level for level in data.index.names if level and level not in data]):
+            data = data.reset_index(index)
         header = tuple(map(str, data.columns)) if named else ()
         return cls(name, header, [_texts(column) for _, column in data.items()], lines)
 
 
-Source = Path | Sheet | Frame
+@dataclass(frozen=True)
+class Columns:
+    """A table, and which of its columns is which, in entries like `tail=Bait`, `head=2` or `weight=`."""
+
+    table: Path | Sheet | Frame
+    entries: Sequence[str]
+
+    def __str__(self) -> str:
+        return str(self.table)
+
+
+Source = Path | Sheet | Frame | Columns
 
 
 def _row(row: Any) -> Any:

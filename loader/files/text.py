@@ -33,6 +33,13 @@ def read_lines(path: Path, notices: list[str]) -> list[str]:
     return [line for chunk in read_chunks(path, MAX_DOCUMENT_BYTES, notices) for line in chunk.to_pylist()]
 
 
+def read_text(path: Path) -> str:
+    """The text of a document whose lines may be of any length."""
+    with opened(path, MAX_DOCUMENT_BYTES) as stream:
+        check_size(path, len(content := stream.read(MAX_DOCUMENT_BYTES + 1)), MAX_DOCUMENT_BYTES)
+    return cleaned(UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or "")
+
+
 def read_chunks(path: Path, most: int, notices: list[str]) -> Iterator[Any]:
     with opened(path, most) as stream:
         yield from decoded(path, stream, most, notices)

@@ -43,7 +43,8 @@ def read_xml(path: Path) -> Document:
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal count
         count, siblings = count + 1, len(open_elements[-1].children)
-        if count > MAX_ELEMENTS or siblings >= MAX_CHILDREN or len(open_elements) > MAX_DEPTH:
+        crowded = siblings >= MAX_CHILDREN and open_elements[-1].tag != "graph"  # libSBML never sees GraphML
+        if count > MAX_ELEMENTS or crowded or len(open_elements) > MAX_DEPTH:
             limit = f"{MAX_ELEMENTS:,} elements, {MAX_CHILDREN:,} in one list, or {MAX_DEPTH} levels"
             refuse(f"the XML is over the limit of {limit}. Split it.")
         open_elements[-1].children.append(element := Element(tag, attributes, parser.CurrentLineNumber, []))

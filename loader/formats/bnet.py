@@ -4,11 +4,12 @@ import ast
 import re
 from pathlib import Path
 
-from cellwiring.engine.data.logic_network import LogicNetwork
+from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.loader.files.text import read_lines
 from cellwiring.loader.formats.formulas import FALSE, TRUE, FormulaError, Rules, Terms, combined, literal
 from cellwiring.loader.messages import file_error, shown
 from cellwiring.loader.reading import Reading
+from cellwiring.loader.tables.ids import MAX_ID, complaint, odd_name_notices
 
 _NAME = r"\w[\w.]*"
 _OPERATORS = {"!": "not", "&": "and", "|": "or", "(": "(", ")": ")"}
@@ -18,8 +19,11 @@ _SYNTAX = "cannot be read. Join names by & and |, with ! and brackets, as in: Ra
 
 def read_bnet(path: Path) -> Reading[LogicNetwork]:
     rules, lines, named, notices = Rules(), dict[str, int](), set[str](), list[str]()
+    names: dict[str, str] = {}
     for line, whole in enumerate(read_lines(path, notices), 1):
-        text = whole.partition("#")[0].strip()
+        if renamed := re.fullmatch(rf"# ({_NAME}) stands for (.+)", whole):  # as our export says it
+            names[renamed[1]] = renamed[2]
+        text = re.sub("[;\t]", ",", whole.partition("#")[0].replace('"', "").strip(" \t;,"))
         if not text or re.fullmatch(r"(?i)targets?\s*,\s*(?:factors?|functions?)", text):
             continue
         target, comma, formula = (part.strip() for part in text.partition(","))
@@ -29,14 +33,22 @@ def read_bnet(path: Path) -> Reading[LogicNetwork]:
                 raise FormulaError("is not a name, a comma and a rule, like: Raf, Ras & !Akt")
             if (first := lines.setdefault(target, line)) != line:
                 raise FormulaError(f"is a second rule for {target}, after line {first}. Join the two by |.")
+            for word in (word for word in (target, *words) if len(word) > MAX_ID):
+                raise file_error(path, line, complaint(word))
             rules.add(target, _terms(words))
         except FormulaError as error:
             raise file_error(path, line, f"{shown(text)} {error}") from None
         named.update(word for word in words if word not in _OPERATORS and word.lower() not in _CONSTANTS)
     if not lines:
         raise file_error(path, None, "the file has no rules. One reads like: Raf, Ras & !Akt")
-    network = LogicNetwork.of(rules.gates, named.union(lines))
-    return Reading(network, len(lines), (*notices, *rules.notices), format="bnet")
+    true = {name: names.get(name, name)[:MAX_ID] for name in named.union(lines)}
+    gates = (
+        Gate.of((Input(true[name], sign) for name, sign in g.inputs), true[g.output]) for g in rules.gates
+    )
+    network = LogicNetwork.of(gates, true.values())
+    return Reading(
+        network, len(lines), (*notices, *rules.notices, *odd_name_notices(network.species)), format="bnet"
+    )
 
 
 def _terms(words: list[str]) -> Terms:

@@ -25,7 +25,11 @@ def read_midas(source: Source, *, cell_line: str | None = None) -> Reading[Exper
     The conditions are the treatments measured after the first time. Replicates are averaged, a baseline may
     serve many conditions, and what was not measured is NaN.
     """
-    whole = read_table(source, is_midas_header)
+    return midas_of(read_table(source, is_midas_header), cell_line=cell_line)
+
+
+def midas_of(whole: Table, *, cell_line: str | None = None) -> Reading[Experiment]:
+    source = whole.source
     columns = midas_columns(whole)
     whole.refuse_short_rows()
     notices = [*whole.notices, *columns.notices]

@@ -27,7 +27,7 @@ def read_pathlinker_network(path: Path, *, costs: bool, max_weight: float | None
     last[len(table) - 1 - np.unique((tail * len(table) + head)[::-1], return_index=True)[1]] = True
     kept = table.keeping(last)
     read = EdgeTable(kept, directed=True, unbounded=costs or max_weight is not None)
-    reading = collect_edges([(kept, read(kept))], RowFilter(), max_weight=max_weight, costs=costs)
+    reading = collect_edges([read(kept)], RowFilter(), max_weight=max_weight, costs=costs)
     notices = [*read.notices, *reading.notices]
     if not last.all():
         passed = f"{counted(np.count_nonzero(~last), 'row')}, on {on_lines(table.lines[~last])}"

@@ -1,6 +1,7 @@
 """Boolean models in SBML-qual."""
 
 import operator
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import product
@@ -15,6 +16,7 @@ from cellwiring.loader.files.xml import Document
 from cellwiring.loader.formats.formulas import FALSE, TRUE, FormulaError, Rules, Terms, combined, literal
 from cellwiring.loader.messages import file_error, shown
 from cellwiring.loader.reading import Reading
+from cellwiring.loader.tables.ids import MAX_ID, complaint, odd_name_notices
 
 _COMPARISONS = {
     libsbml.AST_RELATIONAL_EQ: operator.eq,
@@ -35,7 +37,7 @@ _BOOLEAN = "Only Boolean models are read; convert this one with bioLQM's boolean
 def sbml_model(xml: Document) -> Reading[LogicNetwork]:
     """A species goes by its name, or by its id if it has none or shares it. Each transition is a row."""
     path, text = xml.path, UnicodeDammit(xml.content).unicode_markup
-    document = libsbml.readSBMLFromString(cleaned(text or ""))
+    document = libsbml.readSBMLFromString(_with_version(cleaned(text or ""), xml.root.attributes))
     for error in map(document.getError, range(document.getNumErrors())):
         if error.isXML() and not error.isWarning():
             message = f"the XML is damaged ({error.getShortMessage()}). Export it again."
@@ -49,6 +51,8 @@ def sbml_model(xml: Document) -> Reading[LogicNetwork]:
         s.getId(): s.getName() if s.getName() and shared[s.getName()] == 1 else s.getId() for s in species
     }
     for one in species:
+        if len(name := names[one.getId()]) > MAX_ID:
+            raise file_error(path, one.getLine(), complaint(name))
         if one.isSetMaxLevel() and one.getMaxLevel() > 1:
             raise file_error(path, one.getLine(), f"{shown(one.getId())} has over two levels. {_BOOLEAN}")
     rules, lines = Rules(), dict[str, int]()
@@ -63,7 +67,19 @@ def sbml_model(xml: Document) -> Reading[LogicNetwork]:
         except FormulaError as error:
             raise file_error(path, transition.getLine(), f"the transition {error}") from None
     network = LogicNetwork.of(rules.gates, names.values())
-    return Reading(network, model.getNumTransitions(), tuple(rules.notices), format="sbml")
+    return Reading(
+        network,
+        model.getNumTransitions(),
+        (*rules.notices, *odd_name_notices(network.species)),
+        format="sbml",
+    )
+
+
+def _with_version(text: str, root: dict[str, str]) -> str:
+    """libSBML needs the level and the version, which some tools give only in the namespace."""
+    stated = re.search(r"/level(?P<level>\d)/version(?P<version>\d)", root.get("xmlns", ""))
+    lacking = {key: value for key, value in (stated.groupdict() if stated else {}).items() if key not in root}
+    return text.replace("<sbml", "<sbml" + "".join(f' {key}="{value}"' for key, value in lacking.items()), 1)
 
 
 def _name(names: dict[str, str], species: str) -> str:

@@ -2,30 +2,35 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.engine.errors import listing
+from cellwiring.loader.edges.ends import end_spellings, names_ends
+from cellwiring.loader.edges.signs import NAMES, SIGN, UNKNOWN, UP, sign_column
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import counted, shown
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.tables import Dialect, RowCounts, Table, declined, naming, read_table
+from cellwiring.loader.tables import Dialect, RowCounts, Table, declined, folded, read_table
 from cellwiring.loader.tables.ids import DECIMALS, NO_NAME, REWRITTEN, complaint, odd_name_notices
+from cellwiring.loader.tables.numbers import FRACTION, NUMBER
 
-_COLUMNS = {
-    "source": ("source", "from", "tail", "node1"),
-    "sign": ("sign", "interaction", "effect", "relation", "type"),
-    "target": ("target", "to", "head", "node2"),
-}
-_SIGN = re.compile(r"([+\-\N{MINUS SIGN}]?)1(?:[.,]0*)?(?:[eE][+-]?0+)?")
-_FRACTION = re.compile(r"[+-]?\d*[.,]\d+")
-_AND_NODE = re.compile(r"and[0-9]+", re.IGNORECASE)
-_VERB = re.compile(r" (?:activates|inhibits|[-+>|]+|[+-][0-9]+) ")
+AND_NODE = "(?i:and)[0-9]+"
+_ROLES = "source", "sign", "target"
+_SIGN, _UP, _AND_NODE = re.compile(SIGN), re.compile(UP), re.compile(AND_NODE)
+_NOTE = rf"{NUMBER}|^[0-9][0-9;,| ]+$|^(?i:pmid|pubmed|doi|http|pmc)|^10\.[0-9]+/"
+"""A weight or a reference."""
+_RULE = re.compile(r"!?\w[\w.-]*(?: ?[+&] ?!?\w[\w.-]*)*")
+"""CellNOpt's way to write the inputs of a gate: RAS+!AKT."""
 _UNFIT, _DECIMALS = re.compile(f"{NO_NAME}|{REWRITTEN}"), re.compile(DECIMALS)
 _NO_LINK = "is not a source, a sign and a target. Write it like: EGF 1 Ras"
 
 SIF = Dialect(tabs_first=True)
-is_sif_header = naming(_COLUMNS, *_COLUMNS)
 
 
 class Link(NamedTuple):
@@ -46,11 +51,21 @@ def read_sif(source: Source) -> Reading[LogicNetwork]:
     return sif_of(read_table(source, is_sif_header, SIF))
 
 
-def sif_of(table: Table) -> Reading[LogicNetwork]:
-    columns, account = list(table.locate(_COLUMNS).values()), RowCounts()
-    used = [*columns, *table.locate({"skip": ("skip",)}).values()]
-    notices = [*table.notices, *(table.unused_notices(used) if columns else [])]
-    table = table.keeping(account.sift(table, declined(table)))
+def is_sif_header(cells: Sequence[str]) -> bool:
+    return names_ends(cells) or set(map(folded, cells)) >= {"rule", "output"}
+
+
+def sif_of(table: Table, *, insisted: bool = False) -> Reading[LogicNetwork]:
+    """If the user `insisted` on SIF, a full fourth column holds targets."""
+    account, notices = RowCounts(), list(table.notices)
+    table = _with_roles(table)
+    if columns := [table.places[role] for role in (*_ROLES, "rule") if role in table]:
+        notices += table.unused_notices(table.locate({"skip": ("skip",)}).values())
+    else:
+        table = without_notes(table, notices, insisted=insisted).with_roles({}, _ROLES)
+    table = table.keeping(
+        account.sift(table, declined(table) | {"no sign": table.column("sign").matches(UNKNOWN)})
+    )
     account.refuse_nothing_kept(table)
     links, lone, written = dict[Link, int](), dict[str, int](), list[int]()
     for row, cells in enumerate(table.rows()):
@@ -65,11 +80,63 @@ def sif_of(table: Table) -> Reading[LogicNetwork]:
         raise table.header_error("the file has no links. A SIF line reads like: EGF 1 Ras")
     if repeats := len(written) - len(links):
         notices.append(f"Merged {counted(repeats, 'repeated link')}.")
-    if unlinked := _unlinked(table, lone, {name for link in links for name in (link.source, link.target)}):
+    gates = _gates(table, links)
+    if unlinked := _unlinked(table, lone, {name for gate in gates for name in gate.species}):
         notices.append(f"Kept species that have no link: {listing(unlinked)}.")
-    network = LogicNetwork.of(_gates(table, links), unlinked)
+    network = LogicNetwork.of(gates, unlinked)
     merged = len(set(written).difference(links.values()))
     return account.reading(network, notices + odd_name_notices(network.species), merged, "sif")
+
+
+def _with_roles(table: Table) -> Table:
+    """A table has roles, and SIF itself none. The signs are where the content shows them."""
+    if not table.header:
+        ends = replace(table, places={"source": 0, "target": 1})
+        third = not table.mostly(1, SIGN) and sign_column(ends) == 2
+        return replace(table, places={**ends.places, "sign": 2}) if third else table
+    if not names_ends(table.header) and not table.given and (rule := table.locate({"rule": ("rule",)})):
+        return replace(table, places=rule)
+    spellings = {**end_spellings(table, ("source", "target")), "sign": ()}
+    sign = sign_column(table := table.with_roles(spellings, required=("source", "target")))
+    if "sign" in table or sign is None:
+        return table.with_roles({**spellings, "sign": NAMES[:-1]}, required=_ROLES)
+    return replace(table, places={**table.places, "sign": sign})
+
+
+def without_notes(table: Table, notices: list[str], *, insisted: bool = False) -> Table:
+    """Cells after the third are more targets, unless they are plainly weights or references."""
+    if (fourth := table.column(3)).matches("^$|^#").all():
+        return table
+    numbered = table.mostly(2, _NOTE) and not table.mostly(3, FRACTION)
+    if (
+        fourth.matches(f"^$|{_NOTE}").all()
+        and not numbered
+        and (table.width == 4 or not table.mostly(3, SIGN))
+    ):
+        notices.append(
+            f"Did not use the cells after the third, such as {shown(fourth[fourth.empty.argmin()])}."
+        )
+        return replace(table, cells=pc.list_slice(table.cells, 0, 3))
+    known = pc.is_in(fourth.texts, pa.concat_arrays([table.texts(0), table.texts(2)]))
+    if len(table) > 1 and not (insisted or fourth.empty.any() or pc.any(known).as_py()):
+        remedy = "For targets, give `format` sif. For notes, give `columns` source=1,sign=2,target=3."
+        raise table.error(
+            0, f"the fourth column, with {shown(fourth[0])}, may hold targets or notes. {remedy}"
+        )
+    return table
+
+
+def one_target_each(table: Table) -> Table:
+    """A row for each target of a line."""
+    if (table.lengths <= 3).all():
+        return table
+    rows = [
+        (row, [*cells[:2], target])
+        for row, cells in enumerate(table.rows())
+        for target in [*filter(None, cells[2:])] or [""]
+    ]
+    cells = pa.array([cells for _, cells in rows], table.cells.type)
+    return replace(table, cells=cells, lines=table.lines[[row for row, _ in rows]])
 
 
 def _words(table: Table, row: int, cells: list[str]) -> list[str]:
@@ -78,8 +145,12 @@ def _words(table: Table, row: int, cells: list[str]) -> list[str]:
     if len(words) < 3 or not _SIGN.fullmatch(words[1]):
         # Real files mix lines that have tabs with lines that have spaces.
         spaced = " ".join(words).split()
-        if len(words) == 2 or (len(spaced) > 1 and _SIGN.fullmatch(spaced[1])):
+        if len(words) == 2 or (
+            len(spaced) > 1 and _SIGN.fullmatch(spaced[1]) and (spaced[2:] or not spaced[1].isalpha())
+        ):
             words = spaced
+    if len(words) == 1 and (reaction := re.fullmatch("([^=]+)=([^=]+)", words[0])):  # as in RAS+!AKT=RAF
+        words = [reaction[1], "1", reaction[2]]
     for word in words:
         if _UNFIT.search(word) and not _SIGN.fullmatch(word):
             raise table.error(row, complaint(word)) if word else table.empty_cell_error(row, "source")
@@ -89,7 +160,9 @@ def _words(table: Table, row: int, cells: list[str]) -> list[str]:
 def _unlinked(table: Table, lone: dict[str, int], linked: set[str]) -> list[str]:
     """The lone names that no link has. One with spaces that joins two species is a link gone wrong."""
     for name in sorted(lone.keys() - linked):
-        if len(words := name.split()) > 1 and (linked >= {words[0], words[-1]} or _VERB.search(name)):
+        if len(words := name.split()) > 1 and (
+            linked >= {words[0], words[-1]} or re.search(r" (?:[-+>|]+|[+-][0-9]+) ", name)
+        ):
             raise table.error(lone[name], f"{shown(name)} {_NO_LINK}")
     return sorted(lone.keys() - linked)
 
@@ -98,39 +171,52 @@ def _links(table: Table, row: int, words: list[str]) -> list[Link]:
     if len(words) < 3:
         raise table.error(row, f"{shown(' '.join(words))} {_NO_LINK}")
     source, sign, *targets = words
-    if not (match := _SIGN.fullmatch(sign)):
+    if not _SIGN.fullmatch(sign):
         message = f"sign {shown(sign)} is not known. Write 1 for activation or -1 for inhibition"
         raise table.error(row, message + (", or start a title with #." if row == 0 else "."))
     for target in targets[1:]:
-        if _SIGN.fullmatch(target) or _FRACTION.fullmatch(target):
+        if _SIGN.fullmatch(target) or re.match(FRACTION, target):
             message = f"{target} stands where a target should. A line has one source, one sign and no weight."
             raise table.error(row, message)
-    return [Link(source, 1 if match[1] in ("", "+") else -1, target) for target in targets]
+    return [Link(source, 1 if _UP.fullmatch(sign) else -1, target) for target in targets]
 
 
 def _gates(table: Table, links: dict[Link, int]) -> list[Gate]:
     """From each link with its row."""
-    inputs = defaultdict(list)
-    for source, sign, target in links:
-        if _AND_NODE.fullmatch(target):
-            inputs[target].append(Input(source, sign))
-    sources, gates = {link.source for link in links}, []
-    for link, row in links.items():
-        source, sign, target = link
+    sources, targets = {link.source for link in links}, {link.target for link in links}
+    inputs, gates, species = defaultdict(list), [], sources | targets
+    for (source, sign, target), row in links.items():
+        if _AND_NODE.fullmatch(source):
+            continue
+        literals = (
+            [Input(source, sign)] if source in targets else _literals(table, row, source, sign, species)
+        )
+        if not _AND_NODE.fullmatch(target):
+            gates.append(Gate.of(literals, target))
+        elif target not in sources:
+            raise table.error(row, f"AND node {target} has no output. Add a line like: {target} 1 Erk")
+        inputs[target] += literals
+    for (source, sign, target), row in links.items():
         if not _AND_NODE.fullmatch(source):
-            if target not in inputs:
-                gates.append(link.gate)
-            elif target not in sources:
-                raise table.error(row, f"AND node {target} has no output. Add a line like: {target} 1 Erk")
-        elif target in inputs:
+            continue
+        if _AND_NODE.fullmatch(target):
             raise table.error(
                 row, f"AND node {source} feeds AND node {target}. Give one node all the inputs."
             )
-        elif source not in inputs:
+        if source not in inputs:
             raise table.error(row, f"AND node {source} has no input. Add lines like: Raf 1 {source}")
-        elif sign < 0:
+        if sign < 0:
             remedy = f"Link each of its inputs to {target} with the opposite sign instead."
             raise table.error(row, f"the link out of AND node {source} is negative. {remedy}")
-        else:
-            gates.append(Gate.of(inputs[source], target))
+        gates.append(Gate.of(inputs[source], target))
     return gates
+
+
+def _literals(table: Table, row: int, source: str, sign: int, species: set[str]) -> list[Input]:
+    """A source like RAS+!AKT is the inputs of a gate. One like Ca2+ is a species."""
+    parts = re.split(" ?[+&] ?", source) if _RULE.fullmatch(source) else [source]
+    literals = [Input(part.lstrip("!"), -sign if part.startswith("!") else sign) for part in parts]
+    if len(parts) > 1 and (sign < 0 or not ("!" in source or "rule" in table or species.intersection(parts))):
+        remedy = "Rename a species, and write a gate with an AND node, as in: RAS 1 and1"
+        raise table.error(row, f"{shown(source)} may be one species, or the inputs of a gate. {remedy}")
+    return literals

@@ -10,12 +10,12 @@ import pyarrow.compute as pc
 from cellwiring.engine.arrays import Offsets
 from cellwiring.engine.data.identifiers import ACCESSION, SPECIES, Identifiers
 from cellwiring.engine.errors import listing
-from cellwiring.loader.edges.filters import taxon
+from cellwiring.loader.edges.filters import is_organism
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import file_error, shown
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.tables import PROTEIN_COLUMN, Column, RowCounts, Table, declined, folded
-from cellwiring.loader.tables.ids import BLANK, odd_name_notices
+from cellwiring.loader.tables.ids import BLANK, MAX_ID, complaint, odd_name_notices
 from cellwiring.loader.tables.lines import Strings, matches
 from cellwiring.loader.tables.reader import Dialect, read_tables
 
@@ -74,16 +74,19 @@ def read_identifiers(source: Source, *, organism: str | None = None) -> Reading[
     origins = []
     for table in read_tables(source, _is_header, Dialect(after=_RULE)):
         table.refuse_long_rows()
+        table = table.with_roles(_COLUMNS, required=["protein"] * bool(table.header))
         protein, found, taxa = _named(table, notices) if table.header else _unnamed(table)
         protein = protein.without_isoforms()
         reasons = declined(table)
         if organism is not None:
             if taxa is None:
                 raise file_error(source, None, "the rows name no organisms. Leave out `organism`.")
-            reasons["another organism"] = ~taxa.matches(f"^{taxon(organism)}$")
+            reasons["another organism"] = ~is_organism(taxa, organism)
         useful = np.bincount(np.concatenate([names.rows for names in found]), minlength=len(table)) > 0
         kept = account.sift(table, reasons | {"no name of a kind that is kept": ~useful})
         for rows, kinds, names in found:
+            for place in np.flatnonzero(np.asarray(pc.utf8_length(names)) > MAX_ID)[:1]:
+                raise table.error(rows[place], complaint(str(names[place])))
             keep = kept[rows]
             parts.append([column.filter(keep) for column in (protein.cells().take(rows), kinds, names)])
             origins.append(table.lines[rows[keep]])
@@ -107,7 +110,6 @@ def _is_header(cells: Sequence[str]) -> bool:
 
 def _named(table: Table, notices: list[str]) -> tuple[Column, list[_Names], Column | None]:
     """A table with a header, such as UniProt's website exports."""
-    table = table.with_roles(_COLUMNS)
     notices += table.unused_notices()
     protein, found = table.ids("protein", "protein"), []
     for kind in sorted(table.places.keys() & _NAMES.keys()):
@@ -130,6 +132,8 @@ def _named(table: Table, notices: list[str]) -> tuple[Column, list[_Names], Colu
             found.append(_listed(kind, cells, "\n"))
         else:
             found.append(_listed(kind, cells.replace("[|, ]" if kind == "synonym" else "[|,]", ";"), ";"))
+    if not found:
+        raise table.header_error(f"no column holds names. Give `columns` one of {listing(_NAMES)}.")
     return protein, found, table.column("taxon") if "taxon" in table else None
 
 

@@ -72,7 +72,8 @@ def _is_header(cells: Sequence[str]) -> bool:
 
 def _columns(table: Table) -> dict[str, int]:
     """The column of proteins, and those of the compartments: ours in their order, then others by name."""
-    compartments = table.locate(_SPELLINGS)
+    others = {role: () for role, _ in table.given if role not in ("protein", *_SPELLINGS)}
+    compartments = table.locate(_SPELLINGS | others)
     rest = [column for column in range(len(table.header)) if column not in compartments.values()]
     protein = table.locate({"protein": PROTEIN_COLUMN}).get("protein", rest[0] if rest else None)
     for name, column in sorted((table.header[column], column) for column in rest if column != protein):

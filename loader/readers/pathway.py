@@ -1,8 +1,9 @@
 """Pathways as PathLinker and NetPath give them: a file of node types, and optionally one of edges."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.data.pathway import Pathway
@@ -24,30 +25,32 @@ _NODE_COLUMNS = {
     "node": PROTEIN_COLUMN,
     "type": ("nodetype", "type", "role"),
     "symbol": ("nodesymbol", "symbol", "genesymbol"),
+    "receptor": ("sources", "source", "receptors", "receptor", "issource", "isreceptor"),
+    "regulator": ("targets", "target", "regulators", "regulator", "istarget", "isregulator", "tf", "istf"),
 }
+_TRUE, _FALSE = "^(?i:true|t|yes|y|x|1(?:\\.0)?)$", "^(?i:false|f|no|n|0(?:\\.0)?|na|nan|)$"
 _NETPATH_EDGE_COLUMNS = {"pathway name": ("pathwayname",), "pathway id": ("pathwayid",)}
 _Symbols = set[tuple[str, str]]
 
 
 def read_pathway(nodes: Source, edges: Source | None = None) -> Reading[Pathway]:
     """Read a pathway. Every node of either file is a member, whatever its type."""
-    table = _with_roles(read_table(nodes, naming(_NODE_COLUMNS, "node", "type")))
+    table = _with_roles(read_table(nodes, _is_header))
     ids = table.names("node", "node").to_pylist()
     if (joined := (table.lengths == 1) & [len(node.replace(",", " ").split()) > 1 for node in ids]).any():
         raise table.empty_cell_error(int(joined.argmax()), "type")
     types = table.texts("type").to_pylist()
-    receptors, regulators = (
-        tuple(sorted({node for node, kind in zip(ids, types, strict=True) if kind.casefold() in kinds}))
-        for kinds in (_RECEPTOR, _REGULATOR)
-    )
+    receptors = _of_role(table, "receptor", _RECEPTOR)
+    regulators = _of_role(table, "regulator", _REGULATOR)
     notices = [*table.notices, *table.unused_notices(), *_unknown_type_notices(table, types)]
     if not receptors and not regulators:
-        raise file_error(
-            nodes,
-            None,
-            f"no node is a receptor or a regulator: {table.label('type')} holds "
-            f"{listing(map(shown, sorted(set(types))), 5)}. Write source or receptor, and target, tr or tf.",
+        held = (
+            f": {table.label('type')} holds {listing(map(shown, sorted(set(types))), 5)}"
+            if any(types)
+            else ""
         )
+        remedy = "Give each a type: source or receptor, and target, tr or tf."
+        raise file_error(nodes, None, f"no node is a receptor or a regulator{held}. {remedy}")
     if not receptors or not regulators:
         notices.append(f"The pathway has no {'regulator' if receptors else 'receptor'}.")
     if both := sorted(set(receptors) & set(regulators)):
@@ -64,23 +67,42 @@ def read_pathway(nodes: Source, edges: Source | None = None) -> Reading[Pathway]
         reading, edge_symbols = _read_edges(edges)
         rows, network = rows + reading.rows, reading.content
         repeats, skipped = repeats + reading.merged, reading.skipped
-        notices += [f"{edges.name}: {notice}" for notice in reading.notices]
+        notices += [f"{Path(str(edges)).name}: {notice}" for notice in reading.notices]
         if added := sorted(set(network.proteins) - members):
-            notices.append(f"Added as members the ends of edges that {nodes.name} lacks: {listing(added)}.")
+            notices.append(
+                f"Added as members the ends of edges that {Path(str(nodes)).name} lacks: {listing(added)}."
+            )
         members.update(added)
         symbols |= edge_symbols
     pathway = Pathway(
         tuple(sorted(members)), receptors, regulators, _one_symbol_each(symbols, notices), network
     )
-    return Reading(pathway, rows, tuple(notices), repeats, skipped)
+    return Reading(pathway, rows, tuple(notices), repeats, skipped, columns=table.described)
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    return any(naming(_NODE_COLUMNS, "node", role)(cells) for role in ("type", "receptor", "regulator"))
+
+
+def _of_role(table: Table, role: str, types: tuple[str, ...]) -> tuple[str, ...]:
+    """The nodes of these types, and those that are true in the role's own column, as in SPRAS."""
+    marked = table.checked(role, f"{_TRUE}|{_FALSE}", "{} is not known. Write True or False.").matches(_TRUE)
+    rows = marked | table.column("type").matches(f"(?i)^(?:{'|'.join(types)})$")
+    return tuple(sorted(table.ids("node", "node").keeping(rows).texts.to_pylist()))
 
 
 def _with_roles(table: Table) -> Table:
     """NetPath's header has the names of the last two columns the wrong way round."""
-    table = table.with_roles(_NODE_COLUMNS, list(_NODE_COLUMNS))
+    table = table.with_roles(_NODE_COLUMNS, ("node", "type", "symbol"), required=["node"])
+    unmarked = [role for role in ("receptor", "regulator") if not table.column(role).matches(_TRUE).any()]
+    table = replace(
+        table, places={role: column for role, column in table.places.items() if role not in unmarked}
+    )
+    table.refuse_long_names(table.column("symbol"))
     known = f"(?i)^(?:{'|'.join(_RECEPTOR + _REGULATOR)}|none)$"
     if (
         table.header
+        and "type" in table
         and table.column("symbol").matches(known).sum() > table.column("type").matches(known).sum()
     ):
         return replace(
@@ -109,7 +131,8 @@ def _read_edges(source: Source) -> tuple[Reading[Interactome], _Symbols]:
     table = read_table(source, is_edge_header)
     extra = table.locate(_NETPATH_EDGE_COLUMNS).values()
     read = EdgeTable(table, directed=None, unstated=True, also_used=extra)
-    reading = collect_edges([(table, rows := read(table))], RowFilter())
+    table, rows = read(table)
+    reading = collect_edges([(table, rows)], RowFilter())
     pairs = rows.ends[0].pairs(rows.symbols[0]) | rows.ends[1].pairs(rows.symbols[1])
     return replace(reading, notices=(*read.notices, *reading.notices)), pairs
 

@@ -19,7 +19,7 @@ from cellwiring.loader.reading import Reading
 from cellwiring.loader.tables.table import Table
 
 _COUNT = ("evidencecount", "count", "evidences", "experiments", "expevidences")
-_COLUMNS = {name: known for name, known in EDGE_COLUMNS.items() if name not in ("weight", "directed")}
+_COLUMNS = {"count": _COUNT} | {role: EDGE_COLUMNS[role] for role in list(EDGE_COLUMNS)[2:]}
 
 
 def read_pin(
@@ -29,15 +29,15 @@ def read_pin(
 
     Without a column of counts, an edge counts its publications or its kinds of evidence, whichever are more.
     """
-    found, first, tables = open_interactions(source, format, (), _COLUMNS)
+    found, first, tables = open_interactions(source, format)
     sieve = replace(sieve or RowFilter(), fold_isoforms=found in FORMATS)
-    counts = first.locate({"count": _COUNT}).get("count") if found not in FORMATS else None
+    counts = first.locate(_COLUMNS).get("count") if found not in FORMATS else None
     plain = None
     if found not in FORMATS:
         if counts is None and {"evidence", "publications"}.isdisjoint(first.locate(_COLUMNS)):
             raise first.header_error(
                 "nothing gives the evidence of an edge. Start with the header protein_a protein_b "
-                "evidence_count, or name a column evidence or publications."
+                "evidence_count, or give `columns` a count, evidence or publications."
             )
         plain = EdgeTable(first, directed=False, spellings=_COLUMNS, also_used=range(first.width))
 

@@ -8,16 +8,15 @@ import numpy as np
 from cellwiring.engine.data.identifiers import ACCESSION
 from cellwiring.engine.data.logic_network import LogicNetwork
 from cellwiring.loader.choices import PknFormat
-from cellwiring.loader.edges.detection import any_header, check_format, checked_rows, has_ending, recognised
+from cellwiring.loader.edges.detection import any_header, check_format, checked_rows, opened_as, recognised
 from cellwiring.loader.edges.filters import RowFilter
 from cellwiring.loader.files.sources import Source
-from cellwiring.loader.files.xml import Document, read_xml
+from cellwiring.loader.files.xml import Document
 from cellwiring.loader.formats.bnet import read_bnet
-from cellwiring.loader.formats.databases.kgml import kgml_frame
 from cellwiring.loader.formats.sif import SIF, Link, is_sif_header, sif_of
 from cellwiring.loader.messages import counted, file_error
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.tables import RowCounts, Table, read_table
+from cellwiring.loader.tables import RowCounts, Table, odd_name_notices, read_table
 
 _SIGNED_TABLES = ("omnipath", "signor", "mitab")
 
@@ -25,29 +24,25 @@ _SIGNED_TABLES = ("omnipath", "signor", "mitab")
 def read_pkn(
     source: Source, *, format: PknFormat | None = None, sieve: RowFilter | None = None
 ) -> Reading[LogicNetwork]:
-    """The ending of the file's name, or else its header, tells the format unless it is given."""
+    """What the file holds tells the format unless it is given."""
     check_format(format, PknFormat)
-    if isinstance(source, Path):
-        if format in ("kgml", "sbml") or (not format and has_ending(source, ".xml", ".kgml", ".sbml")):
-            return _of_xml(read_xml(source), format, sieve)
-        if format == "bnet" or (not format and has_ending(source, ".bnet")):
-            _refuse_filters(source, sieve)
-            return read_bnet(source)
-    formats = [name for name in _SIGNED_TABLES if format in (None, name)]
-    table = read_table(source, any_header(formats, is_sif_header), SIF)
-    if found := recognised(table, formats, named=format is not None):
-        return _signed_links(table, found, sieve or RowFilter())
+    found, opened = opened_as(source, format, signed=True)
+    if isinstance(opened, Document):
+        from cellwiring.loader.formats.sbml import sbml_model  # libsbml is slow to import
+
+        _refuse_filters(source, sieve)
+        return sbml_model(opened)
+    if found == "bnet" and isinstance(source, Path):
+        _refuse_filters(source, sieve)
+        return read_bnet(source)
+    formats = [name for name in _SIGNED_TABLES if found in (None, name)]
+    table = read_table(opened, any_header(formats, is_sif_header), SIF._replace(ragged=True))
+    known = None if table.given else recognised(table, formats, named=format is not None)
+    if database := "kgml" if found == "kgml" else known:
+        return _signed_links(table, database, sieve or RowFilter())
     _refuse_filters(source, sieve)
-    return sif_of(table)
-
-
-def _of_xml(document: Document, format: PknFormat | None, sieve: RowFilter | None) -> Reading[LogicNetwork]:
-    if format == "kgml" or (not format and document.root.tag == "pathway"):
-        return _signed_links(read_table(kgml_frame(document, boxes=True), bool), "kgml", sieve or RowFilter())
-    _refuse_filters(document.path, sieve)
-    from cellwiring.loader.formats.sbml import sbml_model  # libsbml is slow to import
-
-    return sbml_model(document)
+    table.refuse_long_rows()
+    return replace(sif_of(table, insisted=format == "sif"), format=found or "sif")
 
 
 def _refuse_filters(source: Source, sieve: RowFilter | None) -> None:
@@ -57,7 +52,9 @@ def _refuse_filters(source: Source, sieve: RowFilter | None) -> None:
 
 def _signed_links(table: Table, format: str, sieve: RowFilter) -> Reading[LogicNetwork]:
     """A species goes by its gene symbol, or else by its id, and maps to its proteins."""
-    rows, account = sieve.sift(table, checked_rows(format, table)), RowCounts()
+    table, unsifted = checked_rows(format, table)
+    table.refuse_long_names(*unsifted.ends, *unsifted.symbols)
+    rows, account = sieve.sift(table, unsifted), RowCounts()
     tail, head = (symbol.otherwise(end) for symbol, end in zip(rows.symbols, rows.ends, strict=True))
     reasons = {
         "no direction": ~np.broadcast_to(rows.directed, len(table)),
@@ -80,6 +77,8 @@ def _signed_links(table: Table, format: str, sieve: RowFilter) -> Reading[LogicN
     for ids, names in zip((end.without_isoforms() for end in rows.ends), (tail, head), strict=True):
         maps |= ids.pairs(names, kept & ids.matches(known))
     network = LogicNetwork.of(link.gate for link in links)
-    reading = account.reading(network, notices, account.kept - len(set(links.values())), format)
+    reading = account.reading(
+        network, notices + odd_name_notices(network.species), account.kept - len(set(links.values())), format
+    )
     symbols = {protein: name for protein, name in sorted(maps, reverse=True) if name != protein}
     return replace(reading, species=sorted(maps), symbols={} if format == "kgml" else symbols)

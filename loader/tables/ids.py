@@ -4,13 +4,17 @@ import re
 from collections.abc import Collection
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from cellwiring.engine.errors import listing
 from cellwiring.loader.messages import shown
 from cellwiring.loader.tables.lines import Strings, matches
 
-NO_NAME = r"^$|^#|[\x00-\x1f]"
-"""What cannot be an id. Spreadsheet errors such as #N/A start with #."""
+MAX_ID = 1_000
+"""Characters. Neo4j cannot index much more."""
+UNPRINTABLE = r"^$|^#|[\x00-\x1f]"
+NO_NAME = f"{UNPRINTABLE}|^.{{{MAX_ID}}}."
+"""What cannot be an id. Spreadsheet errors such as #N/A start with #. Arrow is slow to compile it."""
 REWRITTEN = r"^(?:[0-9](?:[.,][0-9]+)?[eE]\+[0-9]+|[1-9][0-9]{0,2}(?:[., '][0-9]{3})+)$"
 """An id that was taken for a number, as RIKEN's 2310009E13 becomes 2.31E+19. Several may have become one."""
 DECIMALS = r"^([0-9]+)[.,]0+$"
@@ -28,6 +32,8 @@ _ODD = {
 
 def complaint(name: str) -> str:
     """What is wrong with a name that fits `NO_NAME` or `REWRITTEN`, and the remedy."""
+    if len(name) > MAX_ID:
+        return f"{shown(name)} is over the limit of {MAX_ID:,} characters for a name. Mend it."
     if re.match(REWRITTEN, name):
         return (
             f"{shown(name)} looks like an id that a spreadsheet or a script rewrote as a number. "
@@ -38,6 +44,10 @@ def complaint(name: str) -> str:
 
 def odd_name_notices(names: Collection[str] | Strings) -> list[str]:
     """Notices of ids that are kept as they are, though they may be a slip."""
-    texts = pa.array(names, pa.large_string())
+    texts = pc.unique(pa.array(names, pa.large_string()))
     found = {kind: set(texts.filter(matches(texts, pattern)).to_pylist()) for kind, pattern in _ODD.items()}
-    return [f"{kind}: {listing(map(shown, sorted(odd)), 5)}." for kind, odd in found.items() if odd]
+    cases, counts = pc.value_counts(lower := pc.utf8_lower(texts)).flatten()
+    twins = texts.filter(pc.is_in(lower, cases.filter(pc.greater(counts, 1))))
+    found["These differ only in case, and are kept apart, which may cut the network"] = set(twins.to_pylist())
+    ordered = {kind: sorted(sorted(odd), key=str.lower) for kind, odd in found.items() if odd}
+    return [f"{kind}: {listing(map(shown, odd), 6)}." for kind, odd in ordered.items()]

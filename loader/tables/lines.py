@@ -1,6 +1,8 @@
 """From lines to cells. Arrow splits them, and `csv` those that have a quoted cell."""
 
 import csv
+import re
+from collections.abc import Iterable
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -59,7 +61,7 @@ class Split(NamedTuple):
 def split_line(line: str, separator: str) -> list[str]:
     """The trimmed cells of one line, without the empty ones at its end. Bad quoting is no error here."""
     line = (" ".join(line.split()) if separator == SPACES else line)[: csv.field_size_limit()]
-    cells = list(map(str.strip, next(csv.reader([line], delimiter=separator, skipinitialspace=True))))
+    cells = list(map(str.strip, next(_reader(line, (), separator, strict=False))))
     while cells and not cells[-1]:
         cells.pop()
     return cells
@@ -78,9 +80,7 @@ def split_rows(source: Source, lines: Lines, separator: str) -> Split:
         if not kept[place]:
             continue
         rest = (f"{texts[index]}\n" for index in range(place + 1, len(texts)))
-        reader = csv.reader(
-            chain([f"{text}\n"], rest), delimiter=separator, skipinitialspace=True, strict=True
-        )
+        reader = _reader(f"{text}\n", rest, separator, strict=True)
         try:
             quoted[place] = next(reader)
         except csv.Error as error:
@@ -96,6 +96,13 @@ def split_rows(source: Source, lines: Lines, separator: str) -> Split:
         origin[list(quoted)] = len(rows) + np.arange(len(quoted))
         rows = pa.concat_arrays([rows, _trimmed(pa.array(quoted.values(), rows.type))])
     return Split(rows.take(origin[places]), places + lines.first, continued, stop)
+
+
+def _reader(line: str, rest: Iterable[str], separator: str, *, strict: bool) -> Any:
+    """R's write.table puts a backslash before a quote within quotes."""
+    escape = "\\" if re.search(r'\\"[^\s,;"]', line) else None
+    lines = chain([line], rest)
+    return csv.reader(lines, delimiter=separator, escapechar=escape, skipinitialspace=True, strict=strict)
 
 
 def _trimmed(rows: Rows) -> Rows:

@@ -1,7 +1,7 @@
 """The reader under every format that is a table: from a file or a script's rows to `Table`s."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Flags
-from cellwiring.engine.errors import listing
+from cellwiring.engine.errors import InputError, listing
 from cellwiring.loader.files.decompression import MAX_BYTES, MAX_CHUNKED_BYTES
-from cellwiring.loader.files.sources import Frame, Sheet, Source
+from cellwiring.loader.files.sources import Columns, Frame, Sheet, Source
 from cellwiring.loader.files.text import read_chunks
 from cellwiring.loader.files.workbook import WORKBOOKS, read_sheet
 from cellwiring.loader.messages import file_error, on_lines, shown
@@ -39,6 +39,8 @@ class Dialect(NamedTuple):
     """If one of the first lines matches this pattern, the table starts below it."""
     tabs_first: bool = False
     """Whether spaces separate cells only in a file that has no tab."""
+    ragged: bool = False
+    """Whether the caller answers for rows that are longer than the header."""
 
 
 _PLAIN = Dialect()
@@ -49,7 +51,8 @@ def read_table(source: Source, is_header: HeaderTest, dialect: Dialect = _PLAIN)
     parts = list(read_tables(source, is_header, dialect, MAX_BYTES))
     cells, lines = pa.concat_arrays([part.cells for part in parts]), [part.lines for part in parts]
     table = replace(parts[-1], cells=cells, lines=np.concatenate(lines))
-    table.refuse_long_rows()
+    if not dialect.ragged:
+        table.refuse_long_rows()
     return table
 
 
@@ -57,12 +60,32 @@ def read_tables(
     source: Source, is_header: HeaderTest, dialect: Dialect = _PLAIN, most: int = MAX_CHUNKED_BYTES
 ) -> Iterator[Table]:
     """Read a file in chunks, each of one or more rows. The last has the notices of all."""
-    notices: list[str] = []
+    entries, source = (source.entries, source.table) if isinstance(source, Columns) else ((), source)
+    for entry in (entry for entry in entries if "=" not in entry):
+        raise InputError(
+            f"`columns` has {shown(entry)}. Write a role, = and a column, as in tail=Bait,head=2."
+        )
+    given = [(role.strip(), name.strip()) for role, _, name in (entry.partition("=") for entry in entries)]
+    notices, names = list[str](), [name for _, name in given]
     if isinstance(source, Frame):
-        return iter([_of_frame(source, is_header)])
-    if isinstance(source, Sheet) or source.suffix.lower() in WORKBOOKS:
-        return _tables(*read_sheet(source, notices), is_header, dialect, notices)
-    return _tables(source, read_chunks(source, most, notices), is_header, dialect, notices)
+        tables: Iterable[Table] = [_of_frame(source)]
+    elif isinstance(source, Sheet) or source.suffix.lower() in WORKBOOKS:
+        tables = _tables(*read_sheet(source, notices), is_header, dialect, names, notices)
+    else:
+        tables = _tables(source, read_chunks(source, most, notices), is_header, dialect, names, notices)
+    return (_as_given(table, given) if given else table for table in tables)
+
+
+def _as_given(table: Table, given: list[tuple[str, str]]) -> Table:
+    header = table.header or ("",) * table.width
+    places = {folded(name): column for column, name in enumerate(header) if name}
+    places |= {str(column + 1): column for column in range(len(header))}
+    if absent := [name for _, name in given if name and folded(name) not in places]:
+        start = listing(map(shown, table.header or table.head(1).rows()[0]))
+        raise table.header_error(
+            f"there is no column {listing(map(shown, absent))}. The table starts with {start}."
+        )
+    return replace(table, header=header, given=[(role, places.get(folded(name))) for role, name in given])
 
 
 def _tables(
@@ -70,6 +93,7 @@ def _tables(
     chunks: Iterable[Strings],
     is_header: HeaderTest,
     dialect: Dialect,
+    given: Collection[str],
     notices: list[str],
 ) -> Iterator[Table]:
     continued, comments, repeats = noted = [list[Any]() for _ in _LINE_NOTICES]
@@ -81,11 +105,11 @@ def _tables(
         if layout is None:
             if dialect.after and (ruled := matches(chunk[:100], dialect.after)).any():
                 lines.filled[: ruled.argmax() + 1] = False
-            layout = find_layout(source, lines, is_header)
+            layout = find_layout(source, lines, is_header, given)
             if dialect.tabs_first and layout[:2] == (SPACES, ()) and matches(chunk, "\t").any():
                 layout = layout._replace(separator="\t")
             lines.filled[: layout.header_line] = False
-            notices += layout.notices
+            notices += [*layout.notices, *["The first column only numbers the rows."] * layout.row_numbers]
         split = split_rows(source, lines, layout.separator)
         table = Table(source, layout.separator, layout.header, layout.header_line, split.rows, split.lines)
         among = np.flatnonzero(lines.comment[: split.stop]) + first
@@ -93,6 +117,8 @@ def _tables(
         continued.append(np.array(split.continued, np.int32))
         repeats.append(table.lines[repeated := _repeated_headers(table)])
         if len(table := table.keeping(~repeated)):
+            if layout.row_numbers:
+                table = replace(table, header=table.header[1:], cells=pc.list_slice(table.cells, 1), shift=1)
             if held:
                 yield held
             held = table
@@ -115,13 +141,10 @@ def _is_total(label: str, *sums: str) -> bool:
     return named and any(sums) and all(not cell or re.match(NUMBER, cell) for cell in sums)
 
 
-def _of_frame(frame: Frame, is_header: HeaderTest) -> Table:
+def _of_frame(frame: Frame) -> Table:
     width = len(frame.columns)
     if not width or not (rows := len(frame.columns[0])):
         raise file_error(frame, None, "there are no rows.")
-    if frame.header and not is_header(frame.header):
-        names = listing(map(shown, frame.header))
-        raise file_error(frame, None, f"the columns that are needed are not among {names}. Rename them.")
     by_row = pa.concat_arrays(frame.columns).take(np.arange(width * rows).reshape(width, rows).T.ravel())
     cells = pa.LargeListArray.from_arrays(np.arange(rows + 1) * width, pc.utf8_trim_whitespace(by_row))
     lines = np.arange(1, rows + 1) if frame.lines is None else np.array(frame.lines)

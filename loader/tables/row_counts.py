@@ -20,10 +20,11 @@ class RowCounts:
 
     rows: int = 0
     reasons: dict[str, Skipped] = field(default_factory=dict)
+    columns: Mapping[str, str] = field(default_factory=dict)
 
     def sift(self, table: Table, reasons: Mapping[str, Flags]) -> Flags:
         """The rows that no reason flags. Each of the others is put down to its first reason."""
-        self.rows += len(table)
+        self.rows, self.columns = self.rows + len(table), table.described
         kept = np.ones(len(table), np.bool_)
         for reason, flagged in reasons.items():
             if len(rows := np.flatnonzero(kept & flagged)):
@@ -55,7 +56,7 @@ class RowCounts:
     def reading(
         self, content: Content, notices: Iterable[str], merged: int, format: str | None = None
     ) -> Reading[Content]:
-        return Reading(content, self.rows, tuple(notices), merged, self.skipped, format)
+        return Reading(content, self.rows, tuple(notices), merged, self.skipped, format, columns=self.columns)
 
 
 def skipped_rows(table: Table, reasons: Mapping[str, Flags]) -> tuple[Skipped, ...]:

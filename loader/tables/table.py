@@ -10,12 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Flags, Floats, Offsets
-from cellwiring.engine.errors import InputError, listing
+from cellwiring.engine.errors import InputError, listing, suggestion
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import counted, file_error, shown
 from cellwiring.loader.tables.columns import Column
 from cellwiring.loader.tables.headers import Spellings, folded
-from cellwiring.loader.tables.ids import BLANK, DECIMALS, NO_NAME, REWRITTEN, complaint
+from cellwiring.loader.tables.ids import BLANK, DECIMALS, MAX_ID, REWRITTEN, UNPRINTABLE, complaint
 from cellwiring.loader.tables.layout import SEPARATOR_NAMES
 from cellwiring.loader.tables.lines import Rows, Strings, matches
 from cellwiring.loader.tables.numbers import MISSING, ambiguous_numbers, parse_numbers
@@ -38,6 +38,10 @@ class Table:
     notices: tuple[str, ...] = ()
     places: Mapping[str, int] = field(default_factory=dict)
     """The column of each role."""
+    given: Sequence[tuple[str, int | None]] = ()
+    """The roles that the user gave to columns, or took from all."""
+    shift: int = 0
+    """1 if the file has a first column of row numbers, which is left out."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -84,23 +88,50 @@ class Table:
     def label(self, key: Key) -> str:
         """What a message calls the column."""
         column = self.places[key] if isinstance(key, str) else key
-        return shown(self.header[column]) if self.header and self.header[column] else f"column {column + 1}"
+        return (
+            shown(self.header[column])
+            if self.header and self.header[column]
+            else f"column {column + 1 + self.shift}"
+        )
+
+    @property
+    def described(self) -> dict[str, str]:
+        """For each role, the name or the number of its column."""
+        names = {column: name for column, name in enumerate(self.header) if name}
+        return {role: names.get(c, self.label(c)) for role, c in self.places.items() if c < self.width}
 
     def locate(self, spellings: Spellings) -> dict[str, int]:
-        """The place of each column that the header names."""
-        names = [folded(name) for name in self.header]
-        places = {}
-        for column, known in spellings.items():
-            if (name := next((name for name in known if name in names), None)) is not None:
-                places[column] = names.index(name)
+        """The column of each role: as the user gave it, or else as the header names it."""
+        given, places = dict(self.given), {}
+        names = ["=" if column in given.values() else folded(name) for column, name in enumerate(self.header)]
+        for role, known in spellings.items():
+            if (column := given.get(role)) is not None:
+                places[role] = column
+            elif (
+                role not in given
+                and (name := next((name for name in known if name in names), None)) is not None
+            ):
+                places[role] = names.index(name)
                 if names.count(name) > 1:
-                    raise self.header_error(f"two columns are named {self.label(places[column])}. Keep one.")
+                    raise self.header_error(f"two columns are named {self.label(places[role])}. Keep one.")
         return places
 
-    def with_roles(self, spellings: Spellings, order: Sequence[str] = ()) -> "Table":
-        """Its columns go by the roles that the header names; without a header, by those in `order`."""
-        unnamed = {role: column for column, role in enumerate(order)}
-        return replace(self, places=self.locate(spellings) if self.header else unnamed)
+    def with_roles(
+        self, spellings: Spellings, order: Sequence[str] = (), required: Sequence[str] = ()
+    ) -> "Table":
+        """Its columns go by the roles that `locate` finds; without a header, by those in `order`."""
+        for role in (role for role, _ in self.given if role not in spellings):
+            remedy = f"Before = goes one of {listing(spellings)}.{suggestion(role, spellings)}"
+            raise InputError(f"`columns` names {shown(role)}, which this table cannot have. {remedy}")
+        places = self.locate(spellings) if self.header else {role: place for place, role in enumerate(order)}
+        if lacking := [role for role in required if role not in places]:
+            example = ",".join(f"{role}=NAME" for role in lacking)
+            among = listing(map(self.label, range(self.width)))
+            remedy = f"Say which is which by `columns`, as in {example}, with a name or a number."
+            raise self.header_error(
+                f"no column is known as the {' or the '.join(lacking)} among {among}. {remedy}"
+            )
+        return replace(self, places=places)
 
     def texts(self, key: Key) -> Strings:
         """The cells of a column; '' where a row ends before it."""
@@ -147,12 +178,17 @@ class Table:
 
     def ids(self, key: Key, what: str, exempt: Flags | bool = False) -> Column:
         """As `names`, but each distinct id once. Rows that are `exempt` may hold anything."""
-        cells = self.column(key)
-        for row in np.flatnonzero(cells.matches(f"{NO_NAME}|{REWRITTEN}") > exempt)[:1]:
+        self.refuse_long_names(cells := self.column(key))
+        for row in np.flatnonzero(cells.matches(f"{UNPRINTABLE}|{REWRITTEN}") > exempt)[:1]:
             if name := cells[row]:
                 raise self.error(row, f"{what} {complaint(name)}")
             raise self.empty_cell_error(row, what)
         return cells.replace(DECIMALS, r"\1")
+
+    def refuse_long_names(self, *columns: Column) -> None:
+        for cells in columns:
+            for row in np.flatnonzero(np.asarray(pc.utf8_length(cells.texts))[cells.codes] > MAX_ID)[:1]:
+                raise self.error(row, complaint(cells[row]))
 
     def optional_ids(self, key: Key, what: str) -> Column:
         """A column of ids, or of lists of them, with '' for those that are missing."""
@@ -228,6 +264,6 @@ class Table:
             if re.match(r"\d{1,3}[., ]\d{3}\b", text):
                 remedy += " Leave out thousands separators."
             if row == 0 and not self.header:
-                remedy += " If this line is a header, its names are not known: start it with #."
+                remedy += " If this line is a header, give `columns`."
             raise self.error(row, f"{what} {shown(text)} is not a finite number. {remedy}")
         return values

@@ -2,20 +2,33 @@
 
 from cellwiring.loader.edges.filters import TAXA
 from cellwiring.loader.edges.rows import NO_PROTEIN, EdgeRows, Format
-from cellwiring.loader.tables import Table, spelled
+from cellwiring.loader.tables import Column, Table, spelled
+from cellwiring.loader.tables.ids import BLANK
 
-_COLUMNS = spelled("name a", "entrez a", "name b", "entrez b", "score", "info")
+_ORDER = "name a", "entrez a", "name b", "entrez b", "score", "info"
+_COLUMNS = {
+    **{f"accession {side}": (f"uniprotaccession{side}",) for side in "ab"},
+    **{f"name {side}": (f"uniprotname{side}",) for side in "ab"},
+    **spelled("entrez a", "entrez b", "score", "info"),
+}
 
 
 def _looks_like(table: Table) -> bool:
     return table.mostly(5, "^(?:experiments|pmids|sources):")
 
 
+def _protein(table: Table, side: str) -> Column:
+    """It goes by its accession or its entry name if it has just one, or else by Entrez's id."""
+    accession, name = (
+        table.column(f"{role} {side}").extract("^(?P<it>[^,;|]+)$") for role in ("accession", "name")
+    )
+    ids = accession.replace(BLANK, "").otherwise(name)
+    return ids.otherwise(table.optional_ids(f"entrez {side}", "Entrez id")) if ids.empty.any() else ids
+
+
 def _rows(table: Table) -> EdgeRows:
-    """A protein goes by its entry name if it has just one, or else by Entrez's id."""
     table.refuse_short_rows(5)
-    names = {side: table.column(f"name {side}").extract("^(?P<it>[^,]+)$") for side in "ab"}
-    a, b = (names[side].otherwise(table.optional_ids(f"entrez {side}", "Entrez id")) for side in "ab")
+    a, b = _protein(table, "a"), _protein(table, "b")
     info = table.column("info").replace(",", "|")
     return EdgeRows(
         (a, b),
@@ -28,5 +41,5 @@ def _rows(table: Table) -> EdgeRows:
     )
 
 
-_MARK = "HIPPIE's tab format, which has no header, and a sixth column like experiments:...;pmids:..."
-FORMAT = Format(_MARK, _rows, _COLUMNS, (), _looks_like)
+_MARK = "HIPPIE's tab format, whose last column reads like experiments:...;pmids:..."
+FORMAT = Format(_MARK, _rows, _COLUMNS, ("accession a", "accession b", "score", "info"), _looks_like, _ORDER)

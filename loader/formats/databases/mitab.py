@@ -6,6 +6,7 @@ from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.data.identifiers import ACCESSION
 from cellwiring.loader.edges.rows import NO_PROTEIN, EdgeRows, Format
 from cellwiring.loader.tables import Column, Table, parse_numbers
+from cellwiring.loader.tables.ids import BLANK
 
 # The fifteen columns of MITAB 2.5 start every version. B's column follows A's.
 _ID, _ALTERNATIVE, _ALIAS, _METHOD, _PAPERS, _TAXON, _TYPE, _CONFIDENCE = 0, 2, 4, 6, 8, 9, 11, 14
@@ -13,6 +14,7 @@ _LATER = {"role a": 16, "role b": 17, "kind a": 20, "kind b": 21, "negative": 35
 _COLUMNS = {
     "id a": (
         "idsinteractora",
+        "xidsinteractora",
         "idinteractora",
         "uida",
         "uniqueidentifiera",
@@ -23,22 +25,33 @@ _COLUMNS = {
         for s in "ab"
     },
     **{f"kind {s}": (f"typesinteractor{s}", f"typeinteractor{s}", f"interactortype{s}") for s in "ab"},
+    "id b": (
+        "idsinteractorb",
+        "idinteractorb",
+        "uidb",
+        "uniqueidentifierb",
+        "uniqueidentifierforinteractorb",
+    ),
     "negative": ("negative",),
     "statement": ("causalstatement",),
 }
 """The later columns go by name where there is a header: some databases have orders of their own."""
 
-_FIELD = r'^(?:-|[\w "/.-]+:.+|DIP-[0-9]+N.*)$'
+_FIELD = r'^(?:-|NA|[\w "/.-]+:.+|DIP-[0-9]+N.*)$'
 _UNIPROT = r'(?:^|\|)(?:uniprot(?:kb)?|uniprot/swiss-prot):"?'
 _ACCESSION = _UNIPROT + rf'(?P<it>{ACCESSION}(?:-[0-9]+|-PRO_[0-9]+)?)(?:["(|]|$)'
 _ENTREZ = r"(?:^|\|)entrez ?gene/locuslink:(?P<it>[0-9]+)(?:[(|]|$)"
 _OTHER_MOLECULE = r"(?i)gene\)|nucleic acid|[dr]na\)|small molecule"
+_GENETIC = (
+    r"(?i:MI:(?:0208|079[4-9]|080[0-2]|236[89]|237[0-8]|2402)|genetic|suppression|synthetic|sensu biogrid)"
+)
+_UP, _DOWN = "MI:223[5-9]|up.?regulates", "MI:224[0-4]|down.?regulates"
 _ENZYME, _SUBSTRATE = "MI:(?:0501|2274)", "MI:(?:0502|2275)"
 """Each with the regulator, or its target, of MITAB 2.8."""
 
 
 def _looks_like(table: Table) -> bool:
-    return table.width >= 15 and table.mostly(0, _FIELD) and table.mostly(1, _FIELD)
+    return table.lengths.max() >= 15 and table.mostly(0, _FIELD) and table.mostly(1, _FIELD)
 
 
 def _rows(table: Table) -> EdgeRows:
@@ -51,22 +64,24 @@ def _rows(table: Table) -> EdgeRows:
     backwards = later["role b"].matches(_ENZYME) & later["role a"].matches(_SUBSTRATE)
     (a, symbol_a), (b, symbol_b) = _interactor(table, 0), _interactor(table, 1)
     others = [later[f"kind {side}"].matches(_OTHER_MOLECULE) for side in "ab"]
-    signs = later["statement"].matches("up-regulates"), later["statement"].matches("down-regulates")
+    signs = later["statement"].matches(_UP), later["statement"].matches(_DOWN)
     return EdgeRows(
         (a.unless(backwards, b), b.unless(backwards, a)),
         forwards | backwards | signs[0] | signs[1],
         _scores(table),
         table.column(_METHOD)
         .replace(r'(?:psi-mi:)?"?(MI:[0-9]+)"? ?\("?([^|]*?)"?\)(\||$)', r"\1 (\2)\3")
-        .replace("^-$", ""),
-        table.column(_PAPERS).items("|", "^pubmed:(?P<it>[0-9]+)"),
+        .replace(BLANK, ""),
+        table.column(_PAPERS).items("|", "^(?:pubmed|pmid):(?P<it>[0-9]+)"),
         (symbol_a.unless(backwards, symbol_b), symbol_b.unless(backwards, symbol_a)),
         [table.column(_TAXON + side).extract("taxid:(?P<it>[0-9]+)") for side in (0, 1)],
         signs,
         {
             NO_PROTEIN: a.empty | b.empty | others[0] | others[1],
             "negative result": later["negative"].matches("(?i)^true$"),
-            "genetic interaction": table.column(_TYPE).matches("(?i)MI:0208|genetic|suppression|synthetic"),
+            "genetic interaction": table.column(_TYPE)
+            .items("|", f"(?P<it>{_GENETIC})")
+            .matches(r"^[^|]+(?:\|[^|]+)*$"),
         },
     )
 
@@ -104,4 +119,4 @@ def _scores(table: Table) -> Floats | None:
 
 
 _MARK = "MITAB, which has 15 or more columns between tabs, and ids like uniprotkb:P00533"
-FORMAT = Format(_MARK, _rows, _COLUMNS, ("id a",), _looks_like)
+FORMAT = Format(_MARK, _rows, _COLUMNS, ("id a", "id b"), _looks_like, order=("id a", "id b"))

@@ -1,6 +1,7 @@
 """Input past a limit is refused, in a process whose memory is capped far below what the input would take."""
 
 import gzip
+import re
 import subprocess
 import sys
 import zipfile
@@ -10,7 +11,7 @@ import pytest
 from cellwiring.engine.errors import InputError
 from cellwiring.loader import read_interactome, read_pkn
 from cellwiring.loader.files import decompression, text
-from tests.loader.samples import KGML, SBML, workbook_parts, zipped
+from tests.loader.samples import KGML, READERS, SBML, TEXTS, workbook_parts, zipped
 
 _READ_ALL = """
 import resource, sys
@@ -83,8 +84,9 @@ def test_each_limit_at_its_real_value(write):
 
 
 def test_what_is_within_the_limits_is_read(write):
-    name = "x" * 999_000
-    assert name in read_interactome(write(f"A\t{name}\n"), directed=True).content.proteins
+    name = "x" * 1_000
+    row = f"A\t{name}\t1\t{'y' * 990_000}\n"
+    assert name in read_interactome(write(row), directed=True).content.proteins
     with pytest.raises(InputError, match="line 2: the line is longer than 1,000,000 characters"):
         read_interactome(write(f"A\tB\n{'x' * 1_000_001}\n"), directed=True)
     nested = formula("<apply><xor/><false/>" * 60 + "<true/>" + "</apply>" * 60)
@@ -106,3 +108,22 @@ def test_lines_are_counted_across_chunks(write, monkeypatch):
     assert read_interactome(write("A B\n" * 99), directed=True).rows == 99
     with pytest.raises(InputError, match="limit of 99 lines"):
         read_interactome(write("A B\n" * 100), directed=True)
+
+
+@pytest.mark.parametrize("name", [name for name in TEXTS if not name.endswith((".gaf", ".obo", ".toml"))])
+def test_no_reader_hands_on_a_name_that_neo4j_cannot_index(write, name):
+    for word in sorted(set(re.findall(r"\b(?:[A-Z][a-z]*\d*|EGFR?|ERK|1956)\b", TEXTS[name]))):
+        try:
+            reading = READERS[name](write(TEXTS[name].replace(word, word + "1" * 9_000), name))
+        except InputError as error:
+            assert len(str(error)) < 40_000 and name in str(error)
+        else:
+            content = reading.content
+            fields = "proteins", "species", "members", "symbols", "readouts", "stimuli", "inhibitors"
+            held = [list(value) for field in fields if not callable(value := getattr(content, field, ()))]
+            held += [
+                content if isinstance(content, tuple) else getattr(content, "table", {"name": []})["name"]
+            ]
+            assert all(
+                len(str(text)) <= 1_000 for texts in (*held, reading.symbols.values()) for text in texts
+            ), word

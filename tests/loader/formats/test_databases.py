@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from cellwiring.engine.errors import InputError
-from cellwiring.loader import RowFilter, read_interactome, read_localization, read_pin
+from cellwiring.loader import Columns, RowFilter, read_interactome, read_localization, read_pin
 
 
 @pytest.fixture(scope="module")
@@ -254,9 +254,11 @@ def test_filters_by_evidence_and_weight(write):
 def test_named_columns_and_spras(write, edges_of):
     path = write("score;Kinase;Substrate;p\n17;A;B;0,5\n")
     columns = ["tail=kinase", "head=Substrate", "weight=p"]
-    assert edges_of(read_interactome(path, columns=columns, directed=True).content) == {("A", "B", True): 0.5}
-    with pytest.raises(InputError, match="no header has the columns for weight=q"):
-        read_interactome(path, columns=[*columns[:2], "weight=q"], directed=True)
+    assert edges_of(read_interactome(Columns(path, columns), directed=True).content) == {
+        ("A", "B", True): 0.5
+    }
+    with pytest.raises(InputError, match="there is no column 'q'"):
+        read_interactome(Columns(path, [*columns[:2], "weight=q"]), directed=True)
     assert edges_of(read_interactome(write("B\tA\t0.5\n"), format="spras").content) == {
         ("A", "B", False): 0.5
     }

@@ -35,7 +35,7 @@ def test_a_lone_name_is_a_species(write):
 def test_a_lone_name_may_hold_spaces_where_tabs_separate(write):
     reading = read_sif(write("cell death\nA\t1\tcell growth\ncell growth\nA 1 B\nB\t1\tA\nA kinase\n"))
     assert reading.content.species == ("A", "A kinase", "B", "cell death", "cell growth")
-    for slip in "A B", "A activates C", "A -1":
+    for slip in "A B", "A binds B", "A -1":
         with pytest.raises(InputError, match=r"line 2: .* is not a source, a sign and a target"):
             read_sif(write(f"A\t1\tB\n{slip}\n"))
 
@@ -43,9 +43,9 @@ def test_a_lone_name_may_hold_spaces_where_tabs_separate(write):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        pytest.param("A inhibits B", "sign 'inhibits' is not known", id="B19 unknown sign"),
+        pytest.param("A binds B", "sign 'binds' is not known", id="B19 unknown sign"),
         ("A 1", "not a source, a sign and a target"),
-        ("A 1 B 0.5", "0.5 stands where a target should"),
+        ("A 1 B C 0.5", "0.5 stands where a target should"),
         ("A 1 B C -1 D", "-1 stands where a target should"),
         ("A 1 and2", "and2 has no output"),
         ("and2 1 A", "and2 has no input"),

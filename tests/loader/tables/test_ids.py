@@ -58,7 +58,7 @@ def test_both_spellings_of_an_id_are_one_protein(write, edges_of):
     [
         "P00533 EGFR\nP62993 GRB2\nP01106 MYC\n",
         "From To\nEGFR P00533\nGRB2 P62993\nMYC P01106\n",
-        "entrez symbol\n1956 EGFR\n2885 GRB2\n4609 MYC\n",
+        "1956 EGFR\n2885 GRB2\n4609 MYC\n",
     ],
 )
 def test_a_mapping_is_no_network_unless_its_header_says_so(write, rows):
