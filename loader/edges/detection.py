@@ -26,7 +26,7 @@ FORMATS: dict[str, Format] = {
     if name not in ("table", "spras", "graphml", "cx2")
 }
 _DOCUMENTS = "xml", "kgml", "sbml", "graphml", "cx2"
-_PLAIN_RULE, _FORMULA = rb"[\w.]+ *,[\w. ]++\s++", rb"[\w.]+ *,[\w. ()]*(?:[&!]| \| )[^,]*?[\r\n]"
+_PLAIN_RULE, _FORMULA = rb"[\w.]+ *,[\w. ]++\s++", rb"[\w.]+ *,[\w. ()]*[&!|][^,]*?[\r\n]"
 _MARKS = {
     "xml": rb"<(?:\?xml|!DOCTYPE|!--|sbml|pathway|graphml)",
     "cx2": rb"\[\s*\{",
@@ -45,7 +45,7 @@ def opened_as(source: Source, format: str | None, *, signed: bool) -> tuple[str 
     """The format, if it is given or is no table; and what to read, which for a graph is its rows."""
     if isinstance(source, Columns) and format not in (None, "table", "sif"):
         raise InputError(f"`columns` is for plain tables, and cannot go with the format {format}.")
-    if not isinstance(source, Path) or (format := format or _by_beginning(source)) not in _DOCUMENTS:
+    if not isinstance(source, Path) or (format := format or _by_beginning(source, signed)) not in _DOCUMENTS:
         return format, source
     document = None if format == "cx2" else read_xml(source)
     if document and format == "xml":
@@ -57,13 +57,15 @@ def opened_as(source: Source, format: str | None, *, signed: bool) -> tuple[str 
     return format, graphml_frame(document, signed=signed) if document else cx2_frame(source, signed=signed)
 
 
-def _by_beginning(path: Path) -> str | None:
+def _by_beginning(path: Path, signed: bool) -> str | None:
     """What the file holds tells its format, or else its name does. A pipe can be read only once."""
     start = b""
     if path.is_file() and path.suffix.lower() not in WORKBOOKS:
         with opened(path, MAX_CHUNKED_BYTES) as stream:
             start = re.sub(rb"(?m)^#.*|[^\n\r\t -~]", b"", stream.read(100_000)).lstrip()
-    by_content = (format for format, mark in _MARKS.items() if re.match(mark, start))
+    by_content = (
+        format for format, mark in _MARKS.items() if (signed or format != "bnet") and re.match(mark, start)
+    )
     return next(chain(by_content, filter(None, map(_ENDINGS.get, map(str.lower, path.suffixes[-2:])))), None)
 
 

@@ -1,13 +1,13 @@
 """Plain tables of edges, as PathLinker, SPRAS and Cytoscape write them, and as scripts hand them over."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.data.identifiers import ACCESSION
-from cellwiring.loader.edges.ends import end_spellings, names_ends
+from cellwiring.loader.edges.ends import EDGE_NAME, with_ends
 from cellwiring.loader.edges.rows import EdgeRows
 from cellwiring.loader.edges.signs import SIGN, UNKNOWN
 from cellwiring.loader.formats.sif import AND_NODE, one_target_each, without_notes
@@ -28,8 +28,6 @@ EDGE_COLUMNS: Spellings = {
 }
 COST = ("cost", "costs", "edgecost")
 _ENDS = "tail", "head"
-_EDGE_NAME = r"^(.+?) \((.+?)\) (.+)$"
-"""Cytoscape's name of an edge: TNF (pp) TRADD."""
 _DIRECTED = r"(?i)^(?:d|directed|true|t|yes|y|1)$"
 _UNDIRECTED = r"(?i)^(?:u|undirected|false|f|no|n|0)$"
 _DIRECTION_WORD = r"(?i)^(?:[ud]|(?:un)?directed)$"
@@ -43,11 +41,6 @@ _ID_SHAPES = {
 _FOR_SIGNS = "An interactome has no signs; `load pkn` keeps them."
 _SAMPLE = 2_000
 """The rows that show whether a file is no network at all."""
-
-
-def is_edge_header(cells: Sequence[str]) -> bool:
-    names = set(map(folded, cells))
-    return names_ends(cells) or "sharedname" in names or names >= {"name", "interaction"}
 
 
 class EdgeTable:
@@ -114,10 +107,10 @@ class EdgeTable:
         exempt = np.any([np.zeros(len(table), np.bool_), *skip.values()], axis=0)
         evidence = table.column("evidence") if "evidence" in table else None
         if "edge" in table:
-            edge = table.checked("edge", _EDGE_NAME, "{} does not read like TNF (pp) TRADD. Mend it.")
+            edge = table.checked("edge", EDGE_NAME, "{} does not read like TNF (pp) TRADD. Mend it.")
             ends, evidence = (
-                [edge.replace(_EDGE_NAME, end) for end in (r"\1", r"\3")],
-                edge.replace(_EDGE_NAME, r"\2"),
+                [edge.replace(EDGE_NAME, end) for end in (r"\1", r"\3")],
+                edge.replace(EDGE_NAME, r"\2"),
             )
         else:
             ends = [table.ids(end, end, exempt) for end in _ENDS]
@@ -143,14 +136,8 @@ class EdgeTable:
 
 def _named_columns(table: Table, spellings: Spellings, also_used: Collection[int]) -> dict[str, int]:
     """A name counts only where the content fits it, and content tells what no name does."""
-    spellings, given = {**end_spellings(table, _ENDS), **spellings}, dict(table.given)
-    sample = table.head(_SAMPLE)
-    edges = [c for c in range(table.width) if not spellings["tail"] and sample.mostly(c, _EDGE_NAME)]
-    places = dict(
-        table.with_roles(spellings, required=() if edges and not given.keys() & _ENDS else _ENDS).places
-    )
-    if "tail" not in places:
-        places["edge"] = edges[-1]
+    given, sample = dict(table.given), table.head(_SAMPLE)
+    places = dict(with_ends(table, _ENDS, spellings).places)
     for role, content in ("weight", "[0-9]"), ("directed", f"{_DIRECTED}|{_UNDIRECTED}"):
         if role in places and role not in given and not table.column(places[role]).matches(content).any():
             del places[role]

@@ -1,6 +1,7 @@
 """From a file's bytes to its lines of text, in chunks. A file has one encoding."""
 
 import io
+import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
@@ -48,7 +49,7 @@ def read_chunks(path: Path, most: int, notices: list[str]) -> Iterator[Any]:
 def decoded(path: Path, stream: Any, most: int, notices: list[str]) -> Iterator[Any]:
     """Arrow arrays of whole lines, without their line ends."""
     head = (buffered := io.BufferedReader(stream, CHUNK)).peek()
-    uncut = head if len(head) < CHUNK else head.rstrip(_NOT_ASCII)
+    uncut = head + b"\n\n" if len(head) < CHUNK else head.rstrip(_NOT_ASCII)
     encoding = UnicodeDammit(uncut, user_encodings=_ENCODINGS).original_encoding or "utf-8"
     if encoding in _ENCODINGS[1:]:
         notices.append(f"Read the file as {encoding}. If names look wrong, save it as UTF-8.")
@@ -63,7 +64,10 @@ def decoded(path: Path, stream: Any, most: int, notices: list[str]) -> Iterator[
 
 
 def cleaned(text: str) -> str:
-    """With composed accents, and without invisible characters."""
+    """With composed accents and letters of the usual width, and without invisible characters."""
+    if text.isascii():
+        return text
+    text = re.sub("[\uff01-\uff5e]+", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
     for character, replacement in _INVISIBLE.items():
         text = text.replace(character, replacement)
     return unicodedata.normalize("NFC", text)

@@ -23,7 +23,7 @@ def read_bnet(path: Path) -> Reading[LogicNetwork]:
     for line, whole in enumerate(read_lines(path, notices), 1):
         if renamed := re.fullmatch(rf"# ({_NAME}) stands for (.+)", whole):  # as our export says it
             names[renamed[1]] = renamed[2]
-        text = re.sub("[;\t]", ",", whole.partition("#")[0].replace('"', "").strip(" \t;,"))
+        text = re.sub(r"\s*[,;\t]\s*", ", ", whole.partition("#")[0].replace('"', "").strip(" \t;,"), count=1)
         if not text or re.fullmatch(r"(?i)targets?\s*,\s*(?:factors?|functions?)", text):
             continue
         target, comma, formula = (part.strip() for part in text.partition(","))

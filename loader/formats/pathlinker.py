@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from cellwiring.engine.data.interactome import Interactome
+from cellwiring.loader.edges.ends import is_edge_header
 from cellwiring.loader.edges.filters import RowFilter
 from cellwiring.loader.edges.merging import collect_edges
-from cellwiring.loader.edges.plain_table import EdgeTable, is_edge_header
+from cellwiring.loader.edges.plain_table import EdgeTable
 from cellwiring.loader.messages import counted, on_lines
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.tables.reader import read_table

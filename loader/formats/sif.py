@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.engine.errors import listing
-from cellwiring.loader.edges.ends import end_spellings, names_ends
+from cellwiring.loader.edges.ends import EDGE_NAME, is_edge_header, with_ends
 from cellwiring.loader.edges.signs import NAMES, SIGN, UNKNOWN, UP, sign_column
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import counted, shown
@@ -52,14 +52,14 @@ def read_sif(source: Source) -> Reading[LogicNetwork]:
 
 
 def is_sif_header(cells: Sequence[str]) -> bool:
-    return names_ends(cells) or set(map(folded, cells)) >= {"rule", "output"}
+    return is_edge_header(cells) or set(map(folded, cells)) >= {"rule", "output"}
 
 
 def sif_of(table: Table, *, insisted: bool = False) -> Reading[LogicNetwork]:
     """If the user `insisted` on SIF, a full fourth column holds targets."""
     account, notices = RowCounts(), list(table.notices)
     table = _with_roles(table)
-    if columns := [table.places[role] for role in (*_ROLES, "rule") if role in table]:
+    if columns := [table.places[role] for role in (*_ROLES, "rule", "edge") if role in table]:
         notices += table.unused_notices(table.locate({"skip": ("skip",)}).values())
     else:
         table = without_notes(table, notices, insisted=insisted).with_roles({}, _ROLES)
@@ -94,12 +94,15 @@ def _with_roles(table: Table) -> Table:
         ends = replace(table, places={"source": 0, "target": 1})
         third = not table.mostly(1, SIGN) and sign_column(ends) == 2
         return replace(table, places={**ends.places, "sign": 2}) if third else table
-    if not names_ends(table.header) and not table.given and (rule := table.locate({"rule": ("rule",)})):
+    if not is_edge_header(table.header) and not table.given and (rule := table.locate({"rule": ("rule",)})):
         return replace(table, places=rule)
-    spellings = {**end_spellings(table, ("source", "target")), "sign": ()}
-    sign = sign_column(table := table.with_roles(spellings, required=("source", "target")))
-    if "sign" in table or sign is None:
-        return table.with_roles({**spellings, "sign": NAMES[:-1]}, required=_ROLES)
+    table = with_ends(table, ("source", "target"), {"sign": ()})
+    if "sign" in table or "edge" in table:
+        return table
+    if (sign := sign_column(table)) is None:  # then the column of that name has the fault, or there is none
+        sign = table.with_roles(dict.fromkeys(_ROLES, ()) | {"sign": NAMES[:-1]}, required=["sign"]).places[
+            "sign"
+        ]
     return replace(table, places={**table.places, "sign": sign})
 
 
@@ -151,6 +154,8 @@ def _words(table: Table, row: int, cells: list[str]) -> list[str]:
             words = spaced
     if len(words) == 1 and (reaction := re.fullmatch("([^=]+)=([^=]+)", words[0])):  # as in RAS+!AKT=RAF
         words = [reaction[1], "1", reaction[2]]
+    elif "edge" in table and (edge := re.match(EDGE_NAME, " ".join(words))):
+        words = list(edge.groups())
     for word in words:
         if _UNFIT.search(word) and not _SIGN.fullmatch(word):
             raise table.error(row, complaint(word)) if word else table.empty_cell_error(row, "source")

@@ -13,7 +13,7 @@ from cellwiring.loader.files.sources import Frame, Source
 from cellwiring.loader.formats.midas import MAX_VALUES, midas_of
 from cellwiring.loader.formats.midas_header import is_midas_header
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.tables import Table, naming, read_table
+from cellwiring.loader.tables import Table, naming, odd_name_notices, read_table
 from cellwiring.loader.tables.numbers import MISSING, NUMBER
 
 _COLUMNS = {
@@ -82,6 +82,7 @@ def read_experiment(source: Source, **options: Any) -> Reading[Any]:
         *table.notices,
         *table.unused_notices([*treatments.values(), *readouts.values()]),
         *reading.notices,
+        *odd_name_notices([name.split(":")[1] for name in cells]),
     )
     return replace(
         reading,

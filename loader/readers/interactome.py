@@ -11,9 +11,10 @@ from cellwiring.engine.errors import InputError
 from cellwiring.loader.choices import InteractionFormat
 from cellwiring.loader.edges import detection
 from cellwiring.loader.edges.detection import FORMATS
+from cellwiring.loader.edges.ends import is_edge_header
 from cellwiring.loader.edges.filters import RowFilter
 from cellwiring.loader.edges.merging import collect_edges
-from cellwiring.loader.edges.plain_table import COST, EDGE_COLUMNS, EdgeTable, is_edge_header
+from cellwiring.loader.edges.plain_table import COST, EDGE_COLUMNS, EdgeTable
 from cellwiring.loader.edges.rows import EdgeRows
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.files.xml import Document

@@ -9,9 +9,10 @@ from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.data.pathway import Pathway
 from cellwiring.engine.data.skipped import Skipped
 from cellwiring.engine.errors import listing, suggestion
+from cellwiring.loader.edges.ends import is_edge_header
 from cellwiring.loader.edges.filters import RowFilter
 from cellwiring.loader.edges.merging import collect_edges
-from cellwiring.loader.edges.plain_table import EdgeTable, is_edge_header
+from cellwiring.loader.edges.plain_table import EdgeTable
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import counted, file_error, on_lines, shown
 from cellwiring.loader.reading import Reading
@@ -37,7 +38,10 @@ def read_pathway(nodes: Source, edges: Source | None = None) -> Reading[Pathway]
     """Read a pathway. Every node of either file is a member, whatever its type."""
     table = _with_roles(read_table(nodes, _is_header))
     ids = table.names("node", "node").to_pylist()
-    if (joined := (table.lengths == 1) & [len(node.replace(",", " ").split()) > 1 for node in ids]).any():
+    if (
+        joined := ((table.lengths == 1) | (table.column("type").empty & (not table.header)))
+        & [len(node.replace(",", " ").split()) > 1 for node in ids]
+    ).any():
         raise table.empty_cell_error(int(joined.argmax()), "type")
     types = table.texts("type").to_pylist()
     receptors = _of_role(table, "receptor", _RECEPTOR)

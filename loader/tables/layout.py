@@ -158,15 +158,16 @@ def _recur(names: Sequence[str], rows: _Rows) -> bool:
 def _names_genes(source: Source, layout: Layout, texts: list[str], presumed: bool) -> bool:
     """Whether a line of known names is a row, as is `presumed` of one that could be."""
     rows = [split_line(text, layout.separator) or [""] for text in texts]
-    own = [name for name in layout.header if _GENE.fullmatch(name) or not _recur([name], rows)]
-    if len(own) < 2 or not all(map(_GENE.fullmatch, own)):
+    genes = [name for name in layout.header if _GENE.fullmatch(name)]
+    if len(genes) < 2 or any(_NUMBER.match(cell) or _CODE.match(cell) for cell in chain(*rows[:1])):
         return False
-    if not rows or _share(_CODE, [row[0] for row in rows]) > 0.5:
+    others_recur = all(_recur([name], rows) for name in layout.header if name not in genes)
+    if not others_recur and not _recur(genes, rows):
         return False
-    if presumed or _recur(own, rows):
+    if others_recur and (presumed or _recur(genes, rows)):
         return True
     remedy = "If they are names, start the line with #. If not, number the `columns`, as in tail=1,head=2."
-    raise file_error(source, layout.header_line, f"{' and '.join(own)} may be genes or columns. {remedy}")
+    raise file_error(source, layout.header_line, f"{' and '.join(genes)} may be genes or columns. {remedy}")
 
 
 def _numbers_columns(names: list[str], rows: _Rows) -> bool:
@@ -191,7 +192,9 @@ def _has_row_names(layout: Layout, rows: _Rows, *, quoted: bool) -> bool:
     if max(map(len, rows)) != len(layout.header) + 1 or len({row[0] for row in rows}) < len(rows):
         return False
     matrix = all(_NUMBER.match(cell) or re.match(BLANK, cell) for row in rows for cell in row[1:])
-    return quoted or (layout.separator != "," and (matrix or bool(_row_numbers(rows))))
+    if layout.separator == ",":  # the extra cell may be half a decimal
+        return quoted or (len(rows) > 1 and _row_numbers(rows)[-1:] == [len(rows)])
+    return quoted or matrix or bool(_row_numbers(rows))
 
 
 def _counts_rows(header: tuple[str, ...], rows: _Rows) -> bool:

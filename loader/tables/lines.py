@@ -23,7 +23,7 @@ SPACES = " "
 """The separator that stands for any run of spaces and tabs."""
 OPEN_QUOTE = 'a cell opens with a quote but does not end with one. Inside quotes, write " as "".'
 
-_BLANK = r'^(?:[\s,;\x1a]|"")*$'
+_BLANK = r'^(?:[\s,;\x1a-]|"")*$'
 _COMMENT = r'^\s*(?:"?#|```)|^"?sep=.'
 _SPREADSHEET_ERROR = r'^\s*"?#(?:N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!)'
 

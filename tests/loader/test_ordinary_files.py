@@ -70,10 +70,12 @@ KINDS = {
         ("Source,geneA,geneB\nKEGG,A,B\n", DIRECTED, "A>B"),
         ("source;from;to\nKEGG;B;A\n", DIRECTED, "B>A"),
         ("tf\tsource\ttarget\nMYC\tChIP\tTERT\n", DIRECTED, "MYC>TERT"),
+        ("source,to_gene,from_gene\nKEGG,B,A\nKEGG,C,B\n", DIRECTED, "A>B B>C"),
         ("source target\nA B\n", DIRECTED, "A>B"),
     ],
     "cytoscape-edge-table.csv": [
         ("SUID,interaction,name,weight\n71,binds to,NF kB (binds to) B,0.5\n", DIRECTED, "NF kB>B:0.5"),
+        ("SUID,name,interaction\n7,A (-1) B,-1\n9,B (activates) C,activates\n", model, "!A=B B=C"),
         ("shared name\tselected\nA (interacts with) B\tfalse\n", net(directed=False), "A-B"),
         ("name,interaction\nA (pp) B\nA to C,pp\n", DIRECTED, refused("line 3: 'A to C' does not read like")),
     ],
@@ -129,6 +131,10 @@ KINDS = {
     ],
     "genes-like-column-names.tsv": [
         ("source,target\nID2,ID1\nTCF3,MYOD1\n", DIRECTED, "ID2>ID1 TCF3>MYOD1"),
+        ("source,target\nTCF3,MYOD1\nID2,ID1\n", DIRECTED, "ID2>ID1 TCF3>MYOD1"),
+        ("source,target\nID2,ID1\n", DIRECTED, "ID2>ID1"),
+        ("ID2 inhibits ID1\nID1 activates MYC\n", model, refused("ID2 and ID1 may be genes")),
+        ("ID1,ID2,score\nID1,MYC,0.5\n", DIRECTED, "ID1>MYC:0.5"),
         ("DST SRC\nSRC EGFR\n", DIRECTED, "DST>SRC SRC>EGFR"),
         ("Id2\tId1\nTcf3\tMyod1\n", DIRECTED, refused("Id2 and Id1 may be genes or columns")),
         ("ID2\tID1\nP00001\tP00002\n", DIRECTED, "P00002>P00001"),
@@ -174,6 +180,7 @@ KINDS = {
     "r-write-table.txt": [
         ("tail\thead\n3\t207\t2932\n8\t5290\t207\n", net(), "207>2932 5290>207"),
         ('"V1" "V2" "V3"\n"1" "A" "B" 0.5\n"2" "B" "C" 0.25\n', DIRECTED, "A>B:0.5 B>C:0.25"),
+        ("from,to\n1,B,A\n2,A,C\n", DIRECTED, "A>C B>A"),
         ('"source" "sign" "target"\n"1" "A" -1 "B"\n', model, "!A=B"),
         (
             "Cytosol\tNucleus\nEGFR\t0.5\t1\n",
@@ -220,6 +227,8 @@ KINDS = {
         ("NODEID\tsources\ttargets\nR\tTrue\nT\tperhaps\tTrue\n", ends, refused("line 3: 'perhaps'")),
     ],
     "boolnet-rules.txt": [
+        ("Ras,\tEGF|TNF\n", lambda path: model(path, format="bnet"), "EGF=Ras TNF=Ras"),
+        ("Ras, EGF|TNF\n", model, "EGF=Ras TNF=Ras"),
         ("# a model\nRas, EGF\nRaf, Ras & !Akt\n", model, "!Akt+Ras=Raf EGF=Ras"),
         ('"targets";"factors"\n"Raf";"Ras|Src"\n', model, "Ras=Raf Src=Raf"),
     ],

@@ -91,6 +91,9 @@ def _bridged(path: Path, relations: list[_Relation], entries: dict[str, Element]
 
 
 def _sign(relation: _Relation) -> int:
+    """Of a step to or from a compound. A bare arrow makes it, or passes its signal on."""
+    if relation.subtypes <= {"compound"}:
+        return 1
     return bool(relation.subtypes & _UP) - bool(relation.subtypes & _DOWN)
 
 

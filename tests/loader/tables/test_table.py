@@ -45,6 +45,8 @@ SAVED_AS = {
     "no-break spaces": CLEAN.replace("\t", "\xa0\t"),
     "empty rows": CLEAN.replace("\n", "\n\t\t\n  \n"),
     "last column empty": CLEAN.replace("\n", "\t\n"),
+    "row of units": CLEAN.replace("weight\n", "weight\n-\t\t-\n"),
+    "wide digits": CLEAN.replace("5", "\N{FULLWIDTH DIGIT FIVE}"),
     "comments": CLEAN.replace("\n", '\n# "a, b\n'),
     "row of totals": CLEAN + "Total\t\t0.625\n",
     "code fence": f"```tsv\n{CLEAN}```\n",
