@@ -9,7 +9,7 @@ import pytest
 
 from cellwiring.api import locpl, pathlinker
 from cellwiring.engine.errors import CellwiringError, InputError
-from tests.api.test_references import HUMAN, SCORES
+from tests.api.workflows.test_references import HUMAN, SCORES
 from tests.support import cellwiring, cellwiring_json
 
 IL2 = "data/paths/netpath/IL2-nodes.txt"

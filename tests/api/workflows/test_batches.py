@@ -16,7 +16,7 @@ from cellwiring.engine.resampling import resampled_values, weight_sampler
 from cellwiring.queries.progress import watcher
 from tests.support import cellwiring, cellwiring_json, link, paths, snapshot
 
-EXAMPLE = Path(__file__).parents[2] / "api" / "example"
+EXAMPLE = Path(__file__).parents[3] / "api" / "example"
 NET = "#tail head weight; R A .6; A T 1; R B .55; B T 1; R C .01; C T .01; T U .9"
 LINK = {"interactome": "net", "receptors": "R", "regulators": "T", "method": "pathlinker"}
 

@@ -11,7 +11,7 @@ from cellwiring.api.results import cookbook
 from cellwiring.queries.named.statements import RECIPES
 from tests.support import cellwiring, cellwiring_json, link, values
 
-PAGE = Path(__file__).parents[2] / "docs" / "cookbook.md"
+PAGE = Path(__file__).parents[3] / "docs" / "cookbook.md"
 
 
 def ask(name, *columns, **parameters):

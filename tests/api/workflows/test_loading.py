@@ -14,7 +14,7 @@ import cellwiring.api as cw
 from cellwiring import queries
 from tests.support import cellwiring, link, snapshot, values
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 def edges(name, *columns):

@@ -202,7 +202,7 @@ def test_the_mirror_setting_is_followed(repository, tmp_path, monkeypatch):
 
 
 def test_the_compose_file_is_safe_by_default():
-    compose = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").read_text())
+    compose = yaml.safe_load((Path(__file__).parents[3] / "docker-compose.yml").read_text())
     service = compose["services"]["neo4j"]
     assert all(port.startswith("127.0.0.1:") for port in service["ports"])
     assert service["environment"]["NEO4J_AUTH"].startswith("neo4j/${NEO4J_PASSWORD:?")
