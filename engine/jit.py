@@ -11,7 +11,7 @@ import numba
 import platformdirs
 from numba.core import event
 
-from cellwiring.engine.compiling import on_compile
+from cellwiring.engine.progress import on_compile
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

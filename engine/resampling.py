@@ -13,6 +13,8 @@ from cellwiring.engine.data.experiment import Experiment
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.reconstruction.path_options import Rules
 from cellwiring.engine.reconstruction.paths.ranked import Reconstruction
+from cellwiring.engine.errors import InputError
+from cellwiring.engine.progress import Progress, unwatched
 
 Item = tuple[str, ...]
 """An edge's tail and head, or a gate's rule."""
@@ -45,39 +47,31 @@ def resampled_values(experiment: Experiment, noise: float, random: np.random.Gen
     return replace(experiment, values=values * np.exp(error) if raw else (values + error).clip(0, 1))
 
 
-def chosen(result: Any) -> set[Item]:
-    """A reconstruction's ranked edges, or the gates of a training's best model."""
-    if isinstance(result, Reconstruction):
-        edges, network = result.ranked_edges().items, result.network
-        return set(
-            zip(network.proteins[network.tail[edges]], network.proteins[network.head[edges]], strict=True)
-        )
-    return {(gate.rule,) for gate in result.model.gates}
+def sampler(data: Any, noise: float, *, additive: bool = False) -> Callable[[np.random.Generator], Any]:
+    """Resamples of a method's inputs, in which the first interactome or experiment is drawn anew."""
+    for name, value in vars(data).items():
+        if isinstance(value, Experiment):
+            return partial(_replaced, data, name, partial(resampled_values, value, noise))
+        if isinstance(value, Interactome):
+            return partial(_replaced, data, name, weight_sampler(value, noise, additive=additive or value.costs))
+    raise InputError("This method has no weights or values to resample. Leave out `resamples`.")
+
+
+def _replaced(data: Any, name: str, sample: Callable[[np.random.Generator], Any], random: np.random.Generator) -> Any:
+    return replace(data, **{name: sample(random)})
 
 
 @dataclass(frozen=True)
 class Resampler:
-    """An engine call, of which one positional argument is drawn anew for each resample."""
-
-    call: partial[Any]
-    place: int
+    compute: Callable[[Any, Progress], Any]
     sample: Callable[[np.random.Generator], Any]
+    chosen: Callable[[Any], set[Item]]
     seed: int
-
-    @classmethod
-    def of(cls, call: partial[Any], noise: float, seed: int) -> Self:
-        """That argument is the first interactome or experiment."""
-        place, data = next((i, a) for i, a in enumerate(call.args) if isinstance(a, Interactome | Experiment))
-        if isinstance(data, Experiment):
-            return cls(call, place, partial(resampled_values, data, noise), seed)
-        additive = call.keywords.get("rules", Rules()).additive
-        return cls(call, place, weight_sampler(data, noise, additive=additive), seed)
 
     def tally(self, numbers: Iterable[int]) -> Counter[Item]:
         """How many of these resamples choose each item. Each depends on the seed and its own number alone."""
-        arguments = list(self.call.args)
         counts: Counter[Item] = Counter()
         for number in numbers:
-            arguments[self.place] = self.sample(np.random.default_rng([self.seed, number]))
-            counts.update(chosen(self.call.func(*arguments, **self.call.keywords)))
+            data = self.sample(np.random.default_rng([self.seed, number]))
+            counts.update(self.chosen(self.compute(data, unwatched)))
         return counts

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from functools import partial
 from typing import Protocol
 
-from cellwiring.engine.compiling import on_compile
+from cellwiring.engine.progress import on_compile
 
 log = logging.getLogger("cellwiring")
 
@@ -30,6 +30,24 @@ def publishing() -> None:
     """Say that a result is about to appear in the graph, after which it is too late to cancel."""
     if watching := watcher.get():
         watching.publishing()
+
+
+class _Unwatched:
+    def step(self, doing: str, done: int, total: int | None) -> None:
+        """Nothing is shown."""
+
+    def publishing(self) -> None:
+        """Nothing is cancelled."""
+
+
+@contextmanager
+def hidden() -> Iterator[None]:
+    """Show none of the steps within, as a larger one stands for them."""
+    token = watcher.set(watcher.get() or _Unwatched())
+    try:
+        yield
+    finally:
+        watcher.reset(token)
 
 
 Show = Callable[[str, int], None]

@@ -1,76 +1,45 @@
-"""The `cellwiring` command."""
+"""The `cellwiring` command. Only the subcommand that was typed is built."""
 
 import atexit
 import gc
 import logging
 import sys
 
-import typer
+import click
 
-from cellwiring import api as cw
-from cellwiring.api.cli.flags import command
-from cellwiring.api.output.exports.formats import export_suffix
+from cellwiring.api.cli.flags import WorkflowCommand, respelled
+from cellwiring.api.workflows.commands import GROUPS, commands
+from cellwiring.engine.errors import CellwiringError
+from cellwiring.engine.options import Declared
 from cellwiring.queries.progress import log
 
-app = typer.Typer(
-    help="Work out how a cell's signalling is wired, in a Neo4j graph.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command("demo")(command(cw.demo))
-app.command("reconstruct")(command(cw.reconstruct))
-app.command("train")(command(cw.train))
-app.command("evaluate")(command(cw.evaluate))
-app.command("compare")(command(cw.compare))
-app.command("cnorfeeder-paper")(command(cw.cnorfeeder_paper, table=True))
-app.command("pathlinker")(command(cw.pathlinker))
-app.command("locpl")(command(cw.locpl))
-app.command("extract")(command(cw.extract, table=True))
-app.command("export")(command(cw.export, table=True, suffix=lambda given: export_suffix(given["format"])))
-app.command("report")(command(cw.report, did="Wrote "))
-app.command("figure")(command(cw.figure, did="Wrote "))
-app.command("query")(command(cw.query, table=True))
-app.command("queries")(command(cw.named_queries))
-app.command("serve")(command(cw.serve))
-app.command("list")(command(cw.list_stored, table=True))
-app.command("skipped")(command(cw.skipped, table=True))
-app.command("fetch")(command(cw.fetch))
-app.command("delete")(command(cw.delete, did="Deleted ", brief=True))
 
-load = typer.Typer(help="Load a file into the graph.", no_args_is_help=True)
-app.add_typer(load, name="load")
-for workflow in (
-    cw.load_interactome,
-    cw.load_localization,
-    cw.load_comppi,
-    cw.load_pathway,
-    cw.load_pkn,
-    cw.load_pin,
-    cw.load_identifiers,
-    cw.load_experiment,
-):
-    load.command(workflow.__name__.removeprefix("load_"))(command(workflow, did="Loaded "))
+class _Group(click.Group):
+    """The commands whose words start with `start`."""
 
-build = typer.Typer(help="Make a network from loaded ones.", no_args_is_help=True)
-app.add_typer(build, name="build")
-build.command("interactome")(command(cw.build_interactome, did="Built "))
-build.command("pkn")(command(cw.build_pkn, did="Built "))
+    def __init__(self, start: str, help: str) -> None:
+        super().__init__(start.strip(), help=help, context_settings={"help_option_names": ["-h", "--help"]})
+        self.start = start
 
-batch = typer.Typer(help="Make many runs, on all cores or a cluster.", no_args_is_help=True)
-app.add_typer(batch, name="batch")
-batch.command("reconstruct")(command(cw.batch_reconstruct, table=True))
-batch.command("train")(command(cw.batch_train, table=True))
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        rests = (words.removeprefix(self.start) for words in commands() if words.startswith(self.start))
+        return list(dict.fromkeys(rest.split()[0] for rest in rests))
 
-db = typer.Typer(help="Control the private Neo4j server.", no_args_is_help=True)
-app.add_typer(db, name="db")
-db.command("start")(command(cw.db_start))
-db.command("stop")(command(cw.db_stop))
-db.command("status")(command(cw.db_status))
-db.command("backup")(command(cw.db_backup))
-db.command("restore")(command(cw.db_restore))
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if (words := self.start + cmd_name) in GROUPS:
+            return _Group(f"{words} ", GROUPS[words])
+        if words not in commands():
+            self.commands = dict.fromkeys(self.list_commands(ctx), self)  # click suggests the nearest of these
+            return None
+        return WorkflowCommand(commands()[words])
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = [
+            (name, GROUPS.get(self.start + name) or commands()[self.start + name].description.splitlines()[0])
+            for name in self.list_commands(ctx)
+        ]
+        with formatter.section("Commands"):
+            formatter.write_dl(rows)
 
 
 def main() -> None:
@@ -78,12 +47,21 @@ def main() -> None:
     # more at exit, would take a fifth of a short command's time.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
-    log.addHandler(logging.StreamHandler())
+    options: dict[str, Declared] = {}  # the command that runs fills this
+
+    class Respelling(logging.Formatter):
+        def format(self, record: logging.LogRecord) -> str:
+            return respelled(record.getMessage(), options.values())
+
+    log.addHandler(handler := logging.StreamHandler())
+    handler.setFormatter(Respelling())
     log.setLevel(logging.INFO)
+    program = _Group("", "Work out how a cell's signalling is wired, in a Neo4j graph.")
+    program = click.version_option(package_name="cellwiring", message="cellwiring %(version)s")(program)
     try:
-        app(prog_name="cellwiring")
-    except cw.CellwiringError as error:
-        sys.exit(f"Error: {error}")
+        program(prog_name="cellwiring", obj=options, max_content_width=110)
+    except CellwiringError as error:
+        sys.exit(f"Error: {respelled(str(error), options.values())}")
     except MemoryError:
         sys.exit("Error: there is not enough memory for this. Ask for less, or cut the network down.")
     except OSError as error:

@@ -1,86 +1,112 @@
-"""Turning a workflow into a command, from the options that its signature declares."""
+"""A workflow as a command, from the options that it declares."""
 
-import inspect
 import json
+import re
 import sys
-from collections.abc import Callable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any, get_origin
 
-import typer
+import click
 
-from cellwiring.api.options import File, Names, Parameters
-from cellwiring.api.results import text as formatting
+from cellwiring.api.results import text
 from cellwiring.api.results.saving import writable, write_whole
-from cellwiring.api.signatures import Option, options_of
+from cellwiring.api.workflows.commands import Command
+from cellwiring.api.workflows.help import described, sections
 from cellwiring.engine.errors import InputError
-
-_TYPED_AS: dict[Any, Any] = {
-    File: Path,
-    File | None: Path | None,
-    Names: str,
-    Names | None: str | None,
-    Parameters | None: list[str] | None,
-}
-_KEYWORD = inspect.Parameter.KEYWORD_ONLY
-_JSON = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-_OUTPUT = Annotated[Path | None, typer.Option("-o", "--output", help="Write to this file.")]
+from cellwiring.engine.options import Declared, Parameters, declared
 
 
-def command(
-    workflow: Callable[..., Any],
-    *,
-    did: str = "",
-    brief: bool = False,
-    table: bool = False,
-    suffix: Callable[[dict[str, Any]], str] = lambda _: ".tsv",
-) -> Callable[..., None]:
-    """`did` goes before a text result, of which `brief` keeps one line.
+class WorkflowCommand(click.Command):
+    """It passes on only what was typed, as a default can depend on the method."""
 
-    A `table` can go to a file, whose name must end in what `suffix` gives for the options.
-    """
-    opposites = {o.name: pair for o in options_of(workflow) if (pair := (o.help.flags or "").split("/"))[1:]}
+    def __init__(self, command: Command) -> None:
+        self.command, self.options = command, {option.name: option for option in declared(command.function)}
+        parameters = [parameter for option in self.options.values() for parameter in _parameters(option)]
+        parameters.append(click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."))
+        if command.table:
+            parameters.append(click.Option(["-o", "--output"], metavar="FILE", help="Write to this file."))
+        super().__init__(command.words.split()[-1], params=parameters, help=command.description)
 
-    def invoke(*, as_json: bool, output: Path | None = None, **options: Any) -> None:
-        if options.get("parameters"):
-            options["parameters"] = dict(map(_parameter, options["parameters"]))
-        for name, flags in opposites.items():
-            if len(given := set(options[name] or ())) > 1:
-                raise InputError(f"Give either {' or '.join(flags)}; not both.")
-            options[name] = given.pop() if given else None
-        output = output and writable(output, ".json" if as_json else suffix(options))
-        result = workflow(**options)
-        aligned = output is None and sys.stdout.isatty()
-        shown = f"{result}\n" if brief else result
-        text = formatting.as_json(result) if as_json else did + formatting.as_text(shown, aligned=aligned)
-        if output:
-            write_whole({output: text.encode()})
+    def invoke(self, ctx: click.Context) -> None:
+        ctx.ensure_object(dict).update(self.options)
+        typed = {key: value for key, value in ctx.params.items() if value not in (None, ())}
+        as_json, file = typed.pop("as_json", False), typed.pop("output", None)
+        given = {name: value for name, o in self.options.items() if (value := _value(o, typed)) is not None}
+        output = None if file is None else writable(file, ".json" if as_json else self.command.suffix(given))
+        try:
+            result = self.command.function(**given)
+        except KeyboardInterrupt:
+            ctx.exit(130)
+        if as_json:
+            shown = text.as_json(result)
         else:
-            sys.stdout.write(text)
+            brief = f"{result}\n" if self.command.brief else result
+            shown = self.command.did + text.as_text(brief, aligned=not output and sys.stdout.isatty())
+        if output:
+            write_whole({output: shown.encode()})
+        else:
+            sys.stdout.write(shown)
 
-    parameters = [
-        *map(_for_typer, options_of(workflow)),
-        inspect.Parameter("as_json", _KEYWORD, default=False, annotation=_JSON),
-    ]
-    if table:
-        parameters.append(inspect.Parameter("output", _KEYWORD, default=None, annotation=_OUTPUT))
-    invoke.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    invoke.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    invoke.__doc__ = workflow.__doc__
-    return invoke
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rest = [p.get_help_record(ctx) for p in self.get_params(ctx) if p.name in ("as_json", "output", "help")]
+        grouped = {title: list(map(_help_row, group)) for title, group in sections(self.options.values()).items()}
+        grouped["Options"] = [*grouped.get("Options", ()), *filter(None, rest)]
+        for title, rows in grouped.items():
+            with formatter.section(title):
+                formatter.write_dl([(flags, respelled(note, self.options.values())) for flags, note in rows])
 
 
-def _for_typer(option: Option) -> inspect.Parameter:
-    """A required option that Python takes by position is an argument."""
-    if option.positional and option.required:
-        info = typer.Argument(help=option.help.text)
-    else:
-        flags = option.help.flags or "--" + option.name.replace("_", "-")
-        metavar = {Names: "A,B", Names | None: "A,B", Parameters | None: "NAME=VALUE"}.get(option.type)
-        info = typer.Option(*flags.split(), help=option.help.text, metavar=metavar)
-    kind = list[bool] | None if "/" in (option.help.flags or "") else _TYPED_AS.get(option.type, option.type)
-    annotation = Annotated[kind, info]  # type: ignore[valid-type]
-    return inspect.Parameter(option.name, _KEYWORD, default=option.default, annotation=annotation)
+def respelled(message: str, options: Iterable[Declared]) -> str:
+    """With each option that it names as its flag."""
+    flags = {o.name: _flags(o)[0].partition("/")[0] for o in options if not o.option.positional}
+    return re.sub(r"`(\w+)`", lambda match: flags.get(match[1], match[0]), message)
+
+
+def _flags(option: Declared) -> list[str]:
+    return (option.option.flags or "--" + option.name.replace("_", "-")).split()
+
+
+def _repeats(option: Declared) -> bool:
+    return get_origin(option.types[0]) in (list, dict)
+
+
+def _metavar(option: Declared) -> str:
+    if option.choices:
+        return f"[{'|'.join(option.choices)}]"
+    if option.takes_file or option.takes_names:
+        return "FILE" if option.takes_file else "A,B"
+    return {int: "INTEGER", float: "NUMBER", bool: "", Parameters: "NAME=VALUE"}.get(option.types[0], "TEXT")
+
+
+def _parameters(option: Declared) -> list[click.Parameter]:
+    kind = option.types[0] if option.types in ((int,), (float,)) else str
+    if option.option.positional:
+        count = -1 if _repeats(option) else 1
+        return [click.Argument([option.name], type=kind, nargs=count, required=option.required)]
+    if option.types == (bool,):
+        on, *off = " ".join(_flags(option)).split("/")
+        spellings = {option.name: on} | {f"not_{option.name}": flag for flag in off}
+        return [click.Option([*on.split(), name], is_flag=True, default=None) for name, on in spellings.items()]
+    spelled = [*_flags(option), option.name]
+    return [click.Option(spelled, type=kind, multiple=_repeats(option), required=option.required)]
+
+
+def _help_row(option: Declared) -> tuple[str, str]:
+    if option.option.positional:
+        return option.name.upper(), described(option)
+    return f"{', '.join(_flags(option))} {_metavar(option)}".replace("/", " / ").strip(), described(option)
+
+
+def _value(option: Declared, typed: dict[str, Any]) -> Any:
+    value = typed.get(option.name)
+    if typed.get(f"not_{option.name}"):
+        if value:
+            raise InputError(f"Give either {_flags(option)[0].replace('/', ' or ')}; not both.")
+        return False
+    if value is None or not _repeats(option):
+        return Path(value) if value is not None and option.takes_file else value
+    return dict(map(_parameter, value)) if option.types == (Parameters,) else list(value)
 
 
 def _parameter(assignment: str) -> tuple[str, Any]:

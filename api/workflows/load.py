@@ -1,224 +1,127 @@
-"""Loading files into the graph. A file is read and checked whole before the graph is touched."""
+"""Loading a file, or a script's rows, as a dataset of any kind. All is read and checked before any is stored."""
 
-from collections.abc import Callable
+import hashlib
+import inspect
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Any
 
 from cellwiring import loader, queries
-from cellwiring.api.accounts import Loaded, stored
-from cellwiring.api.options import DataFile, File, Help, Names, NewName, Replace, check_range, names
-from cellwiring.engine.errors import InputError, NotFoundError
-from cellwiring.loader.choices import InteractionFormat, PknFormat
-from cellwiring.queries.kinds import Kind
+from cellwiring.api.results.stored import Loaded
+from cellwiring.api.workflows.execution import announced
+from cellwiring.api.workflows.help import as_function
+from cellwiring.engine.errors import InputError
+from cellwiring.engine.options import REQUIRED, Declared, File, Option, built, declared, names
+from cellwiring.loader.kind import DATASET_KINDS, DatasetKind
 from cellwiring.queries.progress import progress
 
-Content = TypeVar("Content")
 
-_FORMAT = Help("The file's format, where it does not show.")
-Sheet = Annotated[str | None, Help("The sheet of a workbook; the first, if left out.")]
-Organism = Annotated[str | None, Help("Keep one organism: an NCBI taxon, or human, mouse and so on.")]
-Evidence = Annotated[Names | None, Help("Keep only these kinds of evidence, as in MI:0018.")]
-ExcludedEvidence = Annotated[Names | None, Help("Leave out these kinds of evidence.")]
-MinWeight = Annotated[float | None, Help("Skip the rows whose weight is below this.")]
-ToUniprot = Annotated[bool, Help("Replace ids by UniProt accessions, through the loaded identifiers.")]
+def load_function(kind: str) -> Callable[..., Any]:
+    plugin = _plugin(kind)
+    argument, about = plugin.source
+    options = [Declared(argument, File, Option(about, positional=True), REQUIRED), *declared(plugin)]
+    description = inspect.getdoc(plugin) or ""
+    return as_function(f"load_{kind}", description, options, lambda o: load(kind, _source(o, argument), o))
 
 
-def load_interactome(
-    file: DataFile,
-    *,
-    name: NewName,
-    format: Annotated[InteractionFormat | None, _FORMAT] = None,
-    columns: Annotated[Names | None, Help("Name a table's columns, as in tail=Bait,head=Prey.")] = None,
-    sheet: Sheet = None,
-    directed: Annotated[
-        bool | None, Help("Override what the file says of direction.", "--directed/--undirected")
-    ] = None,
-    max_weight: Annotated[float | None, Help("Cap weights at this value. No edge is dropped.")] = None,
-    costs: Annotated[
-        bool, Help("Weights are costs, for `reconstruct --additive`, and may exceed 1.")
-    ] = False,
-    min_weight: MinWeight = None,
-    organism: Organism = None,
-    evidence: Evidence = None,
-    exclude_evidence: ExcludedEvidence = None,
-    keep_isoforms: Annotated[bool, Help("Keep a database's isoforms apart from their proteins.")] = False,
-    to_uniprot: ToUniprot = False,
-    replace: Replace = False,
+def add_function(kind: str) -> Callable[..., Any]:
+    plugin = _plugin(kind)
+    argument = "data" if plugin.source[0] == "file" else plugin.source[0]
+    about = f"A DataFrame, or rows that are dictionaries or tuples; for edges, also a graph. {plugin.rows}"
+    options = [Declared(argument, Any, Option(about, positional=True), REQUIRED), *declared(plugin)]
+
+    def add(given: dict[str, Any]) -> Loaded:
+        tables = {
+            o.name: _frame(given[o.name], o.name) for o in options if o.takes_file and given.get(o.name) is not None
+        }
+        request = built(plugin, given | tables)
+        if request.name is None:
+            raise InputError("Give `name`. The name to store it under.")
+        reading = request.read(_frame(_source(given, argument), kind))
+        return store_reading(kind, request, reading, _origin(request))
+
+    return as_function(f"add_{kind}", f"As `load_{kind}`, for data in memory.", options, add)
+
+
+def load(kind: str, file: File, given: Mapping[str, Any], **marks: Any) -> Loaded:
+    """`marks` become properties of the dataset."""
+    plugin, path = _plugin(kind), Path(file).expanduser()
+    files = {o.name: Path(given[o.name]).expanduser() for o in declared(plugin) if o.takes_file and given.get(o.name)}
+    request = built(plugin, {**given, **files})
+    if request.name is None:
+        request = built(plugin, vars(request), name=path.name)
+    with progress(f"Reading {path.name}"):
+        reading = request.read(path if request.sheet is None else loader.Sheet(path, request.sheet))
+    return store_reading(kind, request, reading, {"file": path, **_origin(request), **marks})
+
+
+def store_reading(
+    kind: str, request: DatasetKind, reading: "loader.Reading[Any]", origin: Mapping[str, Any]
 ) -> Loaded:
-    """Load a database's interactions, or any table of tail, head and weight."""
-    if keep_isoforms and to_uniprot:
-        raise InputError("--to-uniprot reads isoforms as their proteins. Leave out --keep-isoforms.")
-    return _load(
-        "interactome",
-        name,
-        replace,
-        loader.read_interactome,
-        queries.store_interactome,
-        file,
-        sheet,
-        _filters(organism, evidence, exclude_evidence, min_weight, to_uniprot),
-        format=format,
-        columns=names(columns or []),
-        directed=directed,
-        max_weight=max_weight,
-        costs=costs,
-        keep_isoforms=keep_isoforms,
-    )
+    """Store it whole or not at all. `origin` says where it came from; a file in it gets its sum."""
+    properties: dict[str, Any] = {"notices": list(reading.notices)}
+    for key, value in {**origin, "format": reading.format}.items():
+        properties |= _described(key, value) if isinstance(value, Path) else {key: value}
+
+    def content(draft: "queries.Draft") -> None:
+        request.store(draft, reading)
+        queries.store_account(draft, reading.rows, reading.merged, reading.skipped)
+
+    graph = queries.open_graph()
+    entry = queries.store(graph, kind, request.name, properties, content, replace=request.replace)
+    loaded: Loaded = announced(Loaded(graph, entry))
+    return loaded
 
 
-def load_localization(
-    file: DataFile, *, name: NewName = "localization", sheet: Sheet = None, replace: Replace = False
-) -> Loaded:
-    """Load each protein's score in each compartment, from ComPPI's download or LocPL's table."""
-    return _load(
-        "localization", name, replace, loader.read_localization, queries.store_localization, file, sheet
-    )
+def _plugin(kind: str) -> type[DatasetKind]:
+    if (plugin := DATASET_KINDS.get(kind)) is None:
+        raise InputError(f"Datasets of the kind {kind!r} cannot be loaded, as its module is broken.")
+    return plugin
 
 
-def load_comppi(file: DataFile, *, name: NewName = "comppi", replace: Replace = False) -> Loaded:
-    """Load ComPPI's interaction scores, by which locpl then filters edges."""
-    return _load("comppi", name, replace, loader.read_comppi_interactions, queries.store_interactome, file)
+def _source(given: Mapping[str, Any], argument: str) -> Any:
+    if argument not in given:
+        raise TypeError(f"Give {argument}, the first argument.")
+    return given[argument]
 
 
-def load_pin(
-    file: DataFile,
-    *,
-    name: NewName,
-    format: Annotated[InteractionFormat | None, _FORMAT] = None,
-    sheet: Sheet = None,
-    organism: Organism = None,
-    evidence: Evidence = None,
-    exclude_evidence: ExcludedEvidence = None,
-    to_uniprot: ToUniprot = False,
-    replace: Replace = False,
-) -> Loaded:
-    """Load a protein interaction network, whose evidence counts weigh the links that training infers."""
-    filters = _filters(organism, evidence, exclude_evidence, None, to_uniprot)
-    return _load(
-        "pin", name, replace, loader.read_pin, queries.store_interactome, file, sheet, filters, format=format
-    )
-
-
-def load_identifiers(
-    file: DataFile,
-    *,
-    name: Annotated[str | None, Help("The name to store it under; the file's, if left out.")] = None,
-    sheet: Sheet = None,
-    organism: Organism = None,
-    replace: Replace = False,
-) -> Loaded:
-    """Load gene symbols and other names of proteins, or the proteins of a model's species."""
-    from cellwiring.queries.datasets.identifiers import store_identifiers
-
-    name = Path(file).name if name is None else name
-    return _load(
-        "identifiers",
-        name,
-        replace,
-        loader.read_identifiers,
-        store_identifiers,
-        file,
-        sheet,
-        organism=organism,
-    )
-
-
-def load_pathway(
-    nodes: Annotated[File, Help("The pathway's proteins, each with its type.")],
-    *,
-    edges: Annotated[File | None, Help("The pathway's known edges.")] = None,
-    name: NewName,
-    sheet: Sheet = None,
-    replace: Replace = False,
-) -> Loaded:
-    """Load a pathway's receptors, regulators and other members."""
-    known = None if edges is None else Path(edges).expanduser()
-    return _load(
-        "pathway", name, replace, loader.read_pathway, queries.store_pathway, nodes, sheet, edges=known
-    )
-
-
-def load_pkn(
-    file: DataFile,
-    *,
-    name: NewName,
-    format: Annotated[PknFormat | None, _FORMAT] = None,
-    sheet: Sheet = None,
-    min_weight: MinWeight = None,
-    organism: Organism = None,
-    evidence: Evidence = None,
-    exclude_evidence: ExcludedEvidence = None,
-    replace: Replace = False,
-) -> Loaded:
-    """Load a prior-knowledge network or a signed database: SIF, OmniPath, SIGNOR, KGML, SBML-qual or bnet."""
-    filters = _filters(organism, evidence, exclude_evidence, min_weight, False)
-    return _load(
-        "pkn", name, replace, loader.read_pkn, queries.store_pkn, file, sheet, filters, format=format
-    )
-
-
-def load_experiment(
-    file: DataFile,
-    *,
-    name: NewName,
-    cell_line: Annotated[str | None, Help("Which one to load, if the file has several.")] = None,
-    sheet: Sheet = None,
-    replace: Replace = False,
-) -> Loaded:
-    """Load a perturbation experiment from MIDAS."""
-    return _load(
-        "experiment",
-        name,
-        replace,
-        loader.read_midas,
-        queries.store_experiment,
-        file,
-        sheet,
-        cell_line=cell_line,
-    )
-
-
-def _filters(
-    organism: str | None,
-    evidence: Names | None,
-    excluded: Names | None,
-    min_weight: float | None,
-    to_uniprot: bool,
-) -> dict[str, Any]:
-    check_range("--min-weight", min_weight, 0, 1)
+def _origin(request: DatasetKind) -> dict[str, Any]:
+    """Its options, as properties."""
+    values = ((o, getattr(request, o.name)) for o in declared(type(request)) if o.name not in ("name", "replace"))
     return {
-        "organism": None if organism is None else str(organism),
-        "evidence": None if evidence is None else names(evidence),
-        "exclude_evidence": None if excluded is None else names(excluded),
-        "min_weight": min_weight,
-        "to_uniprot": to_uniprot or None,
+        o.name: names(value) if o.takes_names and value is not None else value
+        for o, value in values
+        if not isinstance(value, loader.Frame)
     }
 
 
-def _sieve(*, to_uniprot: bool | None, **filters: Any) -> "loader.RowFilter":
-    if not to_uniprot:
-        return loader.RowFilter(**filters)
-    from cellwiring.queries.datasets.identifiers import extract_identifiers
+def _described(key: str, path: Path) -> dict[str, Any]:
+    """A file's name and sum. A pipe has no sum, as it can be read only once."""
+    prefix = "" if key == "file" else f"{key}_"
+    described = {f"{prefix}file": path.name}
+    if path.is_file():
+        with path.open("rb") as stream:
+            described[f"{prefix}sha256"] = hashlib.file_digest(stream, "sha256").hexdigest()
+    return described
 
-    if not len((known := extract_identifiers(queries.open_graph())).table):
-        raise NotFoundError("--to-uniprot needs names. Run `cellwiring load identifiers FILE` first.")
-    return loader.RowFilter(accessions=known.accessions, **filters)
+
+def _frame(data: Any, name: str) -> "loader.Frame":
+    import networkx as nx  # slow to import
+
+    if isinstance(data, str | bytes) or not isinstance(data, Iterable):
+        raise TypeError(f"Give the {name} as a DataFrame, a graph or rows. For a file, call a load_ function.")
+    return loader.Frame.of(_edge_rows(data, name == "pkn") if isinstance(data, nx.Graph) else data, f"the {name}")
 
 
-def _load(
-    kind: Kind,
-    name: str,
-    replace: bool,
-    read: Callable[..., "loader.Reading[Content]"],
-    store: Callable[["queries.Draft", Content], None],
-    file: File,
-    sheet: str | None = None,
-    filters: dict[str, Any] | None = None,
-    **options: Any,
-) -> Loaded:
-    path = Path(file).expanduser()
-    sieve = {} if filters is None else {"sieve": _sieve(**filters)}
-    with progress(f"Reading {path.name}"):
-        reading = read(path if sheet is None else loader.Sheet(path, sheet), **options, **sieve)
-    origin = {"file": path, "sheet": sheet, **options, **(filters or {})}
-    return stored(kind, name, reading, store, origin, replace=replace)
+def _edge_rows(graph: Any, signed: bool) -> list[Mapping[str, Any]]:
+    """An edge's attributes are its columns. A node's `symbol` is kept."""
+    if signed and not graph.is_directed():
+        raise InputError("A link has a direction, and this graph has none. Give a DiGraph.")
+    rows: list[Mapping[str, Any]] = []
+    for tail, head, attributes in graph.edges(data=True):
+        if signed:
+            rows.append({**attributes, "source": tail, "target": head})
+        else:
+            symbols = {"tail_symbol": graph.nodes[tail].get("symbol"), "head_symbol": graph.nodes[head].get("symbol")}
+            rows.append({"directed": graph.is_directed(), **attributes, "tail": tail, "head": head, **symbols})
+    return rows

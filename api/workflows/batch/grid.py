@@ -14,10 +14,9 @@ from typing import Any, cast, get_args
 from pydantic import TypeAdapter, ValidationError
 
 from cellwiring import queries
-from cellwiring.api.options import Names, names
-from cellwiring.api.signatures import Option, options_of
+from cellwiring.api.workflows.execution import RunKind
+from cellwiring.engine.options import Declared, names
 from cellwiring.engine.errors import InputError, NotFoundError, suggestion
-from cellwiring.queries.kinds import Kind
 
 MAX_RUNS = 10_000
 
@@ -26,6 +25,7 @@ Vary = Mapping[str, Iterable[Any]] | Iterable[str]
 
 @dataclass(frozen=True)
 class Member:
+    kind: type[RunKind]
     name: str
     varied: dict[str, Any]
     options: dict[str, Any]
@@ -36,12 +36,12 @@ class Member:
     def stability_name(self) -> str:
         return f"{self.name}.stability"
 
-    def bound(self, workflow: Callable[..., Any]) -> Callable[[], Any]:
-        return partial(workflow, name=self.name, replace=True, **self.options)
+    def request(self) -> RunKind:
+        return self.kind.of({**self.options, "name": self.name, "replace": True})
 
 
-def members(workflow: Callable[..., Any], name: str, vary: Vary, fixed: Mapping[str, Any]) -> list[Member]:
-    declared = {o.name: o for o in options_of(workflow) if o.name not in ("name", "replace")}
+def members(kind: type[RunKind], name: str, vary: Vary, fixed: Mapping[str, Any]) -> list[Member]:
+    declared = {o.name: o for o in kind.options() if o.name not in ("name", "replace")}
     fixed = {
         key: _settled(_option(declared, key), value) for key, value in fixed.items() if value is not None
     }
@@ -52,7 +52,7 @@ def members(workflow: Callable[..., Any], name: str, vary: Vary, fixed: Mapping[
             raise InputError(f"{key} is given twice. Give all its values in one --vary.")
         axes[option.name] = _values(option, values)
     if lacking := [o.name for o in declared.values() if o.required and o.name not in {*fixed, *axes}]:
-        raise InputError(f"Give --{lacking[0]}, or vary it.")
+        raise InputError(f"Give `{lacking[0]}`, or vary it.")
     if (count := math.prod(map(len, axes.values()))) > MAX_RUNS:
         raise InputError(f"The batch has {count:,} runs, and the limit is {MAX_RUNS:,}. Vary less.")
     found = []
@@ -61,7 +61,7 @@ def members(workflow: Callable[..., Any], name: str, vary: Vary, fixed: Mapping[
         title = ".".join([name, *(f"{key}={_label(value)}" for key, value in varied.items())])
         options = {**fixed, **varied}
         telling = {k: _content(declared[k], v) for k, v in options.items() if v != declared[k].default}
-        found.append(Member(title, varied, options, fingerprint([workflow.__name__, telling])))
+        found.append(Member(kind, title, varied, options, fingerprint([kind.command, telling])))
     if len({member.name for member in found}) < len(found):
         raise InputError("Two runs of the batch would have one name. Give each value once.")
     return found
@@ -71,7 +71,7 @@ def fingerprint(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
 
 
-def _option(declared: Mapping[str, Option], key: str) -> Option:
+def _option(declared: Mapping[str, Declared], key: str) -> Declared:
     if (name := key.lstrip("-").replace("-", "_")) not in declared:
         raise InputError(f"A batch has no option {key!r}.{suggestion(name, declared)}")
     return declared[name]
@@ -87,9 +87,9 @@ def _axes(vary: Vary) -> Iterator[tuple[str, list[Any]]]:
         yield key.strip(), list(items) if isinstance(items, Iterable) else [items]
 
 
-def _values(option: Option, values: list[Any]) -> list[Any]:
-    if values == ["*"] and option.name in get_args(Kind):
-        loaded = queries.entries(queries.open_graph(), cast(Kind, option.name))
+def _values(option: Declared, values: list[Any]) -> list[Any]:
+    if values == ["*"] and option.option.names not in (None, "protein"):
+        loaded = queries.entries(queries.open_graph(), option.option.names)
         if not (values := [entry.name for entry in loaded if not entry.properties.get("illustrative")]):
             raise NotFoundError(f"No {option.name} is loaded.")
     if not values or "" in values:
@@ -97,11 +97,11 @@ def _values(option: Option, values: list[Any]) -> list[Any]:
     return [_settled(option, value) for value in values]
 
 
-def _settled(option: Option, value: Any) -> Any:
+def _settled(option: Declared, value: Any) -> Any:
     """One form for a value, whether it was typed or passed in Python."""
     if option.takes_file:
         return os.fspath(value) if isinstance(value, os.PathLike) else value
-    if option.type in (Names, Names | None):
+    if option.takes_names:
         return value if value is None or isinstance(value, str) else names(value)
     try:
         return TypeAdapter(option.type).validate_python(value)
@@ -113,8 +113,8 @@ def _label(value: Any) -> str:
     return "+".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
-def _content(option: Option, value: Any) -> Any:
+def _content(option: Declared, value: Any) -> Any:
     if option.takes_file and isinstance(value, str) and (path := Path(value).expanduser()).is_file():
         with path.open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()
-    return names(value) if option.type in (Names, Names | None) and value is not None else value
+    return names(value) if option.takes_names and value is not None else value

@@ -1,159 +1,109 @@
-"""Running a batch. Each run goes through its workflow, in a thread; only the engine call goes elsewhere."""
+"""Running a batch. This thread prepares and stores each run, and the workers compute."""
 
-import logging
-import threading
 from collections import Counter
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future
 from contextlib import contextmanager
-from contextvars import Context, ContextVar
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+import pandas as pd
+
 from cellwiring import queries
-from cellwiring.api.results.stored import run_properties
-from cellwiring.api.workflows.batch import delegation
-from cellwiring.api.workflows.batch.reruns import Duty, Resampling, data_sum
-from cellwiring.api.workflows.batch.workers import StoppedError, Workers
-from cellwiring.api.workflows.catalogue import stored
-from cellwiring.engine import resampling
-from cellwiring.engine.errors import CellwiringError, DatabaseError, listing
-from cellwiring.queries.progress import log, progress, watcher
-from cellwiring.queries.provenance import used_by
-from cellwiring.queries.runs.stability import store_stability
-
-_run_name: ContextVar[str | None] = ContextVar("run_name", default=None)
+from cellwiring.api.workflows.batch.grid import members
+from cellwiring.api.workflows.batch.options import BatchOptions
+from cellwiring.api.workflows.batch.reruns import PlannedRun, data_sum, plan, stability_key
+from cellwiring.api.workflows.batch.workers import Workers, local, on_cluster
+from cellwiring.api.workflows.execution import RunKind, Task, announced, stored_run
+from cellwiring.api.workflows.runs.stability import Stability, Tally
+from cellwiring.engine.errors import CellwiringError, DatabaseError, InputError, listing
+from cellwiring.engine.progress import Progress, unwatched
+from cellwiring.engine.resampling import Resampler
+from cellwiring.queries.progress import hidden, progress
 
 
-def _named(record: logging.LogRecord) -> bool:
-    """Say which run a notice is about."""
-    if name := _run_name.get():
-        record.msg, record.args = f"{name}: {record.getMessage()}", ()
-    return True
+def run_batch(kind: type[RunKind], asked: BatchOptions, fixed: Mapping[str, Any]) -> pd.DataFrame:
+    """A run that fails does not stop the others, unless Neo4j is the cause."""
+    if asked.resamples and kind.items is None:
+        raise InputError(f"`{kind.command}` cannot be resampled. Leave out `resamples`.")
+    planned = plan(members(kind, asked.name, asked.vary or [], fixed), asked)
+    skipped, graph = [not one.pending for one in planned], queries.open_graph()
+    if pending := [one for one in planned if one.pending]:
+        total = sum(1 + one.stability * asked.resamples for one in pending)
+        pool = on_cluster(asked.cluster) if asked.cluster else local(asked.workers, threads=kind.threads)
+        with pool as workers, progress(f"Running {total:,} tasks", total) as show, hidden():
+            _Batch(graph, asked, workers, show).run(pending)
+    if failed := [one for one in planned if one.failure]:
+        causes = listing((f"\n  {one.member.name}: {one.failure}" for one in failed), 10).replace(", \n", "\n")
+        raise CellwiringError(
+            f"{len(failed):,} of {len(planned):,} runs failed. A rerun skips the others, which are stored.{causes}"
+        )
+    return pd.DataFrame(
+        {
+            "run": one.member.name,
+            **one.member.varied,
+            "status": "skipped" if was_skipped else "computed",
+            "content": one.run and stored_run(graph, one.run).content,
+            **({"stability": one.member.stability_name} if asked.resamples else {}),
+        }
+        for one, was_skipped in zip(planned, skipped, strict=True)
+    )
 
 
 @dataclass
-class Batch:
-    workflow: Callable[..., Any]
-    items: str
-    """What gets a stability: `edges` or `gates`."""
-    name: str
-    sampling: Resampling
+class _Batch:
+    graph: "queries.Graph"
+    asked: BatchOptions
     workers: Workers
-    _turn: threading.Lock = field(default_factory=threading.Lock)
-    """For the graph. An extraction in the midst of another thread's write could not use the cache."""
+    show: Progress
+    done: int = 0
+    under_way: dict[Future[Any], tuple[PlannedRun, RunKind, Task]] = field(default_factory=dict)
 
-    def run(self, pending: list[Duty]) -> None:
-        """A run that fails does not stop the others, unless Neo4j is the cause."""
-        total = sum(1 + duty.stability * self.sampling.resamples for duty in pending)
-        done, counting = 0, threading.Lock()
+    def run(self, pending: list[PlannedRun]) -> None:
+        """One task more than there are workers is under way, so that none waits for a write."""
+        waiting = pending[::-1]
+        while waiting or self.under_way:
+            while waiting and len(self.under_way) <= self.workers.count:
+                with _failing_alone(planned := waiting.pop()):
+                    task = (request := planned.member.request()).prepare(self.graph)
+                    future = self.workers.submit(partial(task.compute, task.data, unwatched))
+                    self.under_way[future] = planned, request, task
+            for future in self.workers.finished(self.under_way):
+                planned, request, task = self.under_way.pop(future)
+                with _failing_alone(planned):
+                    with task.diagnosed():
+                        result = self.workers.result(future)
+                    self._store(planned, request, task, result)
 
-        def advance(count: int) -> None:
-            nonlocal done
-            with counting:
-                done += count
-                show(done)
+    def _store(self, planned: PlannedRun, request: RunKind, task: Task, result: Any) -> None:
+        asked, member = self.asked, planned.member
+        marks: dict[str, Any] = {"batch": asked.name, "batch_key": member.key, "batch_data": data_sum(task.data)}
+        if planned.run is None:
+            run = request.publish(self.graph, task._replace(properties={**task.properties, **marks}), result)
+            planned.run = announced(run, f"{member.name}: ")._entry
+        self._advance(1)
+        if planned.stability:
+            sample = request.sampler(task.data, asked.resample_noise)
+            resampler = Resampler(task.compute, sample, request.chosen, asked.resample_seed)
+            counts: Counter[tuple[str, ...]] = self.workers.tally(resampler, asked.resamples, self._advance)
+            marks |= {key: value for key, value in vars(asked).items() if key.startswith("resample")}
+            marks |= {"method": "resampling", "items": request.items, "of_run": member.name}
+            marks["batch_key"] = stability_key(member, asked)
+            stability = Stability(name=member.stability_name, replace=True)
+            task = task._replace(properties=marks, notices=())
+            stability.publish(self.graph, task, Tally(counts, request.chosen(result)))
 
-        with (
-            progress(f"Running {total:,} tasks", total) as show,
-            ThreadPoolExecutor(self.workers.count + 1) as pool,
-        ):
-            log.addFilter(_named)
-            try:
-                list(pool.map(lambda duty: Context().run(self._do, duty, advance), pending))
-            finally:
-                self.workers.stopped.set()
-                log.removeFilter(_named)
-
-    def _do(self, duty: Duty, advance: Callable[[int], None]) -> None:
-        watcher.set(delegation.Unwatched())
-        _run_name.set(duty.member.name)
-        try:
-            call, result = self._through_workflow(duty)
-            advance(1)
-            if duty.stability:
-                asked = self.sampling
-                counts = self.workers.tally(
-                    call, asked.resamples, asked.resample_noise, asked.resample_seed, advance
-                )
-                with self._turn:
-                    self._store(duty, counts, resampling.chosen(result))
-        except DatabaseError:
-            raise
-        except CellwiringError as error:
-            duty.failure = error
-
-    def _through_workflow(self, duty: Duty) -> tuple[partial[Any], Any]:
-        """The engine call and its result. A run that is finished is not stored again."""
-        made, member = [], duty.member
-
-        def delegate(call: partial[Any]) -> Any:
-            with self._out_of_turn():
-                delegation.marks.set(
-                    {"batch": self.name, "batch_key": member.key, "batch_data": data_sum(call)}
-                )
-                made.append((call, self.workers.compute(call)))
-            return made[-1][1]
-
-        delegation.delegate.set(delegate)
-        with self._turn:
-            if self.workers.stopped.is_set():
-                raise StoppedError
-            if duty.run is None:
-                member.bound(self.workflow)()
-                duty.run = queries.find(queries.open_graph(), "run", member.name)
-            else:
-                delegate(delegation.engine_call(member.bound(self.workflow)))
-        return made[-1]
-
-    @contextmanager
-    def _out_of_turn(self) -> Iterator[None]:
-        self._turn.release()
-        try:
-            yield
-        finally:
-            self._turn.acquire()
-
-    def _store(self, duty: Duty, counts: Counter[resampling.Item], in_run: set[resampling.Item]) -> None:
-        assert duty.run is not None
-        graph = queries.open_graph()
-        properties = run_properties("stability", "resampling", []) | asdict(self.sampling)
-        properties |= {
-            "items": self.items,
-            "of_run": duty.run.name,
-            "batch_key": self.sampling.key(duty.member),
-        }
-        name, used = duty.member.stability_name, used_by(graph, duty.run)
-        queries.store(
-            graph,
-            "run",
-            name,
-            properties,
-            lambda draft: store_stability(draft, counts, in_run),
-            replace=True,
-            used=used,
-        )
+    def _advance(self, count: int) -> None:
+        self.done += count
+        self.show(self.done)
 
 
-def account(all_duties: list[Duty], skipped: list[bool], sampling: Resampling) -> list[dict[str, Any]]:
-    """A row for each run; or one error for all that failed."""
-    if failed := [duty for duty in all_duties if duty.failure]:
-        causes = listing((f"\n  {duty.member.name}: {duty.failure}" for duty in failed), 10).replace(
-            ", \n", "\n"
-        )
-        raise CellwiringError(
-            f"{len(failed):,} of {len(all_duties):,} runs failed. A rerun skips the others, which are stored."
-            + causes
-        )
-    graph = queries.open_graph()
-    return [
-        {
-            "run": duty.member.name,
-            **duty.member.varied,
-            "status": "skipped" if was_skipped else "computed",
-            "content": duty.run and stored(graph, duty.run).content,
-            **({"stability": duty.member.stability_name} if sampling.resamples else {}),
-        }
-        for duty, was_skipped in zip(all_duties, skipped, strict=True)
-    ]
+@contextmanager
+def _failing_alone(planned: PlannedRun) -> Iterator[None]:
+    try:
+        yield
+    except DatabaseError:
+        raise
+    except CellwiringError as error:
+        planned.failure = error

@@ -1,8 +1,8 @@
 """Where a batch's engine calls run. Local cores and a Dask cluster are both an `Executor`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,18 +12,13 @@ from typing import Any, TypeVar
 import loky
 
 from cellwiring.engine.errors import CellwiringError, InputError
+from cellwiring.engine.progress import Progress
 from cellwiring.engine.resampling import Item, Resampler
-
-Result = TypeVar("Result")
 
 SECONDS_TO_CONNECT = 10
 SHARES_PER_CORE = 4
 MOST_IN_SHARE = 16
 """Resamples in one task. Each task carries the data, so few are cheap, but a long one is slow to stop."""
-
-
-class StoppedError(Exception):
-    """The batch was interrupted."""
 
 
 @dataclass(frozen=True)
@@ -32,43 +27,46 @@ class Workers:
     count: int
     lost: tuple[type[BaseException], ...] = ()
     """How the executor says that its workers are gone."""
-    stopped: Event = field(default_factory=Event)
 
-    def compute(self, call: Callable[[], Result]) -> Result:
-        result: Result
-        (result,) = self._results([call])
-        return result
+    def submit(self, call: Callable[[], Any]) -> Future[Any]:
+        with self._losing():
+            return self.executor.submit(_call, _Sealed(call))
 
-    def tally(
-        self, call: partial[Any], resamples: int, noise: float, seed: int, advance: Callable[[int], None]
-    ) -> Counter[Item]:
+    def finished(self, futures: Collection[Future[Any]]) -> list[Future[Any]]:
+        """Those that are done, after a wait that is short enough for Ctrl-C."""
+        wait(futures, 0.2, FIRST_COMPLETED)
+        return [future for future in futures if future.done()]
+
+    def result(self, future: Future[Any]) -> Any:
+        with self._losing():
+            return future.result()
+
+    def tally(self, resampler: Resampler, resamples: int, advance: Progress) -> Counter[Item]:
         """How many resamples choose each item. `advance` is told of each few that are done."""
         size = min(max(1, resamples // (SHARES_PER_CORE * self.count)), MOST_IN_SHARE)
-        shares = [range(resamples)[start : start + size] for start in range(0, resamples, size)]
+        waiting = [range(resamples)[start : start + size] for start in range(0, resamples, size)]
         counts: Counter[Item] = Counter()
-        resampler = Resampler.of(call, noise, seed)
-        calls = [partial(resampler.tally, share) for share in shares]
-        for share, found in zip(shares, self._results(calls), strict=True):
-            counts.update(found)
-            advance(len(share))
-        return counts
-
-    def _results(self, calls: list[Any]) -> Iterator[Any]:
-        """In order. Only a few are sent ahead, which bounds the copies of the data that a scheduler holds."""
-        waiting, sent = calls[::-1], list[Future[Any]]()
+        sent: dict[Future[Any], range] = {}
         try:
             while waiting or sent:
+                # Only a few are sent ahead, which bounds the copies of the data that a scheduler holds.
                 while waiting and len(sent) < SHARES_PER_CORE * self.count:
-                    sent.append(self.executor.submit(_call, _Sealed(waiting.pop())))
-                while not wait(sent[:1], 0.2).done or self.stopped.is_set():
-                    if self.stopped.is_set():
-                        raise StoppedError
-                yield sent.pop(0).result()
-        except self.lost as error:
-            raise CellwiringError(f"The workers were lost ({type(error).__name__}).") from error
+                    share = waiting.pop()
+                    sent[self.submit(partial(resampler.tally, share))] = share
+                for future in self.finished(sent):
+                    counts.update(self.result(future))
+                    advance(len(sent.pop(future)))
         finally:
             for future in sent:
                 future.cancel()
+        return counts
+
+    @contextmanager
+    def _losing(self) -> Iterator[None]:
+        try:
+            yield
+        except self.lost as error:
+            raise CellwiringError(f"The workers were lost ({type(error).__name__}).") from error
 
 
 class _Sealed:

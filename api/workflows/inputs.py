@@ -1,0 +1,187 @@
+"""From the names that a user gives to the data that a method's `Inputs` ask for, in the network's ids."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import MISSING, dataclass, fields
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
+
+from cellwiring import engine, loader, queries
+from cellwiring.api.workflows.gene_lists import Genes, choose_from_genes
+from cellwiring.api.workflows.selection import INTERACTOME, Cuts, EndNames, Selection, Sources, select
+from cellwiring.engine.errors import InputError, NoRouteError, listing
+from cellwiring.engine.options import REQUIRED, Declared, File, Option, Options, built, declared
+from cellwiring.engine.reconstruction.flow import FLOWS, MEMBRANE_TO_NUCLEUS, Flow
+from cellwiring.engine.reconstruction.method import Ends, Uses
+from cellwiring.loader.kind import DATASET_KINDS
+
+
+@dataclass(frozen=True, kw_only=True)
+class FlowOptions(Options):
+    flow: Annotated[
+        str | None,
+        Option("The signal's way through the cell. By default, the first.", choices=lambda: list(FLOWS), advanced=True),
+    ] = None
+    flow_file: Annotated[File | None, Option("A flow of your own, in TOML.", advanced=True)] = None
+
+    def chosen(self) -> Flow:
+        if self.flow is not None and self.flow_file is not None:
+            raise InputError("Give either `flow` or `flow_file`; not both.")
+        if self.flow_file is not None:
+            return loader.read_flow(Path(self.flow_file).expanduser())
+        return MEMBRANE_TO_NUCLEUS if self.flow is None else FLOWS[self.flow]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComppiOptions(Options):
+    comppi: Annotated[
+        str | None,
+        Option("Loaded ComPPI interactions to filter by. Not needed while there is one set.", names="comppi", advanced=True),
+    ] = None
+    computed_filter: Annotated[
+        bool,
+        Option("Compute the filter from the localization scores, though ComPPI interactions are loaded.", advanced=True),
+    ] = False
+
+
+class Need(NamedTuple):
+    """One field of a method's `Inputs`."""
+
+    name: str
+    kind: Any
+    """A kind of dataset, `Ends` or `Flow`."""
+    implied: bool
+    optional: bool
+
+
+_BROUGHT: dict[Any, tuple[type[Options], ...]] = {
+    "interactome": (Cuts,),
+    "localization": (),
+    "comppi": (ComppiOptions,),
+    Ends: (EndNames, Genes),
+    Flow: (FlowOptions,),
+}
+"""The options of the inputs that need more than a name. Any other kind brings its `Part`."""
+
+
+def _needs(inputs: type[Any]) -> Iterator[Need]:
+    hints = get_type_hints(inputs, include_extras=True)
+    for field in fields(inputs):
+        uses = next((mark for mark in get_args(hints[field.name]) if isinstance(mark, Uses)), None)
+        kind = uses.kind if uses else hints[field.name]
+        yield Need(field.name, kind, bool(uses and uses.implied), field.default is not MISSING)
+
+
+def input_options(inputs: type[Any]) -> Iterator[Declared]:
+    for need in _needs(inputs):
+        if need.kind == "interactome":
+            yield Declared(need.name, str, INTERACTOME, REQUIRED)
+        elif need.kind not in _BROUGHT:
+            default = None if need.optional or need.implied else REQUIRED
+            yield Declared(need.name, str, Option(f"The loaded {need.kind}.", names=need.kind), default)
+        for group in _BROUGHT[need.kind] if need.kind in _BROUGHT else _part(need.kind):
+            yield from declared(group)
+
+
+def _part(kind: str) -> tuple[type[Options], ...]:
+    plugin = DATASET_KINDS.get(kind)
+    return (plugin.Part,) if plugin and plugin.Part else ()
+
+
+def check_inputs(inputs: type[Any], given: Mapping[str, Any]) -> None:
+    for option in input_options(inputs):
+        option.check(given.get(option.name))
+        if option.required and given.get(option.name) is None:
+            raise InputError(f"Give `{option.name}`. {option.option.help}")
+
+
+class Gathering:
+    """One method's inputs. `sources` keeps what the run should record of them."""
+
+    def __init__(self, graph: "queries.Graph", inputs: type[Any], given: Mapping[str, Any]) -> None:
+        self._inputs, self._given = inputs, given
+        self._needs = list(_needs(inputs))
+        named = next((given[need.name] for need in self._needs if need.kind == "interactome"), None)
+        self.selection = None if named is None else select(graph, named, built(Cuts, given), built(EndNames, given))
+        self.sources: Sources = self.selection or Sources(graph)
+
+    def data(self, network: "engine.Interactome | None" = None) -> Any:
+        """With this network in place of the selected one, if it is given."""
+        values = {need.name: self._ends() for need in self._needs if need.kind is Ends}
+        if network is None and self.selection is not None:
+            network = self.selection.extract()
+        return self._inputs(**values, **{n.name: self._fetch(n, network) for n in self._needs if n.kind is not Ends})
+
+    def _fetch(self, need: Need, network: Any) -> Any:
+        if need.kind == "interactome":
+            return network
+        if need.kind is Flow:
+            return built(FlowOptions, self._given).chosen()
+        if need.kind == "localization":
+            return self._localization(need, network)
+        if need.kind == "comppi":
+            return self._comppi(network)
+        name, graph = self._given.get(need.name), self.sources.graph
+        if name is None and not need.implied:
+            return None
+        if (dataset := queries.find_or_only(graph, need.kind, name)) is None:
+            if need.optional:
+                return None
+            raise InputError(f"No {need.kind} is loaded. Run `cellwiring load {need.kind} FILE`.")
+        parts = [built(group, self._given) for group in _part(need.kind)]
+        content = self.sources.extract(dataset, *parts, role=need.name)
+        return self._matched(dataset, content, network)
+
+    def _matched(self, dataset: "queries.Entry", content: Any, network: Any) -> Any:
+        if self.selection is None or not hasattr(content, "renamed"):
+            return content
+        return self.selection.matcher(network).in_own_ids(dataset, content)
+
+    def _localization(self, need: Need, network: Any) -> "engine.Localization | None":
+        """Scores that are optional, and were not asked for, are taken only if the network's proteins have any."""
+        name, sources = self._given.get("localization"), self.sources
+        optional = need.optional and all(self._given.get(o) is None for o in ("localization", "flow", "flow_file"))
+        if optional and not need.implied:
+            return None
+        if optional and not queries.find_or_only(sources.graph, "localization", None):
+            sources.notices.append("No localization is loaded, so edges are ranked without it.")
+            return None
+        dataset = sources.find_localization(name, "leave out the flow" if need.optional else "pass `method` pathlinker")
+        scores: engine.Localization = self._matched(dataset, queries.extract_localization(sources.graph, dataset), network)
+        if optional and network is not None and not scores.scores_of(network.proteins).any():
+            sources.notices.append("No protein has a localization score, so edges are ranked without any.")
+            return None
+        sources.use(dataset)
+        return scores
+
+    def _comppi(self, network: Any) -> Any:
+        asked, sources = built(ComppiOptions, self._given), self.sources
+        if asked.comppi is not None and asked.computed_filter:
+            raise InputError("`comppi` cannot go with `computed_filter`.")
+        dataset = None if asked.computed_filter else queries.find_or_only(sources.graph, "comppi", asked.comppi)
+        sources.parameters["comppi_filter"] = "computed" if dataset is None else "loaded"
+        return dataset and self._matched(dataset, sources.extract(dataset), network)
+
+    def _ends(self) -> Ends:
+        """The receptors and the regulators that the interactome has."""
+        if (chosen := self.selection) is None:
+            raise TypeError("A method that takes `Ends` must use an interactome.")
+        genes = built(Genes, self._given)
+        if "genes" not in chosen.parameters:
+            choose_from_genes(chosen, genes)
+        if chosen.ends is None:
+            raise InputError("Name a `pathway`, or give `receptors` and `regulators`, or `genes`.")
+        receptors, regulators = (_present(chosen, *pair) for pair in zip(("receptors", "regulators"), chosen.ends, strict=True))
+        absent = sorted({*chosen.ends[0], *chosen.ends[1]}.difference(chosen.present))
+        return Ends(receptors, regulators, absent, genes.plain, " and ".join(chosen.cuts))
+
+
+def _present(chosen: Selection, role: str, ids: list[str]) -> list[str]:
+    absent = [protein for protein in ids if protein not in chosen.present]
+    if absent == ids:
+        raise NoRouteError(
+            f"There is no route: the interactome {chosen.interactome.name!r} has none of the {role} "
+            f"({listing(ids, 5)}). Check that both use the same kind of id."
+        )
+    if absent:
+        chosen.notices.append(f"Skipped {role} that the interactome lacks: {listing(absent, 50)}.")
+    return [protein for protein in ids if protein in chosen.present]

@@ -1,0 +1,59 @@
+"""What a method of `reconstruct` is: options, the inputs that it asks for, and one function."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Self
+
+from cellwiring.engine.options import Options, declared
+from cellwiring.engine.progress import Progress
+from cellwiring.engine.reconstruction.result import Reconstruction
+from cellwiring.engine.registry import Registry
+
+
+class Uses(NamedTuple):
+    """Marks a field of `Inputs` as a stored dataset, which an option of the field's name names.
+
+    A field with a default may be left out. Ids are those of the first network among the inputs.
+    """
+
+    kind: str
+    implied: bool = False
+    """Whether the only dataset of its kind is taken without being named."""
+
+
+class Ends(NamedTuple):
+    """A field of this type brings the options that name receptors and regulators."""
+
+    receptors: Sequence[str]
+    regulators: Sequence[str]
+    absent: Sequence[str] = ()
+    """Those that were given too, but that the interactome lacks."""
+    genes: bool = False
+    """Whether they are a plain list, in which every protein has both roles."""
+    cuts: str = ""
+    """The options that cut the interactome down, for messages."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method(Options):
+    """A subclass's fields are its options, and its docstring's first line is its help. It sees no graph."""
+
+    Inputs: ClassVar[type[Any]]
+    """A frozen dataclass, whose fields are marked with `Uses`, or are `Ends` or a `Flow`."""
+    ordered_ties: ClassVar[bool] = True
+    """Whether paths of one score have come in a meaningful order in every release. Evaluation reads this."""
+
+    def settled(self, data: Any) -> Self:
+        """With the options filled in that depend on the inputs."""
+        return self
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """What the run records."""
+        return {option.name: getattr(self, option.name) for option in declared(type(self))}
+
+    def run(self, data: Any, progress: Progress) -> Reconstruction:
+        raise TypeError(f"{type(self).__name__} must define `run`.")
+
+
+METHODS: Registry[Method] = Registry("cellwiring.engine.reconstruction.methods", Method, "cellwiring.methods")

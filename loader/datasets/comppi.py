@@ -1,0 +1,24 @@
+"""ComPPI's interactions."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from cellwiring import loader, queries
+from cellwiring.loader.kind import DatasetKind, NewName
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comppi(DatasetKind):
+    """Load ComPPI's interaction scores, by which locpl then filters edges."""
+
+    name: NewName = "comppi"
+
+    def read(self, source: "loader.Source") -> "loader.Reading[Any]":
+        return loader.read_comppi_interactions(source)
+
+    def store(self, draft: "queries.Draft", reading: "loader.Reading[Any]") -> None:
+        queries.store_interactome(draft, reading.content)
+
+    @classmethod
+    def extract(cls, graph: "queries.Graph", entry: "queries.Entry", part: Any = None) -> Any:
+        return queries.extract_subgraph(graph, entry, queries.Cut())

@@ -1,0 +1,25 @@
+"""Perturbation experiments."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from cellwiring import loader, queries
+from cellwiring.engine.options import Option
+from cellwiring.loader.kind import DatasetKind
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment(DatasetKind):
+    """Load a perturbation experiment from MIDAS."""
+
+    cell_line: Annotated[str | None, Option("Which one to load, if the file has several.")] = None
+
+    def read(self, source: "loader.Source") -> "loader.Reading[Any]":
+        return loader.read_midas(source, cell_line=self.cell_line)
+
+    def store(self, draft: "queries.Draft", reading: "loader.Reading[Any]") -> None:
+        queries.store_experiment(draft, reading.content)
+
+    @classmethod
+    def extract(cls, graph: "queries.Graph", entry: "queries.Entry", part: Any = None) -> Any:
+        return queries.extract_experiment(graph, entry)

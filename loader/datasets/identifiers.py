@@ -1,0 +1,24 @@
+"""The names that proteins go by."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from cellwiring import loader, queries
+from cellwiring.engine.options import Option
+from cellwiring.loader.kind import DatasetKind, Organism
+
+
+@dataclass(frozen=True, kw_only=True)
+class Identifiers(DatasetKind):
+    """Load gene symbols and other names of proteins, or the proteins of a model's species."""
+
+    rows = "`protein`, and any of `symbol`, `synonyms`, `entry_name`, `entrez`, `string`, `secondary` and `species`."
+
+    name: Annotated[str | None, Option("The name to store it under; the file's, if left out.")] = None  # type: ignore[assignment]
+    organism: Organism = None
+
+    def read(self, source: "loader.Source") -> "loader.Reading[Any]":
+        return loader.read_identifiers(source, organism=self.organism)
+
+    def store(self, draft: "queries.Draft", reading: "loader.Reading[Any]") -> None:
+        queries.store_identifiers(draft, reading.content)
