@@ -1,44 +1,79 @@
-"""`figure`."""
+"""`export`, `figure` and `report`."""
 
-from typing import Annotated, Any, cast, get_args
+from typing import TYPE_CHECKING, Annotated, cast, get_args
 
-from cellwiring.api.options import File, Help
-from cellwiring.api.output import figures
-from cellwiring.api.output.figures.choices import FIGURE_PATHS, MOST_FIGURE_PATHS, Image, Palette
+from cellwiring.api.output import figures, reports
+from cellwiring.api.output.exports.formats import FILE_FORMATS, checked_format, export_document
+from cellwiring.api.output.figures.choices import FIGURE_PATHS, MOST_FIGURE_PATHS, MOST_REPORT_PATHS, Image, Palette
 from cellwiring.api.results.document import Document
 from cellwiring.api.results.saving import writable
 from cellwiring.api.results.stored import Run
-from cellwiring.api.workflows.catalogue import run as stored_run
+from cellwiring.api.workflows import catalogue
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.reconstruction.path_options import check_count
+from cellwiring.engine.options import Declared, File, Option, check_choice, checked
 from cellwiring.queries.progress import log
 
-RunName = Annotated[str, Help("A stored run.")]
+if TYPE_CHECKING:
+    import pandas as pd
+
+RunName = Annotated[str, Option("A stored run.", names="run", positional=True)]
 Colours = Annotated[
     Palette | None,
-    Help("How compartments are coloured: as in the LocPL paper (the default), or for colour-blind readers."),
+    Option("How compartments are coloured: as in the LocPL paper (the default), or for colour-blind readers."),
 ]
 
 
+def export(
+    run: RunName,
+    *,
+    format: Annotated[
+        str | None,
+        Option(
+            "One of the run's tables, such as paths, edges, gates or fit; by default its first. "
+            f"Or a file format: {', '.join(FILE_FORMATS)}."
+        ),
+    ] = None,
+) -> "pd.DataFrame | Document":
+    """Give one of a run's tables, or a file for another tool."""
+    result = catalogue.run(run)
+    format = checked_format(result, format)
+    return result.table(format) if format in result.tables else export_document(result, format)
+
+
+@checked
 def figure(
     run: RunName,
     *,
     show: Annotated[
         str | None,
-        Help(
+        Option(
             "Which figure: network (the default); a model's fit, beta_path or family; "
             "an evaluation's precision_recall, f1, posfrac or ties."
         ),
     ] = None,
     file: Annotated[
-        File | None, Help("The .svg, .png or .pdf file to write. By default, RUN-FIGURE.svg.", "-o --output")
+        File | None,
+        Option("The .svg, .png or .pdf file to write. By default, RUN-FIGURE.svg.", flags="-o --output"),
     ] = None,
-    k: Annotated[int | None, Help(f"How many paths to draw. By default {FIGURE_PATHS}.", "-k")] = None,
+    k: Annotated[int | None, Option(f"How many paths to draw. By default {FIGURE_PATHS}.", flags="-k")] = None,
     palette: Colours = None,
 ) -> Document:
     """Write one of a run's figures."""
     format = cast(Image, "svg" if file is None else writable(file).suffix[1:].lower())
-    return figure_document(stored_run(run), show, format=format, k=k, palette=palette).save(file)
+    return figure_document(catalogue.run(run), show, format=format, k=k, palette=palette).save(file)
+
+
+@checked
+def report(
+    run: RunName,
+    *,
+    file: Annotated[File | None, Option("The file to write. By default, RUN.html.", flags="-o --output")] = None,
+    k: Annotated[int | None, Option(f"The most paths to include. By default {MOST_REPORT_PATHS:,}.", flags="-k")] = None,
+    palette: Colours = None,
+) -> Document:
+    """Write a run as one HTML file that works offline."""
+    path = None if file is None else writable(file, ".html")
+    return report_document(catalogue.run(run), k=k, palette=palette).save(path)
 
 
 def figure_names(run: Run) -> list[str]:
@@ -46,16 +81,12 @@ def figure_names(run: Run) -> list[str]:
 
 
 def figure_document(
-    run: Run,
-    show: str | None = None,
-    *,
-    format: Image = "svg",
-    k: int | None = None,
-    palette: Palette | None = None,
+    run: Run, show: str | None = None, *, format: Image = "svg", k: int | None = None, palette: Palette | None = None
 ) -> Document:
     """A figure, without writing it."""
-    check_choice("The figure's file type", format, Image)
-    check_path_options(run, k, MOST_FIGURE_PATHS, palette)
+    if format not in get_args(Image):
+        raise InputError(f"The figure's file type is {format!r}. Choose {', '.join(get_args(Image))}.")
+    _check_path_options(run, k, MOST_FIGURE_PATHS, palette)
     drawings = figures.figures(run, k or FIGURE_PATHS, palette or "paper")
     name = next(iter(drawings), "") if show is None else show.replace("-", "_")
     if name not in drawings:
@@ -64,20 +95,19 @@ def figure_document(
     return figures.rendered(f"{run.name}-{name}", drawings[name], format)
 
 
-def check_path_options(run: Run, k: int | None, most: int, palette: Palette | None) -> None:
+def report_document(run: Run, *, k: int | None = None, palette: Palette | None = None) -> Document:
+    """The report, without writing it."""
+    _check_path_options(run, k, MOST_REPORT_PATHS, palette)
+    return Document(run.name, ".html", reports.report_page(run, k or MOST_REPORT_PATHS, palette or "paper").encode())
+
+
+def _check_path_options(run: Run, k: int | None, most: int, palette: Palette | None) -> None:
     """Refuse those that are out of range, or that would have no effect on this run."""
-    job = run.summary["job"]
-    for option, value in (("-k", k), ("--palette", palette)):
-        if value is not None and job != "reconstruction":
-            raise InputError(f"{option} concerns paths, and the {job} {run.name!r} has none. Leave it out.")
-    if k is not None:
-        check_count("-k", k, 1, most)
+    if (k is not None or palette is not None) and "edges" not in run.TABLES:
+        option, job = "palette" if k is None else "k", run.summary["job"]
+        raise InputError(f"`{option}` concerns paths, and the {job} {run.name!r} has none. Leave it out.")
+    Declared("k", int, Option("", 1, most), None).check(k)
     if palette is not None:
-        check_choice("The palette", palette, Palette)
+        check_choice("palette", palette, get_args(Palette))
         if "localization" not in run.summary:
-            log.warning("--palette has no effect, as %r used no localization scores.", run.name)
-
-
-def check_choice(option: str, value: str, choices: Any) -> None:
-    if value not in get_args(choices):
-        raise InputError(f"{option} is {value!r}. Choose {', '.join(get_args(choices))}.")
+            log.warning("`palette` has no effect, as %r used no localization scores.", run.name)

@@ -1,54 +1,37 @@
-"""`export`, and which formats a run has."""
+"""Which formats a run has, by the tables that it holds, and each of them as a file."""
 
-from typing import TYPE_CHECKING, Annotated
-
-from cellwiring.api.options import Help
 from cellwiring.api.output import exports
 from cellwiring.api.results.document import Document
-from cellwiring.api.results.stored import Run
+from cellwiring.api.results.stored import Export, Run
 from cellwiring.api.results.text import as_tsv
-from cellwiring.api.workflows.catalogue import run as stored_run
 from cellwiring.engine.errors import InputError
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 FILE_FORMATS = {
-    "spras": (".tsv", ("reconstruction",)),
-    "graphml": (".graphml", ("reconstruction", "training")),
-    "cx2": (".cx2", ("reconstruction", "training")),
-    "sif": (".sif", ("reconstruction", "training")),
-    "bnet": (".bnet", ("training",)),
-    "sbml": (".sbml", ("training",)),
-    "midas": (".csv", ("training",)),
+    "spras": (".tsv", {"edges": "as_spras"}),
+    "graphml": (".graphml", {"edges": "as_graphml", "gates": "as_graphml"}),
+    "cx2": (".cx2", {"edges": "network_cx2", "gates": "model_cx2"}),
+    "sif": (".sif", {"edges": "network_sif", "gates": "model_sif"}),
+    "bnet": (".bnet", {"gates": "as_bnet"}),
+    "sbml": (".sbml", {"gates": "as_sbml"}),
+    "midas": (".csv", {"gates": "as_midas"}),
 }
-"""Each format's suffix, and the jobs whose runs have it. `exports.as_FORMAT` writes it."""
+"""Each format's suffix, and the function of `exports` that writes it for a run whose class has this table."""
 _ALIASES: dict[str | None, str | None] = {"sbml-qual": "sbml", "tsv": None}
 
 
-def export(
-    run: Annotated[str, Help("A stored run.")],
-    *,
-    format: Annotated[
-        str | None,
-        Help(
-            "One of the run's tables, such as paths, edges, gates or fit; by default its first. "
-            f"Or a file format: {', '.join(FILE_FORMATS)}."
-        ),
-    ] = None,
-) -> "pd.DataFrame | Document":
-    """Give one of a run's tables, or a file for another tool."""
-    result = stored_run(run)
-    format = _checked(result, format)
-    if format not in result.TABLES:
-        return export_document(result, format)
-    table: pd.DataFrame = getattr(result, format)
-    return table
+def _files(run: Run) -> dict[str, Export]:
+    found = {
+        name: Export(suffix, lambda run, writer=writer: getattr(exports, writer)(run))  # type: ignore[misc]
+        for name, (suffix, writers) in FILE_FORMATS.items()
+        for table, writer in writers.items()
+        if table in run.TABLES
+    }
+    return found | dict(run.EXPORTS)
 
 
 def export_formats(run: Run) -> list[str]:
     """The run's tables, and then its file formats."""
-    return [*run.TABLES, *(name for name, (_, jobs) in FILE_FORMATS.items() if run.summary["job"] in jobs)]
+    return [*run.tables, *_files(run)]
 
 
 def export_suffix(format: str | None) -> str:
@@ -58,14 +41,12 @@ def export_suffix(format: str | None) -> str:
 
 def export_document(run: Run, format: str | None = None) -> Document:
     """Any export as a file. A table is tab-separated."""
-    format = _checked(run, format)
-    text = as_tsv(getattr(run, format)) if format in run.TABLES else getattr(exports, f"as_{format}")(run)
-    suffix = export_suffix(format)
-    title = run.name if suffix == f".{format}" else f"{run.name}-{format}"
-    return Document(title, suffix, text.encode())
+    format = checked_format(run, format)
+    suffix, write = _files(run).get(format) or Export(".tsv", lambda run: as_tsv(run.table(format)))
+    return Document(run.name if suffix == f".{format}" else f"{run.name}-{format}", suffix, write(run).encode())
 
 
-def _checked(run: Run, format: str | None) -> str:
+def checked_format(run: Run, format: str | None) -> str:
     formats = export_formats(run)
     chosen = _ALIASES.get(format, format) or formats[0]
     if chosen not in formats:
