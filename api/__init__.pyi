@@ -1,11 +1,5 @@
-from .accounts import Loaded as Loaded
-from .accounts import skipped as skipped
-from .adding import add_identifiers as add_identifiers
-from .adding import add_interactome as add_interactome
-from .adding import add_localization as add_localization
-from .adding import add_pathway as add_pathway
-from .adding import add_pin as add_pin
-from .adding import add_pkn as add_pkn
+import typing
+
 from .compat.cnorfeeder import cnorfeeder_paper as cnorfeeder_paper
 from .compat.pathlinker_locpl import locpl as locpl
 from .compat.pathlinker_locpl import pathlinker as pathlinker
@@ -16,7 +10,7 @@ from .errors import NameInUseError as NameInUseError
 from .errors import NoRouteError as NoRouteError
 from .errors import NotFoundError as NotFoundError
 from .http.serve import serve as serve
-from .output.exports.formats import export as export
+from .workflows.output import export as export
 from .output.exports.py2neo import from_py2neo as from_py2neo
 from .output.exports.py2neo import to_py2neo as to_py2neo
 from .results.cookbook import named_queries as named_queries
@@ -27,8 +21,6 @@ from .results.stability import StabilityRun as StabilityRun
 from .results.stored import Dataset as Dataset
 from .results.subgraph import Subgraph as Subgraph
 from .results.training import TrainingRun as TrainingRun
-from .workflows.batch.options import batch_reconstruct as batch_reconstruct
-from .workflows.batch.options import batch_train as batch_train
 from .workflows.build.interactome import build_interactome as build_interactome
 from .workflows.build.pkn import build_pkn as build_pkn
 from .workflows.catalogue import delete as delete
@@ -43,17 +35,12 @@ from .workflows.database import db_stop as db_stop
 from .workflows.demo import demo as demo
 from .workflows.extract import extract as extract
 from .workflows.fetch import fetch as fetch
-from .workflows.load import load_comppi as load_comppi
-from .workflows.load import load_experiment as load_experiment
-from .workflows.load import load_identifiers as load_identifiers
-from .workflows.load import load_interactome as load_interactome
-from .workflows.load import load_localization as load_localization
-from .workflows.load import load_pathway as load_pathway
-from .workflows.load import load_pin as load_pin
-from .workflows.load import load_pkn as load_pkn
 from .workflows.output import figure as figure
-from .workflows.report import report as report
+from .workflows.output import report as report
 from .workflows.runs.evaluation import compare as compare
-from .workflows.runs.evaluation import evaluate as evaluate
-from .workflows.runs.reconstruction import reconstruct as reconstruct
-from .workflows.runs.training import train as train
+from .results.stored import Loaded as Loaded
+from .results.stored import Run as Run
+from .workflows.catalogue import skipped as skipped
+
+# Each kind of dataset and of run gives its own functions: `load_pkn`, `reconstruct`, `batch_train` and so on.
+def __getattr__(name: str) -> typing.Any: ...

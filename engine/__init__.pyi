@@ -13,3 +13,9 @@ from .reconstruction.flow import Flow as Flow
 from .reconstruction.path_method import reconstruct as reconstruct
 from .reconstruction.path_options import Rules as Rules
 from .reconstruction.paths.ranked import Reconstruction as Reconstruction
+from .resampling import sampler as sampler
+from .reconstruction.method import METHODS as METHODS
+from .reconstruction.method import Method as Method
+from .logic.model import MODELS as MODELS
+from .logic.model import ModelKind as ModelKind
+from .logic.model import TrainingData as TrainingData

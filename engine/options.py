@@ -47,6 +47,8 @@ class Option:
     plugins: Callable[[], Any] | None = None
     """Gives the `Registry` that it chooses from. Other options may then be `only` for some choices."""
     positional: bool = False
+    writes: bool = False
+    """Whether the file that it names is written, not read."""
 
 
 @dataclass(frozen=True)

@@ -15,3 +15,4 @@ from .readers.pathway import read_pathway as read_pathway
 from .readers.pin import read_pin as read_pin
 from .readers.pkn import read_pkn as read_pkn
 from .reading import Reading as Reading
+from .formats.flow import read_flow as read_flow

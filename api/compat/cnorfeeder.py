@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
+from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring import engine, queries
-from cellwiring.api.options import Help
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.logic.boolean.settings import Settings
 from cellwiring.queries.progress import progress
@@ -18,8 +18,8 @@ _TRAP = ("tnfa=map3k7",)
 
 def cnorfeeder_paper(
     *,
-    pkn: Annotated[str, Help("The paper's prior-knowledge network of DREAM 4, loaded.")],
-    experiment: Annotated[str, Help("The paper's HepG2 data of DREAM 4, loaded.")],
+    pkn: Annotated[str, Option("The paper's prior-knowledge network of DREAM 4, loaded.")],
+    experiment: Annotated[str, Option("The paper's HepG2 data of DREAM 4, loaded.")],
 ) -> "pd.DataFrame":
     """Compute each figure of the CNORfeeder paper, beside the published one. Nothing is stored."""
     import pandas as pd

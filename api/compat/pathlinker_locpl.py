@@ -3,38 +3,38 @@
 from pathlib import Path
 from typing import Annotated, Any, TypedDict, Unpack
 
+from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring import engine, loader
 from cellwiring.api import path_options as option
 from cellwiring.api.compat.messages import reworded, reworded_errors
-from cellwiring.api.options import File, Help, check_range
 from cellwiring.api.results.saving import holds, writable_folder, write_beside, write_whole
 from cellwiring.engine.errors import NoRouteError, listing, suggestion
 from cellwiring.engine.reconstruction.path_options import Method, Rules, check_search
 from cellwiring.queries.progress import log, progress
 
-Network = Annotated[File, Help("Directed edges: tail, head and weight.")]
-NodeTypes = Annotated[File, Help("Nodes, each with its type: source or receptor; target, tr or tf.")]
-K = Annotated[int, Help("How many paths to find.", "-k --k-param")]
+Network = Annotated[File, Option("Directed edges: tail, head and weight.", positional=True)]
+NodeTypes = Annotated[File, Option("Nodes, each with its type: source or receptor; target, tr or tf.", positional=True)]
+K = Annotated[int, Option("How many paths to find.", flags="-k --k-param")]
 Prefix = Annotated[
-    str | None, Help("How the files' names start. By default out; for locpl, out_.", "-o --output")
+    str | None, Option("How the files' names start. By default out; for locpl, out_.", flags="-o --output")
 ]
-MaxWeight = Annotated[float | None, Help("Cap weights at this value. No edge is dropped.")]
+MaxWeight = Annotated[float | None, Option("Cap weights at this value. No edge is dropped.")]
 
 
 class Flags(TypedDict, total=False):
     """The `Rules`, as the original tools spell them."""
 
-    additive: Annotated[bool, Help(option.ADDITIVE, "--no-log-transform")]
-    edge_penalty: Annotated[float | None, Help(option.EDGE_PENALTY)]
-    inner_receptors: Annotated[bool, Help(option.INNER_RECEPTORS, "--allow-mult-sources")]
-    inner_regulators: Annotated[bool, Help(option.INNER_REGULATORS, "--allow-mult-targets")]
-    include_ties: Annotated[bool, Help(option.INCLUDE_TIES, "--include-tied-paths")]
-    largest_component: Annotated[bool, Help(option.LARGEST_COMPONENT, "--largest-connected-component")]
-    pagerank: Annotated[bool, Help(option.PAGERANK, "--PageRank")]
-    restart: Annotated[float | None, Help(f"{option.RESTART} By default {Rules.restart}.", "-q --q-param")]
-    epsilon: Annotated[float | None, Help(f"{option.EPSILON} By default {Rules.epsilon}.", "-e --epsilon")]
+    additive: Annotated[bool, Option(option.ADDITIVE, "--no-log-transform")]
+    edge_penalty: Annotated[float | None, Option(option.EDGE_PENALTY)]
+    inner_receptors: Annotated[bool, Option(option.INNER_RECEPTORS, "--allow-mult-sources")]
+    inner_regulators: Annotated[bool, Option(option.INNER_REGULATORS, "--allow-mult-targets")]
+    include_ties: Annotated[bool, Option(option.INCLUDE_TIES, "--include-tied-paths")]
+    largest_component: Annotated[bool, Option(option.LARGEST_COMPONENT, "--largest-connected-component")]
+    pagerank: Annotated[bool, Option(option.PAGERANK, "--PageRank")]
+    restart: Annotated[float | None, Option(f"{option.RESTART} By default {Rules.restart}.", flags="-q --q-param")]
+    epsilon: Annotated[float | None, Option(f"{option.EPSILON} By default {Rules.epsilon}.", flags="-e --epsilon")]
     max_iterations: Annotated[
-        int | None, Help(f"{option.MAX_ITERATIONS} By default {Rules.max_iterations}.", "--max-iters")
+        int | None, Option(f"{option.MAX_ITERATIONS} By default {Rules.max_iterations}.", flags="--max-iters")
     ]
     max_hops: option.MaxHops
 
@@ -46,7 +46,7 @@ def pathlinker(
     *,
     k: K = 100,
     prefix: Prefix = None,
-    write_paths: Annotated[bool, Help("Write the paths, beside the ranked edges.")] = False,
+    write_paths: Annotated[bool, Option("Write the paths, beside the ranked edges.")] = False,
     max_weight: MaxWeight = None,
     **flags: Unpack[Flags],
 ) -> dict[str, Any]:
@@ -64,12 +64,12 @@ def pathlinker(
 def locpl(
     network: Network,
     node_types: NodeTypes,
-    com_ppi: Annotated[File, Help("ComPPI's interactions; or - to compute the filter from the scores.")],
-    node_loc_scores: Annotated[File, Help("Each protein's score in each compartment.")],
+    com_ppi: Annotated[File, Option("ComPPI's interactions; or - to compute the filter from the scores.", positional=True)],
+    node_loc_scores: Annotated[File, Option("Each protein's score in each compartment.", positional=True)],
     *,
     k: K = 100,
     prefix: Prefix = None,
-    write_paths: Annotated[bool, Help("Also write the paths and edges in PathLinker's formats.")] = False,
+    write_paths: Annotated[bool, Option("Also write the paths and edges in PathLinker's formats.")] = False,
     max_weight: MaxWeight = None,
     **flags: Unpack[Flags],
 ) -> dict[str, Any]:

@@ -12,9 +12,12 @@ from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field, create_model
 from starlette.datastructures import UploadFile as Upload
 
-from cellwiring.api.options import Names
-from cellwiring.api.signatures import Option, options_of
+from collections.abc import Iterator
+import math
+from cellwiring.api.workflows.commands import Command, commands
+from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 
+WITH_FILES = "/with-files"
 MAX_FILE_NAME = 50
 """Characters kept of an upload's name. The end is kept, as readers look at the suffix."""
 
@@ -32,27 +35,30 @@ def request_model(
 ) -> type[BaseModel]:
     """With `uploads`, each option that takes a file is one. Without, it is left out."""
     fields: dict[str, Any] = {}
-    for option in options_of(workflow):
+    for option in declared(workflow):
         if (kind := _field_type(option, uploads)) is not None:
-            default = ... if option.required else option.default
-            fields[option.name] = kind, Field(default, description=option.help.text)
+            default = ... if option.required else None if option.default in ((), math.inf) else option.default
+            fields[option.name] = kind, Field(default, description=option.option.help)
     config = ConfigDict(extra="forbid", json_schema_extra={"examples": [example]} if example else None)
     return create_model(title, __base__=base, __config__=config, **fields)
 
 
-def _field_type(option: Option, uploads: bool) -> Any:
-    if uploads and option.type == Names | None:
+def submissions() -> Iterator[tuple[Command, dict[str, bool]]]:
+    """Each command that starts a job, with its paths, and whether each takes a form with files or else JSON."""
+    for command in commands().values():
+        if command.path is not None:
+            paths = {command.path: command.stores not in (None, "run")}
+            if not paths[command.path] and any(o.takes_file and not o.option.writes for o in declared(command.function)):
+                paths[command.path + WITH_FILES] = True
+            yield command, paths
+
+
+def _field_type(option: Declared, uploads: bool) -> Any:
+    if uploads and option.takes_names:
         return str | None  # a form has no lists, so commas separate the names
     if not option.takes_file:
         return _concrete(option.type)
-    if uploads:
-        several = any(get_origin(part) in (list, Sequence) for part in _alternatives(option.type))
-        upload = list[UploadFile] if several else UploadFile
-        return upload if option.required else upload | None
-    choices = [part for part in _alternatives(option.type) if get_origin(part) is Literal]
-    if choices and NoneType in _alternatives(option.type):
-        choices.append(NoneType)
-    return reduce(operator.or_, choices) if choices else None
+    return None if not uploads else UploadFile if option.required else UploadFile | None
 
 
 def _alternatives(kind: Any) -> tuple[Any, ...]:
@@ -69,8 +75,6 @@ def _concrete(kind: Any) -> Any:
 
 def saved(value: Any, folder: Path) -> Any:
     """An upload becomes a file at `folder`, and any other value stays as it is."""
-    if isinstance(value, list):
-        return [saved(item, folder.with_name(f"{folder.name}{i}")) for i, item in enumerate(value)]
     if not isinstance(value, Upload):
         return value
     name = (value.filename or "").replace("\\", "/").rpartition("/")[2]

@@ -7,8 +7,8 @@ import re
 import socket
 from typing import Annotated
 
+from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring import queries
-from cellwiring.api.options import Help, Names, check_range, names
 from cellwiring.engine.errors import InputError
 from cellwiring.queries.progress import log
 
@@ -17,20 +17,18 @@ USUAL_THRESHOLD = 2000
 """The garbage collector's, which the command line raises for short commands."""
 
 
+@checked
 def serve(
     *,
-    port: Annotated[int, Help("The port to listen on; 0 for any free one.")] = 8000,
+    port: Annotated[int, Option("The port to listen on; 0 for any free one.", 0, 65535)] = 8000,
     host: Annotated[
-        str, Help(f"The address to listen on. Any but loopback needs a token in {TOKEN_VARIABLE}.")
+        str, Option(f"The address to listen on. Any but loopback needs a token in {TOKEN_VARIABLE}.")
     ] = "127.0.0.1",
-    allow_hosts: Annotated[Names | None, Help("More Host names to answer to, such as a proxy's.")] = None,
-    workers: Annotated[int, Help("How many jobs run at once.")] = 2,
-    max_upload: Annotated[int, Help("The largest upload, in megabytes.")] = 1000,
+    allow_hosts: Annotated[Names | None, Option("More Host names to answer to, such as a proxy's.")] = None,
+    workers: Annotated[int, Option("How many jobs run at once.", 1, 256)] = 2,
+    max_upload: Annotated[int, Option("The largest upload, in megabytes.", 1, 1_000_000)] = 1000,
 ) -> str:
     """Serve the HTTP API until interrupted."""
-    check_range("--port", port, 0, 65535)
-    check_range("--workers", workers, 1, 256)
-    check_range("--max-upload", max_upload, 1, 1_000_000)
     token, more = os.environ.get(TOKEN_VARIABLE) or None, names(allow_hosts or [])
     if token is not None and not re.fullmatch(r"[!-~]{16,}", token):
         raise InputError(f"{TOKEN_VARIABLE} needs 16 or more ASCII characters, and no spaces.")

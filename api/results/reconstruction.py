@@ -22,7 +22,20 @@ class ReconstructionRun(Run):
 
     @property
     def content(self) -> str:
-        return "{method}, paths {paths:,}, edges {edges:,}, proteins {proteins:,}".format_map(self.summary)
+        counts = [f"{name} {count:,}" for name in ("paths", "edges", "proteins") if (count := self.summary[name])]
+        return ", ".join([self.summary["method"], *counts])
+
+    @property
+    def tables(self) -> tuple[str, ...]:
+        if self.summary["paths"]:
+            return super().tables
+        return *(("edges", "proteins") if self.summary["edges"] else ("proteins", "edges")), *self._entry.tables
+
+    def rows(self, name: str, count: int, *, skip: int = 0) -> pd.DataFrame:
+        return self.top(count, skip=skip) if name == "paths" else super().rows(name, count, skip=skip)
+
+    def length(self, name: str) -> int:
+        return int(self.summary["paths"]) if name == "paths" else super().length(name)
 
     def top(self, count: int, *, skip: int = 0) -> pd.DataFrame:
         """The first rows of `paths`, or those after the first `skip`, without reading the rest."""
@@ -44,7 +57,7 @@ class ReconstructionRun(Run):
     @cached_property
     def proteins(self) -> pd.DataFrame:
         """protein, symbol, the rank of its first path, its number of paths, and its role."""
-        return self._table(queries.reconstruction.PROTEINS)
+        return queries.reconstruction.read_proteins(self._graph, self._entry)
 
     @cached_property
     def direct(self) -> pd.DataFrame:
@@ -61,6 +74,8 @@ class ReconstructionRun(Run):
         return network
 
     def describe(self) -> str:
+        if not self.summary["paths"]:
+            return f"{self}\n\n{as_columns(self.rows(self.tables[0], 10).dropna(axis='columns', how='all'))}"
         top = self.top(10).dropna(axis="columns")
         named = ["symbols"] if top["symbols"].tolist() != top["path"].tolist() else []
         top = top.filter(["rank", "score", "signaling_score", "path", *named])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from cellwiring import queries
 from cellwiring.api.results.stored import Run
 from cellwiring.api.results.text import as_columns
 
@@ -23,9 +24,4 @@ class StabilityRun(Run):
     @cached_property
     def stability(self) -> pd.DataFrame:
         """tail and head, or rule; the share and the count of resamples that chose it; whether the run did."""
-        from cellwiring.queries.runs.stability import TABLES
-
-        return self._table(TABLES[self.summary["items"]])
-
-    def describe(self) -> str:
-        return f"{self}\n\n{as_columns(self.stability.head(10))}"
+        return self._table(queries.STABILITY_TABLES[self.summary["items"]])

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+from cellwiring.api.results.text import as_columns
 from cellwiring import queries
-from cellwiring.api.output import reports
-from cellwiring.api.workflows.batch.delegation import marks
-from cellwiring.queries.progress import log
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,6 +35,10 @@ class Stored(ABC):
 
     _graph: queries.Graph
     _entry: queries.Entry
+    _notebook_view: Callable[[Any], str] | None = None
+
+    TABLES: ClassVar[tuple[str, ...]] = ()
+    """The attributes of this class that are pandas tables, the main one first."""
 
     @property
     def id(self) -> str:
@@ -66,6 +70,30 @@ class Stored(ABC):
         """What the command line prints."""
         return f"{self}\n"
 
+    @property
+    def tables(self) -> tuple[str, ...]:
+        """The tables that it holds, the main one first. Each is an attribute too."""
+        return *self.TABLES, *self._entry.tables
+
+    def table(self, name: str) -> pd.DataFrame:
+        table: pd.DataFrame = getattr(self, name) if name in self.TABLES else self.__getattr__(name)
+        return table
+
+    def rows(self, name: str, count: int, *, skip: int = 0) -> pd.DataFrame:
+        """Some rows of a table. Of one that can be very long, no more is read."""
+        return self.table(name)[skip : skip + count]
+
+    def length(self, name: str) -> int:
+        return len(self.table(name))
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self._entry.tables:
+            return object.__getattribute__(self, name)  # which raises, with the true cause
+        read = vars(self).setdefault("_read", {})
+        if name not in read:
+            read[name] = queries.read_table(self._graph, self._entry, name)
+        return read[name]
+
     def _table(self, statement: str, **parameters: Any) -> pd.DataFrame:
         table = queries.table(self._graph, statement, {"run": self.id, **parameters})
         queries.check_current(self._graph, self._entry)
@@ -82,37 +110,45 @@ class Dataset(Stored):
         return ", ".join(f"{key.replace('and_', 'AND ')} {count:,}" for key, count in counts.items() if count)
 
 
+class Loaded(Dataset):
+    """A dataset with the account of its rows."""
+
+    @property
+    def account(self) -> str:
+        summary = self.summary
+        reasons = zip(summary.get("skipped_reasons", ()), summary.get("skipped_counts", ()), strict=True)
+        counts = ", ".join(f"{key} {summary.get(key, 0):,}" for key in ("kept", "merged", "skipped"))
+        why = "".join(f"\n  {count:,} skipped: {reason}" for reason, count in reasons)
+        return f"Rows: read {summary['rows']:,}, {counts}{why}"
+
+    @cached_property
+    def skipped(self) -> pd.DataFrame:
+        """line, reason and the beginning of the row, for the first 10,000 rows of each reason."""
+        return self._table(queries.SKIPPED)
+
+    def describe(self) -> str:
+        hint = "List them with `cellwiring skipped NAME`.\n" if self.summary.get("skipped") else ""
+        return f"{self}\n{self.account}\n{hint}"
+
+
+class Export(NamedTuple):
+    suffix: str
+    write: Callable[[Any], str]
+
+
 class Run(Stored):
-    TABLES: ClassVar[tuple[str, ...]]
-    """The attributes that are pandas tables, the main one first."""
+    """A run, with its tables. A subclass adds files and figures to those that its tables give it."""
 
-    def _repr_html_(self) -> str:
-        return reports.notebook_view(self)
+    EXPORTS: ClassVar[Mapping[str, Export]] = {}
+    FIGURES: ClassVar[Mapping[str, Callable[[Any], Any]]] = {}
+    """What draws each, from the run to a Matplotlib figure."""
 
+    @property
+    def content(self) -> str:
+        return f"{self.summary['method']}, tables {', '.join(self.tables) or 'none'}"
 
-@cache
-def release() -> str:
-    from importlib.metadata import version
+    def describe(self) -> str:
+        return f"{self}\n" + "".join(f"\n{as_columns(self.rows(name, 10))}" for name in self.tables[:1])
 
-    return version("cellwiring")
-
-
-def run_properties(job: str, method: str, notices: Iterable[str]) -> dict[str, Any]:
-    """What every run records."""
-    return {
-        "job": job,
-        "method": method,
-        "version": release(),
-        "notices": list(notices),
-        **(marks.get() or {}),
-    }
-
-
-Result = TypeVar("Result", bound=Stored)
-
-
-def announced(result: Result) -> Result:
-    """Log a new result's notices. They wait until now so that a failure gives its one message alone."""
-    for notice in result.summary["notices"]:
-        log.warning("%s", notice)
-    return result
+    def _repr_html_(self) -> str | None:
+        return self._notebook_view(self) if self._notebook_view else None

@@ -5,6 +5,8 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from itertools import chain
+from typing import NamedTuple
 from cellwiring.api.results.stored import Run
 from cellwiring.api.results.text import as_columns
 from cellwiring.engine.errors import listing
@@ -13,6 +15,12 @@ from cellwiring.queries.runs import boolean_read as statements
 if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
+
+
+class Roles(NamedTuple):
+    stimuli: list[str]
+    inhibitors: list[str]
+    readouts: list[str]
 
 
 class TrainingRun(Run):
@@ -104,6 +112,20 @@ class TrainingRun(Run):
     def predictions(self) -> pd.DataFrame:
         """What most of the family predicts in each untried condition, and the share that agrees."""
         return self._read(statements.PREDICTIONS)
+
+    def rows(self, name: str, count: int, *, skip: int = 0) -> pd.DataFrame:
+        if name == "models":
+            return self._table(statements.MODELS + "SKIP $skip LIMIT $rows", skip=skip, rows=count)
+        return super().rows(name, count, skip=skip)
+
+    def length(self, name: str) -> int:
+        return int(self.summary.get("family_models", 1)) if name == "models" else super().length(name)
+
+    @cached_property
+    def roles(self) -> Roles:
+        """Each is sorted. The fit has them too, but has a row for each readout in each condition."""
+        stimuli, inhibitors, readouts = self._table(statements.ROLES).iloc[0]
+        return Roles(sorted({*chain(*stimuli)}), sorted({*chain(*inhibitors)}), sorted(readouts))
 
     def _read(self, statement: str, *optional_numbers: str) -> pd.DataFrame:
         return self._table(statement).astype(dict.fromkeys(optional_numbers, float))

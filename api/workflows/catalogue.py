@@ -4,31 +4,31 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, cast
 
+from dataclasses import replace
+from typing import get_args
+from cellwiring.api.results.stored import Loaded, Run, Stored
+from cellwiring.api.workflows.execution import stored, stored_run
+from cellwiring.loader.kind import DATASET_KINDS
+from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring import queries
-from cellwiring.api.options import Help, Parameters
 from cellwiring.api.results.cookbook import recipe
 from cellwiring.api.results.evaluation import EvaluationRun
 from cellwiring.api.results.reconstruction import ReconstructionRun
 from cellwiring.api.results.stability import StabilityRun
-from cellwiring.api.results.stored import Dataset, Stored
 from cellwiring.api.results.training import TrainingRun
-from cellwiring.queries.kinds import Kind
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def stored(graph: "queries.Graph", entry: "queries.Entry") -> Stored:
-    jobs: dict[str, Callable[..., Stored]] = {
-        "reconstruction": ReconstructionRun,
-        "training": TrainingRun,
-        "evaluation": EvaluationRun,
-        "stability": StabilityRun,
-    }
-    return (jobs[entry.properties["job"]] if entry.kind == "run" else Dataset)(graph, entry)
+Kind = Annotated[
+    str | None,
+    Option("Its kind, if several things have that name.", choices=lambda: [*DATASET_KINDS.names(), "run"]),
+]
 
 
-def list_stored(*, kind: Annotated[Kind | None, Help("List only this kind.")] = None) -> "pd.DataFrame":
+@checked
+def list_stored(*, kind: Annotated[str | None, replace(get_args(Kind)[1], help="List only this kind.")] = None) -> "pd.DataFrame":
     """List the datasets and runs."""
     import pandas as pd
 
@@ -47,16 +47,24 @@ def list_stored(*, kind: Annotated[Kind | None, Help("List only this kind.")] = 
     return pd.DataFrame(rows, columns=["kind", "name", "content", "stored_at", "id"])
 
 
-def run(name: str) -> ReconstructionRun | TrainingRun:
+def run(name: str) -> Run:
     """A stored run, with its tables."""
     graph = queries.open_graph()
-    return cast(ReconstructionRun | TrainingRun, stored(graph, queries.find(graph, "run", name)))
+    return stored_run(graph, queries.find(graph, "run", name))
 
 
+@checked
+def skipped(name: Annotated[str, Option("A loaded dataset.", positional=True)], *, kind: Kind = None) -> "pd.DataFrame":
+    """List the rows that a load skipped, each with its line and the reason."""
+    graph = queries.open_graph()
+    return Loaded(graph, queries.find(graph, kind, name)).skipped
+
+
+@checked
 def delete(
-    name: Annotated[str, Help("A dataset or run.")],
+    name: Annotated[str, Option("A dataset or run.", positional=True)],
     *,
-    kind: Annotated[Kind | None, Help("Its kind, if several things have that name.")] = None,
+    kind: Kind = None,
 ) -> Stored:
     """Delete a dataset or run. The runs that used a dataset stay whole."""
     graph = queries.open_graph()
@@ -64,16 +72,13 @@ def delete(
 
 
 def query(
-    cypher: Annotated[str, Help("A name from `cellwiring queries`, or one Cypher statement. It may write.")],
+    cypher: Annotated[str, Option("A name from `cellwiring queries`, or one Cypher statement. It may write.", positional=True)],
     parameters: Annotated[
-        Parameters | None, Help("A value for $NAME: NAME=TEXT, or NAME:=JSON. Repeatable.", "--param")
+        Parameters | None, Option("A value for $NAME: NAME=TEXT, or NAME:=JSON. Repeatable.", flags="--param")
     ] = None,
 ) -> "pd.DataFrame":
     """Run a named query, or your own Cypher."""
     if not re.fullmatch(r"[\w-]+", cypher):  # no useful statement is a single word
         return queries.table(queries.open_graph(), cypher, parameters or {})
-    from cellwiring.queries.database import frames as tables
-    from cellwiring.queries.named import execution as cookbook
-
     chosen = recipe(cypher)
-    return tables.as_frame(*cookbook.answer(queries.open_graph(), chosen, parameters or {}))
+    return queries.as_frame(*queries.answer(queries.open_graph(), chosen, parameters or {}))

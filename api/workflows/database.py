@@ -4,8 +4,8 @@ import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
+from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring import queries
-from cellwiring.api.options import File, Help
 from cellwiring.api.results.saving import writable
 from cellwiring.engine.errors import InputError
 
@@ -23,9 +23,9 @@ def db_stop() -> dict[str, Any]:
 
 
 def db_backup(
-    file: Annotated[File, Help("Where to write the backup, such as graph.dump.")],
+    file: Annotated[File, Option("Where to write the backup, such as graph.dump.", positional=True)],
     *,
-    replace: Annotated[bool, Help("Overwrite the file if it exists.")] = False,
+    replace: Annotated[bool, Option("Overwrite the file if it exists.")] = False,
 ) -> dict[str, Any]:
     """Copy the private Neo4j's whole graph to a file. This stops the server."""
     server, path = _private_server(), writable(file).absolute()
@@ -38,9 +38,9 @@ def db_backup(
 
 
 def db_restore(
-    file: Annotated[File, Help("A file from `db backup`.")],
+    file: Annotated[File, Option("A file from `db backup`.", positional=True)],
     *,
-    replace: Annotated[bool, Help("Give up what the graph holds now.")] = False,
+    replace: Annotated[bool, Option("Give up what the graph holds now.")] = False,
 ) -> dict[str, Any]:
     """Make a backup the private Neo4j's whole graph."""
     server, path = _private_server(), Path(file).expanduser().absolute()

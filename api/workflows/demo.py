@@ -4,19 +4,26 @@ from dataclasses import dataclass
 from importlib import resources
 from typing import TYPE_CHECKING, Any
 
-from cellwiring.api import accounts
+from cellwiring.api.results.stored import Run
+from cellwiring.api.workflows.load import load
+from cellwiring.api.workflows.runs.reconstruction import Reconstruct
+from cellwiring.api.workflows.runs.training import Train
 from cellwiring.api.results.reconstruction import ReconstructionRun
 from cellwiring.api.results.text import as_columns
 from cellwiring.api.results.training import TrainingRun
-from cellwiring.api.workflows import load as loading
 from cellwiring.api.workflows.catalogue import query
-from cellwiring.api.workflows.runs.reconstruction import reconstruct
-from cellwiring.api.workflows.runs.training import train
 
 if TYPE_CHECKING:
     import pandas as pd
 
 NAME = "cellwiring-demo"
+_FILES = {
+    "interactome": "interactome.txt",
+    "localization": "localization.txt",
+    "pathway": "pathway.txt",
+    "pkn": "pkn.sif",
+    "experiment": "experiment.csv",
+}
 
 TOP_PATHS = f"""\
 MATCH (:Run {{name: '{NAME}-paths'}})-[:FOUND]->(path:Path)-[step:STEP]->(protein:Protein)
@@ -41,8 +48,8 @@ Both runs are in Neo4j. Next, try:
 
 @dataclass(frozen=True)
 class Demo:
-    reconstruction: ReconstructionRun
-    training: TrainingRun
+    reconstruction: Run
+    training: Run
     answers: dict[str, "pd.DataFrame"]
     """Cypher statements, each with what it read back."""
 
@@ -62,27 +69,11 @@ class Demo:
 
 def demo() -> Demo:
     """Load an illustrative example, rank its paths, train its model, and read both back by Cypher."""
-    marked = accounts.illustrative.set(True)
-    try:
-        with resources.as_file(resources.files("cellwiring.api")) as package:
-            example = package / "example"
-            loading.load_interactome(example / "interactome.txt", name=NAME, replace=True)
-            loading.load_localization(example / "localization.txt", name=NAME, replace=True)
-            loading.load_pathway(
-                example / "pathway.txt", edges=example / "known-edges.txt", name=NAME, replace=True
-            )
-            loading.load_pkn(example / "pkn.sif", name=NAME, replace=True)
-            loading.load_experiment(example / "experiment.csv", name=NAME, replace=True)
-    finally:
-        accounts.illustrative.reset(marked)
-    paths = reconstruct(
-        interactome=NAME,
-        pathway=NAME,
-        localization=NAME,
-        computed_filter=True,
-        k=20,
-        name=f"{NAME}-paths",
-        replace=True,
-    )
-    model = train(pkn=NAME, experiment=NAME, name=f"{NAME}-model", replace=True)
+    with resources.as_file(resources.files("cellwiring.api")) as package:
+        for kind, file in _FILES.items():
+            more = {"edges": package / "example" / "known-edges.txt"} if kind == "pathway" else {}
+            load(kind, package / "example" / file, {"name": NAME, "replace": True, **more}, illustrative=True)
+    named = dict.fromkeys(("interactome", "pathway", "localization"), NAME)
+    paths = Reconstruct.of({**named, "computed_filter": True, "k": 20, "name": f"{NAME}-paths", "replace": True}).perform()
+    model = Train.of({"pkn": NAME, "experiment": NAME, "name": f"{NAME}-model", "replace": True}).perform()
     return Demo(paths, model, {cypher: query(cypher) for cypher in (TOP_PATHS, MODEL)})

@@ -2,8 +2,8 @@
 
 from typing import Annotated, Unpack, get_args
 
+from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring import queries
-from cellwiring.api.options import Help, InteractomeName, Names, Scope, check_range, names
 from cellwiring.api.results.subgraph import Subgraph
 from cellwiring.api.workflows.selection import MAX_HOPS, select
 from cellwiring.engine.errors import InputError
@@ -14,14 +14,12 @@ from cellwiring.queries.progress import log, progress
 def extract(
     *,
     interactome: InteractomeName,
-    around: Annotated[Names | None, Help("Take the neighbourhood of these proteins.")] = None,
-    hops: Annotated[int, Help("How many edges away the neighbourhood reaches.")] = 1,
-    direction: Annotated[Direction, Help("Which way the neighbourhood follows directed edges.")] = "both",
+    around: Annotated[Names | None, Option("Take the neighbourhood of these proteins.")] = None,
+    hops: Annotated[int, Option("How many edges away the neighbourhood reaches.")] = 1,
+    direction: Annotated[Direction, Option("Which way the neighbourhood follows directed edges.")] = "both",
     **scope: Unpack[Scope],
 ) -> Subgraph:
     """Fetch an interactome's edges: all, a neighbourhood, or a candidate subgraph."""
-    from cellwiring.queries.datasets.identifiers import symbols_of
-
     check_range("--hops", hops, 0, MAX_HOPS)
     if direction not in get_args(Direction):
         raise InputError(f"There is no direction {direction!r}. Choose {' or '.join(get_args(Direction))}.")
@@ -42,4 +40,4 @@ def extract(
             )
     for notice in chosen.notices:
         log.warning("%s", notice)
-    return Subgraph(network, symbols_of(chosen.graph, network.proteins))
+    return Subgraph(network, queries.symbols_of(chosen.graph, network.proteins))

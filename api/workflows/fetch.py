@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
-from cellwiring.api.accounts import Loaded
-from cellwiring.api.options import File, Help, Replace
+from cellwiring.api.results.stored import Loaded
 from cellwiring.api.workflows import load as loading
+from cellwiring.api.workflows.execution import Replace
+from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.loader.choices import PublicData
 from cellwiring.queries.progress import progress
@@ -33,20 +34,19 @@ class Fetched:
         )
 
 
+@checked
 def fetch(
-    source: Annotated[PublicData, Help("Which data to fetch.")],
+    source: Annotated[PublicData, Option("Which data to fetch.", positional=True)],
     *,
-    folder: Annotated[File, Help("Where to keep the files.")] = "cellwiring-data",
+    folder: Annotated[File, Option("Where to keep the files.")] = "cellwiring-data",
     load: Annotated[
-        bool, Help("Load them too, as plnet2, localization, dream and each pathway's name.")
+        bool, Option("Load them too, as plnet2, localization, dream and each pathway's name.")
     ] = False,
     replace: Replace = False,
 ) -> Fetched:
     """Download the public data of the LocPL and CNORfeeder papers, and print their credit and terms."""
     from cellwiring.loader.downloads import SOURCES, download, public_files
 
-    if source not in get_args(PublicData):
-        raise InputError(f"There is no source {source!r}. Choose from {listing(get_args(PublicData))}.")
     sources, paths = [], {}
     for name in SOURCES if source == "all" else [source]:
         files = public_files(name)
@@ -61,17 +61,13 @@ def fetch(
 def _loaded(source: str, paths: list[Path], replace: bool) -> list[Loaded]:
     named: dict[str, Any] = {"name": source, "replace": replace}
     if source == "plnet2":
-        return [loading.load_interactome(paths[0], directed=True, **named)]
+        return [loading.load("interactome", paths[0], named | {"directed": True})]
     if source == "localization":
-        return [loading.load_localization(paths[0], **named)]
+        return [loading.load("localization", paths[0], named)]
     if source == "dream":
-        return [
-            (loading.load_pkn if p.suffix == ".sif" else loading.load_experiment)(p, **named) for p in paths
-        ]
-    pathways = {
-        path.name.removesuffix("-nodes.txt"): path for path in paths if path.name.endswith("-nodes.txt")
-    }
+        return [loading.load("pkn" if path.suffix == ".sif" else "experiment", path, named) for path in paths]
+    pathways = {path.name.removesuffix("-nodes.txt"): path for path in paths if path.name.endswith("-nodes.txt")}
     return [
-        loading.load_pathway(nodes, edges=nodes.with_name(f"{name}-edges.txt"), name=name, replace=replace)
+        loading.load("pathway", nodes, named | {"name": name, "edges": nodes.with_name(f"{name}-edges.txt")})
         for name, nodes in pathways.items()
     ]

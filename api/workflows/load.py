@@ -125,3 +125,8 @@ def _edge_rows(graph: Any, signed: bool) -> list[Mapping[str, Any]]:
             symbols = {"tail_symbol": graph.nodes[tail].get("symbol"), "head_symbol": graph.nodes[head].get("symbol")}
             rows.append({"directed": graph.is_directed(), **attributes, "tail": tail, "head": head, **symbols})
     return rows
+
+
+def store_built(kind: str, name: str, reading: "loader.Reading[Any]", origin: Mapping[str, Any], *, replace: bool) -> Loaded:
+    """For a dataset that was made from others, not read."""
+    return store_reading(kind, _plugin(kind)(name=name, replace=replace), reading, origin)

@@ -46,6 +46,11 @@ class Entry:
     def kind(self) -> str:
         return str(self.properties["kind"])
 
+    @property
+    def tables(self) -> list[str]:
+        """Those that it was given as `Table`s."""
+        return [line.split()[0] for line in self.properties.get("declared_tables", ())]
+
 
 def entries(graph: Graph, kind: Kind | None = None, name: str | None = None) -> list[Entry]:
     """Only a list of runs takes longer as runs are added."""

@@ -17,7 +17,7 @@ _CONTENT = {
     **{f"()-[part:{kind} {{{owner}: $owner}}]->()": "DELETE" for kind, owner in OWNED_RELATIONSHIPS.items()},
     f"{_OWN}-[:FOUND]->(:Model)-[:SELECTS]->(part:Cellwiring)": "DETACH DELETE",
     f"{_OWN}-[:FOUND|HAS_GATE|HAS_CONDITION]->(part:Cellwiring)": "DETACH DELETE",
-    f"{_OWN}-[part:MEMBER|RECEPTOR|REGULATOR|STIMULUS|INHIBITOR|READOUT|RANKS|USED]->()": "DELETE",
+    f"{_OWN}-[part]->()": "DELETE",
 }
 """Patterns for all that an entry can own, in an order in which it can be removed."""
 

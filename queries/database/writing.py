@@ -59,6 +59,12 @@ MERGE (protein:Cellwiring {id: id}) ON CREATE SET protein:Protein
 RETURN collect(id(protein)) AS nodes
 """
 
+SPECIES = """
+UNWIND $names AS name
+MERGE (species:Species:Cellwiring {name: name})
+RETURN collect(id(species)) AS nodes
+"""
+
 WITHDRAW = """
 // A dataset stays as a retired node, which the sweep deletes unless a run used it.
 FOREACH (_ IN CASE WHEN old:Dataset THEN [1] ELSE [] END | SET old.retired = true)
@@ -152,6 +158,11 @@ class Draft:
             part = wanted[start : start + BATCH]
             nodes[part] = self.write(PROTEINS, ids=ids[part].tolist())[0]["nodes"]
         return nodes
+
+    def species_nodes(self, names: Iterable[str]) -> dict[str, int]:
+        """The node of each species, created if it is new."""
+        distinct = sorted(set(names))
+        return dict(zip(distinct, self.write(SPECIES, names=distinct)[0]["nodes"], strict=True))
 
 
 def store(

@@ -81,7 +81,7 @@ def store_identifiers(draft: Draft, identifiers: Identifiers) -> None:
 def store_species_maps(draft: Draft, maps: Collection[tuple[str, str]]) -> None:
     """`maps` pairs a protein with a species."""
     if maps:
-        species = species_nodes(draft, (name for _, name in maps))
+        species = draft.species_nodes((name for _, name in maps))
         columns = {
             "protein": draft.protein_nodes([protein for protein, _ in maps]),
             "species": np.array([species[name] for _, name in maps]),

@@ -12,12 +12,6 @@ from cellwiring.queries.database.catalogue import Entry, check_current
 from cellwiring.queries.database.connection import Graph, Row
 from cellwiring.queries.database.writing import OWNER, Draft
 
-STORE_SPECIES = """
-UNWIND $names AS name
-MERGE (species:Species:Cellwiring {name: name})
-RETURN collect(id(species)) AS nodes
-"""
-
 STORE_LINKS = """
 UNWIND $gates AS gate
 MATCH (source) WHERE id(source) = gate.inputs[0][0]
@@ -89,12 +83,6 @@ RETURN properties(dataset) AS dataset, pairs
 """
 
 
-def species_nodes(draft: Draft, names: Iterable[str]) -> dict[str, int]:
-    """The node of each species, created if it is new."""
-    distinct = sorted(set(names))
-    return dict(zip(distinct, draft.write(STORE_SPECIES, names=distinct)[0]["nodes"], strict=True))
-
-
 def gate_rows(described: Mapping[Gate, Row], nodes: Mapping[str, int]) -> list[Row]:
     return [
         {
@@ -107,7 +95,7 @@ def gate_rows(described: Mapping[Gate, Row], nodes: Mapping[str, int]) -> list[R
 
 
 def store_pkn(draft: Draft, pkn: LogicNetwork) -> None:
-    nodes = species_nodes(draft, pkn.species)
+    nodes = draft.species_nodes(pkn.species)
     draft.link("MEMBER", nodes.values())
     rows = gate_rows({gate: {"origin": "pkn"} for gate in pkn.gates}, nodes)
     links, gates = (
@@ -125,7 +113,7 @@ def store_experiment(draft: Draft, experiment: Experiment) -> None:
         "INHIBITOR": experiment.inhibitors,
         "READOUT": experiment.readouts,
     }
-    nodes = species_nodes(draft, (name for names in roles.values() for name in names))
+    nodes = draft.species_nodes((name for names in roles.values() for name in names))
     stimuli, inhibitors, readouts = (
         np.array([nodes[name] for name in names], int) for names in roles.values()
     )

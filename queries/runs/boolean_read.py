@@ -95,3 +95,10 @@ RETURN untried.rank AS rank, untried.stimuli AS stimuli, untried.inhibitors AS i
        round(CASE WHEN on > off THEN on ELSE off END, 9) AS agreement
 ORDER BY rank, readout
 """
+
+ROLES = """
+// The readouts of a training, and its distinct combinations of stimuli and of inhibitors.
+MATCH (:Cellwiring {id: $run})-[:FOUND]->(:Model {rank: 1})-[fit:PREDICTS]->(readout)
+RETURN collect(DISTINCT fit.stimuli) AS stimuli, collect(DISTINCT fit.inhibitors) AS inhibitors,
+       collect(DISTINCT readout.name) AS readouts
+"""

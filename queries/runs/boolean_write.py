@@ -63,8 +63,7 @@ class _Writer:
 def store_training(draft: Draft, result: Training, interactions: str | None = None) -> None:
     """`interactions` is the id of the dataset that the mechanisms run through."""
     described = _gate_properties(result)
-    species = species_nodes(
-        draft, [*(name for g in described for name in g.species), *result.experiment.readouts]
+    species = draft.species_nodes([*(name for g in described for name in g.species), *result.experiment.readouts]
     )
     rows = [{"number": number, **row} for number, row in enumerate(gate_rows(described, species))]
     stored = {row["number"]: row["node"] for row in draft.write(STORE_GATES, gates=rows)}

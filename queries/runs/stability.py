@@ -23,7 +23,7 @@ MATCH (:Cellwiring {{id: $run}})-[:FOUND]->(found:Stability)
 RETURN {}, found.stability AS stability, found.count AS count, found.in_run AS in_run
 ORDER BY found.rank
 """
-TABLES = {
+STABILITY_TABLES = {
     "edges": _TABLE.format("found.tail AS tail, found.head AS head"),
     "gates": _TABLE.format("found.rule AS rule"),
 }

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal, get_args
 from fastapi import APIRouter, Query
 from pydantic import Field
 
+from cellwiring.api.workflows.execution import stored_run
+from cellwiring.loader.kind import DATASET_KINDS
 from cellwiring import api as cw
 from cellwiring import queries
 from cellwiring.api.http import responses
@@ -13,12 +15,10 @@ from cellwiring.api.http.responses import Page, Paged, Paging, Row
 from cellwiring.api.output.exports.formats import export_formats
 from cellwiring.api.results.stored import Run
 from cellwiring.api.results.text import as_data
-from cellwiring.api.workflows.catalogue import stored
 from cellwiring.engine.errors import NotFoundError, listing
 from cellwiring.queries.datasets import proteins
-from cellwiring.queries.kinds import Kind
 
-DatasetKind: Any = Literal[tuple(kind for kind in get_args(Kind) if kind != "run")]
+DatasetKind: Any = Literal[tuple(DATASET_KINDS.names())]
 Neighbourhood: Any = request_model(
     cw.extract, "Neighbourhood", base=Paging, example={"interactome": "human", "around": ["GRB2"], "hops": 1}
 )
@@ -37,12 +37,13 @@ router = APIRouter()
 
 def _shown(graph: "queries.Graph", entry: "queries.Entry") -> Any:
     properties = as_data(queries.plain(dict(sorted(entry.properties.items()))))
-    if isinstance(run := stored(graph, entry), Run):
-        properties |= {"tables": run.TABLES, "exports": export_formats(run)}
+    if entry.kind == "run":
+        run = stored_run(graph, entry)
+        properties |= {"tables": run.tables, "exports": export_formats(run)}
     return properties
 
 
-def _one(kind: Kind, name: str, *, delete: bool = False) -> Any:
+def _one(kind: str, name: str, *, delete: bool = False) -> Any:
     graph = queries.open_graph()
     shown = _shown(graph, queries.find(graph, kind, name))
     if delete:
@@ -50,7 +51,7 @@ def _one(kind: Kind, name: str, *, delete: bool = False) -> Any:
     return shown
 
 
-def _listed(kinds: tuple[Kind, ...], paging: Paging) -> Row:
+def _listed(kinds: tuple[str, ...], paging: Paging) -> Row:
     graph = queries.open_graph()
     page = paging.of_list([entry for entry in queries.entries(graph) if entry.kind in kinds])
     return page | {"items": [_shown(graph, entry) for entry in page["items"]]}
@@ -114,11 +115,9 @@ def list_runs(paging: Paged) -> Any:
 def get_table(name: str, table: str, paging: Paged) -> Any:
     """One of the tables that the run lists, such as paths, edges, gates or fit."""
     run = cw.run(name)
-    if table not in run.TABLES:
-        raise NotFoundError(f"The run {name!r} has no table {table!r}. Choose {listing(run.TABLES, 50)}.")
-    if table == "paths" and isinstance(run, cw.ReconstructionRun):
-        return paging.of_window(as_data(run.top(len(paging.window()), skip=paging.offset)))
-    return paging.of_table(getattr(run, table))
+    if table not in run.tables:
+        raise NotFoundError(f"The run {name!r} has no table {table!r}. Choose {listing(run.tables, 50)}.")
+    return paging.of_window(as_data(run.rows(table, len(paging.window()), skip=paging.offset)))
 
 
 @router.get("/runs/{name:path}", tags=["runs"], response_model=responses.StoredRun)

@@ -13,15 +13,16 @@ from typing import Annotated, Any, get_args
 from fastapi import APIRouter, Body, Form, Query, Response
 from fastapi.concurrency import run_in_threadpool
 
+from cellwiring.api.http.requests import WITH_FILES, submissions
+from cellwiring.api.workflows.commands import Command
+from cellwiring.engine.options import declared
 from cellwiring import api as cw
 from cellwiring import queries
 from cellwiring.api.http import errors as failures
-from cellwiring.api.http.auth import WITH_FILES
 from cellwiring.api.http.jobs import Job, Jobs, Ticket
 from cellwiring.api.http.requests import request_model, saved
 from cellwiring.api.http.responses import Page, Paged
 from cellwiring.api.http.tasks import perform
-from cellwiring.queries.kinds import Kind
 
 MAX_WAIT = 600
 AT_ONCE = 10
@@ -31,37 +32,36 @@ Wait = Annotated[
     float, Query(ge=0, le=MAX_WAIT, description="Seconds to hold the answer back until the job has ended.")
 ]
 
-RUNS: dict[str, tuple[str, dict[str, Any]]] = {
-    "reconstruct": ("reconstruction", {"interactome": "human", "pathway": "Wnt", "k": 100, "name": "wnt"}),
-    "train": ("training", {"pkn": "liver", "experiment": "dream", "name": "model"}),
-    "evaluate": ("evaluation", {"runs": ["wnt"], "name": "wnt-judged"}),
+_EXAMPLES: dict[str, dict[str, Any]] = {
+    "reconstruct": {"interactome": "human", "pathway": "Wnt", "k": 100, "name": "wnt"},
+    "train": {"pkn": "liver", "experiment": "dream", "name": "model"},
+    "evaluate": {"runs": ["wnt"], "name": "wnt-judged"},
 }
-"""For each workflow that stores a run, what the run is called and an example."""
 _STARTED: dict[int | str, Any] = {201: {"model": Job, "description": "The job succeeded within `wait`."}}
 
 
 def routes(jobs: Jobs, scratch: Path) -> APIRouter:
     router = APIRouter()
 
-    def submit(workflow: str, kind: Kind, request: Any, waits: bool) -> Ticket:
+    def submit(command: Command, request: Any, waits: bool) -> Ticket:
         jobs.check_room()
         given = {name: getattr(request, name) for name in request.model_fields_set}
         if not (waits and jobs.has_idle_worker()):  # else the job itself says so at once
-            _check_names(kind, request, given)
+            _check_names(command, given)
         folder = scratch / secrets.token_hex(8)
         tidy = partial(shutil.rmtree, folder, ignore_errors=True)
         try:
             folder.mkdir()
             options = {name: saved(value, folder / name) for name, value in given.items()}
             hidden = re.escape(f"{folder}{os.sep}") + r"\w+."
-            return jobs.submit(workflow, request.name, partial(perform, workflow, options, hidden), tidy)
+            return jobs.submit(command.name, given.get("name"), partial(perform, command.name, options, hidden), tidy)
         except BaseException:
             tidy()
             raise
 
-    def add(path: str, workflow: Callable[..., Any], kind: Kind, body: Any, tag: str) -> None:
+    def add(path: str, command: Command, body: Any) -> None:
         async def start(request: body, response: Response, wait: Wait = 0) -> Job:
-            ticket = await run_in_threadpool(submit, workflow.__name__, kind, request, wait >= AT_ONCE)
+            ticket = await run_in_threadpool(submit, command, request, wait >= AT_ONCE)
             job = await _after(ticket, wait)
             if wait and job.error:
                 raise failures.FailureError(job.error)
@@ -69,18 +69,14 @@ def routes(jobs: Jobs, scratch: Path) -> APIRouter:
             response.headers["Location"] = f"/jobs/{job.id}"
             return job
 
-        name = workflow.__name__ + "_with_files" * (path == WITH_FILES)
-        described: dict[str, Any] = {"name": name, "description": workflow.__doc__}
-        router.post(path, status_code=202, responses=_STARTED, tags=[tag], **described)(start)
+        name = command.name + "_with_files" * path.endswith(WITH_FILES)
+        tag = "runs" if command.stores in (None, "run") else "datasets"
+        described: dict[str, Any] = {"name": name, "description": command.description, "tags": [tag]}
+        router.post(path, status_code=202, responses=_STARTED, **described)(start)
 
-    for name, (noun, example) in RUNS.items():
-        model = request_model(getattr(cw, name), f"{noun.title()}Request", example=example)
-        add(f"/{noun}s", getattr(cw, name), "run", Annotated[model, Body()], "runs")
-    add(WITH_FILES, cw.reconstruct, "run", _form(cw.reconstruct, "Reconstruct With Files"), "runs")
-    for kind in get_args(Kind):
-        for verb, place in (("load", "datasets"), ("build", "builds")):
-            if make := getattr(cw, f"{verb}_{kind}", None):
-                add(f"/{place}/{kind}", make, kind, _form(make, f"{verb} {kind}".title()), "datasets")
+    for command, paths in submissions():
+        for path, uploads in paths.items():
+            add(path, command, _body(command, path, uploads=uploads))
 
     @router.get("/jobs", tags=["jobs"], response_model=Page[Job])
     async def list_jobs(paging: Paged) -> Any:
@@ -101,10 +97,14 @@ def routes(jobs: Jobs, scratch: Path) -> APIRouter:
     return router
 
 
-def _form(workflow: Callable[..., Any], title: str) -> Any:
-    return Annotated[
-        request_model(workflow, title.replace(" ", ""), uploads=True), Form(media_type="multipart/form-data")
-    ]
+def _body(command: Command, path: str, *, uploads: bool) -> Any:
+    if uploads:
+        title = f"{command.words}{' with files' * path.endswith(WITH_FILES)}".title().replace(" ", "")
+        return Annotated[request_model(command.function, title, uploads=True), Form(media_type="multipart/form-data")]
+    # The manual fills its form with the example, so that holds no option which has a default.
+    example = {o.name: [""] if o.types == (list[str],) else "" for o in declared(command.function) if o.required}
+    title = f"{path.strip('/').removesuffix('s').title()}Request"
+    return Annotated[request_model(command.function, title, example=_EXAMPLES.get(command.name, example)), Body()]
 
 
 async def _after(ticket: Ticket, seconds: float) -> Job:
@@ -113,11 +113,11 @@ async def _after(ticket: Ticket, seconds: float) -> Job:
     return ticket.job
 
 
-def _check_names(kind: Kind, request: Any, given: dict[str, Any]) -> None:
+def _check_names(command: Command, given: dict[str, Any]) -> None:
     """Refuse the commonest mistakes now, rather than when the job's turn comes."""
     graph = queries.open_graph()
-    if request.name is not None:
-        queries.check_name(graph, kind, request.name, replace=request.replace)
-    for option in ("interactome", "pathway", "pkn", "experiment"):
-        if kind == "run" and isinstance(given.get(option), str):
-            queries.find(graph, option, given[option])
+    if command.stores and given.get("name") is not None:
+        queries.check_name(graph, command.stores, given["name"], replace=given.get("replace", False))
+    for option in declared(command.function):
+        if option.option.names in ("interactome", "pathway", "pkn", "experiment") and given.get(option.name):
+            queries.find(graph, option.option.names, given[option.name])

@@ -1,7 +1,9 @@
 from .bnet import as_bnet as as_bnet
-from .cx2 import as_cx2 as as_cx2
+from .cx2 import model_cx2 as model_cx2
+from .cx2 import network_cx2 as network_cx2
 from .graphml import as_graphml as as_graphml
 from .sbml import as_sbml as as_sbml
-from .sif import as_sif as as_sif
+from .sif import model_sif as model_sif
+from .sif import network_sif as network_sif
 from .tables import as_midas as as_midas
 from .tables import as_spras as as_spras

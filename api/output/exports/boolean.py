@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
 
-from cellwiring.api.output.exports.roles import roles
 from cellwiring.api.results.training import TrainingRun
 from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.engine.errors import listing
@@ -60,5 +59,5 @@ def boolean_model(run: TrainingRun) -> BooleanModel:
     if later:
         rules = listing(gate.rule for gate in later)
         log.warning("This is the model of time %g. Gates of later times are left out: %s.", first, rules)
-    species = roles(run)
+    species = run.roles
     return BooleanModel(LogicNetwork.of(gates, list(chain(*species))), species.stimuli)

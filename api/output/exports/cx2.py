@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from cellwiring.api.output.diagram.diagram import Diagram
+from cellwiring.api.results.stored import Run
 from cellwiring.api.output.diagram.diagram import FONT_SIZE, Link, Node
 from cellwiring.api.output.diagram.scene import scene
 from cellwiring.api.output.figures.choices import MOST_REPORT_PATHS
@@ -34,21 +36,23 @@ _SHAPES = {"triangle": "triangle", "rectangle": "rectangle", "ellipse": "ellipse
 _TIPS = {"arrow": "triangle", "bar": "tee", "none": "none"}
 
 
-def as_cx2(run: ReconstructionRun | TrainingRun) -> str:
+def network_cx2(run: ReconstructionRun) -> str:
+    return _cx2(run, PathwayView(run, run.top(MOST_REPORT_PATHS)).whole("paper"))
+
+
+def model_cx2(run: TrainingRun) -> str:
+    return _cx2(run, model_diagram(run))
+
+
+def _cx2(run: Run, diagram: Diagram) -> str:
     """The style maps columns, so it can be changed in Cytoscape like any other."""
-    is_model = isinstance(run, TrainingRun)
-    diagram = (
-        model_diagram(run)
-        if isinstance(run, TrainingRun)
-        else PathwayView(run, run.top(MOST_REPORT_PATHS)).whole("paper")
-    )
     number = {name: index for index, name in enumerate(diagram.nodes)}
     nodes: list[dict[str, Any]] = [
         {"id": number[node.id], "x": round(_SCALE * x, 1), "y": round(_SCALE * y, 1), "v": _node(node)}
         for node, (x, y) in scene(diagram).nodes.items()
     ]
     edges: list[dict[str, Any]] = [
-        {"id": index, "s": number[link.tail], "t": number[link.head], "v": _edge(link, is_model)}
+        {"id": index, "s": number[link.tail], "t": number[link.head], "v": _edge(link)}
         for index, link in enumerate(diagram.links)
     ]
     about = scalars(run.summary) | {"description": str(run)}
@@ -98,10 +102,10 @@ def _node(node: Node) -> dict[str, Any]:
     }
 
 
-def _edge(link: Link, signed: bool) -> dict[str, Any]:
+def _edge(link: Link) -> dict[str, Any]:
     return {
         **link.data,
-        "interaction": ("activates" if link.data["sign"] > 0 else "inhibits") if signed else "pp",
+        "interaction": {1: "activates", -1: "inhibits", 0: "pp"}[link.data.get("sign", 0)],
         "tip": link.tip,
         "line": "dashed" if link.dashed else "solid",
         "colour": link.colour,

@@ -37,9 +37,8 @@ def to_py2neo(result: ReconstructionRun | TrainingRun | Subgraph) -> Any:
         nodes[name] = py2neo.Node(label, **properties | {key: name})
 
     def kind(head: str) -> str:
-        if isinstance(result, TrainingRun):
-            return "INPUT" if nodes[head].has_label("Gate") else "OUTPUT"
-        return "INTERACTS" if isinstance(result, Subgraph) else "RANKED"
+        into = {"Gate": "INPUT", "Species": "OUTPUT"}.get(*nodes[head].labels)
+        return into or ("INTERACTS" if isinstance(result, Subgraph) else "RANKED")
 
     links = [py2neo.Relationship(nodes[tail], kind(head), nodes[head], **data) for tail, head, data in edges]
     return py2neo.Subgraph(nodes.values(), links)

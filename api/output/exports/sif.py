@@ -11,13 +11,15 @@ from cellwiring.engine.data.logic_network import LogicNetwork
 from cellwiring.engine.errors import InputError, listing
 
 
-def as_sif(run: ReconstructionRun | TrainingRun) -> str:
-    """A reconstruction's edges have Cytoscape's type `pp`; a model's have CellNOpt's signs and AND nodes."""
-    if isinstance(run, TrainingRun):
-        lines = list(_model_lines(boolean_model(run).network))
-    else:
-        lines = [f"{tail}\tpp\t{head}" for tail, head in run.edges[["tail", "head"]].to_numpy()]
-    return "".join(line + "\n" for line in lines)
+def network_sif(run: ReconstructionRun) -> str:
+    """An edge has its sign, or else Cytoscape's type `pp`."""
+    rows = run.edges.assign(type=run.edges.get("sign", "pp"))[["tail", "type", "head"]].to_numpy()
+    return "".join(f"{tail}\t{kind}\t{head}\n" for tail, kind, head in rows)
+
+
+def model_sif(run: TrainingRun) -> str:
+    """With CellNOpt's signs and AND nodes."""
+    return "".join(line + "\n" for line in _model_lines(boolean_model(run).network))
 
 
 def _model_lines(network: LogicNetwork) -> Iterator[str]:

@@ -3,7 +3,6 @@
 import csv
 import io
 
-from cellwiring.api.output.exports.roles import roles
 from cellwiring.api.results.reconstruction import ReconstructionRun
 from cellwiring.api.results.text import as_tsv
 from cellwiring.api.results.training import TrainingRun
@@ -17,7 +16,7 @@ def as_spras(run: ReconstructionRun) -> str:
 
 def as_midas(run: TrainingRun) -> str:
     """The predictions, after a row for each condition at time 0, where the simulation starts with all off."""
-    stimuli, inhibitors, _ = roles(run)
+    stimuli, inhibitors, _ = run.roles
     treatments = [f"TR:{name}" for name in stimuli] + [f"TR:{name}i" for name in inhibitors]
     if any(name.endswith("i") for name in stimuli) or any(":" in name for name in stimuli + inhibitors):
         kinds = ["Stimuli"] * len(stimuli) + ["Inhibitors"] * len(inhibitors)

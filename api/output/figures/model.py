@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 from cellwiring.api.output.diagram.diagram import INK, Diagram, Key, Link, Node, Tier
-from cellwiring.api.output.exports.roles import roles
 from cellwiring.api.results.text import scalars
 from cellwiring.api.results.training import TrainingRun
 from cellwiring.engine.data.logic_network import distances
@@ -15,7 +14,7 @@ _STIMULUS, _READOUT, _INHIBITED, _CURATED = "#a6dcc0", "#b5d3f2", "#882255", "#3
 
 def model_diagram(run: TrainingRun) -> Diagram:
     """A gate of one input is a link, and one of several is a node. The links into a species are ORed."""
-    cast = dict(zip(("stimulus", "inhibited", "readout"), roles(run), strict=True))
+    cast = dict(zip(("stimulus", "inhibited", "readout"), run.roles, strict=True))
     gates = run.gates.to_dict("records")
     named = {name for gate in gates for name in (*gate["inputs"], gate["output"])}
     species = sorted({*named, *(name for names in cast.values() for name in names)})

@@ -18,7 +18,7 @@ from cellwiring.api.output.figures.choices import Palette
 from cellwiring.api.results.reconstruction import ReconstructionRun
 from cellwiring.api.results.text import records, scalars
 from cellwiring.engine.reconstruction.flow import MEMBRANE_TO_NUCLEUS
-from cellwiring.queries.provenance import used_by
+from cellwiring.queries.database.provenance import used_by
 
 _ROLES: dict[str, tuple[Any, str]] = {
     "receptor": ("triangle", "Receptor"),

@@ -8,6 +8,7 @@ from functools import partial
 import matplotlib.style
 from matplotlib.figure import Figure
 
+from typing import Any
 from cellwiring.api.output.diagram.drawing import draw_diagram
 from cellwiring.api.output.figures import training
 from cellwiring.api.output.figures.choices import FIGURE_PATHS, Image, Palette
@@ -37,18 +38,19 @@ _styling = threading.Lock()  # Matplotlib's settings belong to the whole process
 
 def figures(run: Run, k: int = FIGURE_PATHS, palette: Palette = "paper") -> dict[str, Callable[[], Figure]]:
     """What draws each of the run's figures, the main one first."""
-    if isinstance(run, ReconstructionRun):
-        return {"network": lambda: draw_diagram(PathwayView(run, run.top(k)).diagram(k, palette))}
-    if isinstance(run, TrainingRun):
-        found: dict[str, Callable[[], Figure]] = {"network": lambda: draw_diagram(model_diagram(run))}
-        found["fit"] = partial(training.fit_chart, run)
+    held: Any = run
+    found: dict[str, Callable[[], Figure]] = {}
+    if "edges" in run.TABLES:
+        found["network"] = lambda: draw_diagram(PathwayView(held, held.top(k)).diagram(k, palette))
+    if "gates" in run.TABLES:
+        found["network"] = lambda: draw_diagram(model_diagram(held))
+        found["fit"] = partial(training.fit_chart, held)
         for name, chart in (("beta_path", training.beta_chart), ("family", training.family_chart)):
-            if len(getattr(run, name)):
-                found[name] = partial(chart, run)
-        return found
-    if isinstance(run, EvaluationRun):
-        return plots(run)
-    return {}
+            if run.length(name):
+                found[name] = partial(chart, held)
+    if "curves" in run.TABLES:
+        found |= plots(held)
+    return found | {name: partial(draw, run) for name, draw in run.FIGURES.items()}
 
 
 def rendered(title: str, draw: Callable[[], Figure], format: Image) -> Document:

@@ -12,7 +12,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from cellwiring.api.output.diagram.diagram import GREY, INK, text_width
-from cellwiring.api.output.exports.roles import roles
 from cellwiring.api.output.figures.model import ADDED
 from cellwiring.api.results.training import TrainingRun
 
@@ -31,7 +30,7 @@ def fit_chart(run: TrainingRun) -> Figure:
         fit.pivot(index=["time", "condition"], columns="readout", values=column).astype(float)
         for column in ("measured", "predicted")
     )
-    stimuli, inhibitors, _ = roles(run)
+    stimuli, inhibitors, _ = run.roles
     treatments = {key: names for key, names in (("stimuli", stimuli), ("inhibitors", inhibitors)) if names}
     panels = [*treatments.values(), *[list(measured.columns)] * 3]
     step = min(_CELL, 2400 / len(rows))

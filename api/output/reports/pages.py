@@ -8,6 +8,8 @@ from typing import Any
 
 import jinja2
 
+from typing import cast
+from cellwiring import queries
 from cellwiring.api.output import figures
 from cellwiring.api.output.figures.choices import Palette
 from cellwiring.api.output.figures.pathway import PathwayView
@@ -16,8 +18,6 @@ from cellwiring.api.results.document import Document, safe_stem
 from cellwiring.api.results.reconstruction import ReconstructionRun
 from cellwiring.api.results.stored import Run
 from cellwiring.api.results.text import readable
-from cellwiring.queries.provenance import used_by
-from cellwiring.queries.runs.figures import FIRST_MODELS
 
 _MOST_ROWS, _NOTEBOOK_ROWS = 1_000, 10
 _CAPTIONS = {
@@ -73,14 +73,8 @@ class _Table:
 
 
 def _table(run: Run, name: str, most: int) -> _Table:
-    """Of the tables that can be very long, only what is shown is read."""
-    if isinstance(run, ReconstructionRun) and name == "paths":
-        table, total = run.top(most), run.summary["paths"]
-    elif name == "models":
-        table, total = run._table(FIRST_MODELS, rows=most), run.summary.get("family_models", 1)
-    else:
-        table, total = getattr(run, name), len(getattr(run, name))
-    return _Table(name, table[:most].dropna(axis="columns", how="all").to_dict("records"), total)
+    rows = run.rows(name, most).dropna(axis="columns", how="all").to_dict("records")
+    return _Table(name, rows, run.length(name))
 
 
 def _pictures(run: Run, count: int | None = None) -> dict[str, Document]:
@@ -89,10 +83,10 @@ def _pictures(run: Run, count: int | None = None) -> dict[str, Document]:
 
 
 def report_page(run: Run, k: int, palette: Palette) -> str:
-    script, tables = _asset("figures.js"), run.TABLES
+    script, tables = _asset("figures.js"), run.tables
     parts: dict[str, Any] = {"explorer": None, "pictures": {}}
-    if isinstance(run, ReconstructionRun):
-        view = PathwayView(run, run.top(k))
+    if "paths" in tables:
+        view = PathwayView(cast(ReconstructionRun, run), run.rows("paths", k))
         script += _asset("network.js") + _asset("explorer.js")
         parts |= {"explorer": explorer_data(view), "view": view, "palette": palette}
         tables = tuple(name for name in tables if name != "paths")
@@ -104,7 +98,7 @@ def report_page(run: Run, k: int, palette: Palette) -> str:
         stem=safe_stem(run.name),
         captions=_CAPTIONS,
         tables=[table for name in tables if (table := _table(run, name, _MOST_ROWS)).rows],
-        datasets=[dataset.properties for dataset in used_by(run._graph, run._entry)],
+        datasets=[dataset.properties for dataset in queries.used_by(run._graph, run._entry)],
         styles=_asset("report.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -113,5 +107,5 @@ def report_page(run: Run, k: int, palette: Palette) -> str:
 
 def notebook_view(run: Run) -> str:
     """The main figure and the top of the main table. Without a script, it shows in any viewer."""
-    table = _table(run, run.TABLES[0], _NOTEBOOK_ROWS)
+    table = _table(run, run.tables[0], _NOTEBOOK_ROWS)
     return _TEMPLATES.get_template("notebook.html").render(run=run, pictures=_pictures(run, 1), table=table)

@@ -14,7 +14,7 @@ from cellwiring.api.workflows.batch import delegation
 from cellwiring.api.workflows.batch.grid import Member, fingerprint
 from cellwiring.engine.errors import CellwiringError, InputError, NameInUseError, NoRouteError, NotFoundError
 from cellwiring.queries.progress import log, progress
-from cellwiring.queries.provenance import used_by
+from cellwiring.queries.database.provenance import used_by
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,11 @@ from dataclasses import replace as changed
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from cellwiring.api.results.stored import Loaded
+from cellwiring.api.workflows.execution import NewName, Replace
+from cellwiring.api.workflows.load import store_built
+from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring import engine, loader, queries
-from cellwiring.api.accounts import Loaded, stored
-from cellwiring.api.options import File, Help, Names, NewName, Replace, names
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.queries.progress import progress
 
@@ -15,15 +17,16 @@ if TYPE_CHECKING:
     from cellwiring.engine.arrays import Flags
 
 
+@checked
 def build_interactome(
     *,
-    sources: Annotated[Names | None, Help("The loaded interactomes to merge.")],
+    sources: Annotated[Names | None, Option("The loaded interactomes to merge.")],
     name: NewName,
-    genes: Annotated[File | None, Help("A list of proteins that share a biological process.")] = None,
-    gaf: Annotated[File | None, Help("GO annotations, in place of a list.")] = None,
-    obo: Annotated[File | None, Help("The ontology that goes with the annotations.")] = None,
-    term: Annotated[str | None, Help("The GO term; GO:0009966 if left out.")] = None,
-    max_weight: Annotated[float, Help("The ceiling on weights.")] = 0.75,
+    genes: Annotated[File | None, Option("A list of proteins that share a biological process.")] = None,
+    gaf: Annotated[File | None, Option("GO annotations, in place of a list.")] = None,
+    obo: Annotated[File | None, Option("The ontology that goes with the annotations.")] = None,
+    term: Annotated[str | None, Option("The GO term; GO:0009966 if left out.")] = None,
+    max_weight: Annotated[float, Option("The ceiling on weights.", above=0, most=1)] = 0.75,
     replace: Replace = False,
 ) -> Loaded:
     """Merge interactomes, and weight each edge by how often its evidence joins proteins of one process."""
@@ -31,8 +34,6 @@ def build_interactome(
 
     if (genes is None) == (gaf is None) or (gaf is None) != (obo is None) or (genes and term):
         raise InputError("Give either --genes, or --gaf and --obo with perhaps a --term.")
-    if not 0 < max_weight <= 1:
-        raise InputError(f"--max-weight is {max_weight:g}. Give one above 0, up to 1.")
     if not (wanted := names(sources or [])):
         raise InputError("Name at least one loaded interactome in --sources.")
     graph = queries.open_graph()
@@ -70,7 +71,7 @@ def build_interactome(
     }
     rows = sum(len(part.tail) for part in networks)
     reading = loader.Reading(network, rows, tuple(notices), rows - len(network.tail))
-    return stored("interactome", name, reading, queries.store_interactome, origin, replace=replace)
+    return store_built("interactome", name, reading, origin, replace=replace)
 
 
 def _annotated(files: dict[str, Path], term: str | None) -> "loader.Reading[tuple[str, ...]]":
@@ -81,12 +82,10 @@ def _annotated(files: dict[str, Path], term: str | None) -> "loader.Reading[tupl
 
 def _source(graph: "queries.Graph", dataset: "queries.Entry", notices: list[str]) -> "engine.Interactome":
     """Ids become accessions where that leaves no doubt. Blank evidence becomes the source's name."""
-    from cellwiring.queries.datasets.identifiers import extract_identifiers
-
     network = queries.extract_subgraph(graph, dataset, queries.Cut(), evidence=True)
     assert network.evidence is not None
     network.evidence[network.evidence == ""] = dataset.name.replace("|", " ")
-    if not len((known := extract_identifiers(graph)).table):
+    if not len((known := queries.extract_identifiers(graph)).table):
         return network
     found = known.accessions(network.proteins.tolist())
     if left := [protein for protein, accessions in found.items() if len(accessions) != 1]:
@@ -97,11 +96,9 @@ def _source(graph: "queries.Graph", dataset: "queries.Entry", notices: list[str]
 def _flags(
     graph: "queries.Graph", network: "engine.Interactome", listed: "loader.Reading[tuple[str, ...]]"
 ) -> "Flags":
-    from cellwiring.queries.datasets.identifiers import known_names
-
     present = set(network.proteins)
     rest: Collection[str] = set(listed.content) - present
-    found = known_names(graph).among(rest, present.intersection)
+    found = queries.known_names(graph).among(rest, present.intersection)
     return network.flags(
         {*listed.content, *listed.symbols.values(), *(i[0] for i in found.values() if len(i) == 1)}
     )

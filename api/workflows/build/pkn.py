@@ -5,9 +5,11 @@ from collections.abc import Collection, Mapping
 from itertools import product
 from typing import Annotated, Any, Literal, get_args
 
+from cellwiring.api.results.stored import Loaded
+from cellwiring.api.workflows.execution import NewName, Replace
+from cellwiring.api.workflows.load import store_built
+from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring import engine, loader, queries
-from cellwiring.api.accounts import Loaded, stored
-from cellwiring.api.options import Help, NewName, Replace, check_range
 from cellwiring.engine.errors import InputError, NoRouteError, listing
 from cellwiring.engine.data.logic_network import Gate, Input
 from cellwiring.engine.data.skipped import MAX_LISTED, Skipped
@@ -19,24 +21,21 @@ _Link = tuple[str, int, str]
 MAX_LINKS = 10
 
 
+@checked
 def build_pkn(
     *,
-    database: Annotated[str, Help("A signed database, loaded as a PKN.")],
+    database: Annotated[str, Option("A signed database, loaded as a PKN.", names="pkn")],
     name: NewName,
-    experiment: Annotated[str | None, Help("Join its cues to its readouts, and use its names.")] = None,
-    run: Annotated[str | None, Help("Give signs to this reconstruction's edges instead.")] = None,
-    max_links: Annotated[int, Help("The longest route from a cue to a readout.")] = 4,
-    top: Annotated[int | None, Help("Take the run's edges up to this rank.")] = None,
-    unsigned: Annotated[Unsigned, Help("What to make of a run's edge that has no known sign.")] = "skip",
+    experiment: Annotated[str | None, Option("Join its cues to its readouts, and use its names.", names="experiment")] = None,
+    run: Annotated[str | None, Option("Give signs to this reconstruction's edges instead.", names="run")] = None,
+    max_links: Annotated[int, Option("The longest route from a cue to a readout.", 1, MAX_LINKS)] = 4,
+    top: Annotated[int | None, Option("Take the run's edges up to this rank.", 1, 10**9)] = None,
+    unsigned: Annotated[Unsigned, Option("What to make of a run's edge that has no known sign.")] = "skip",
     replace: Replace = False,
 ) -> Loaded:
     """Extract a PKN to train: the shortest routes of an experiment, or a run's edges with signs."""
     from cellwiring.queries.datasets import pkn_routes as knowledge
 
-    check_range("--max-links", max_links, 1, MAX_LINKS)
-    check_range("--top", top, 1, 10**9)
-    if unsigned not in get_args(Unsigned):
-        raise InputError(f"--unsigned is {unsigned!r}. Choose from {listing(get_args(Unsigned))}.")
     if run is None and (experiment is None or top is not None or unsigned != "skip"):
         raise InputError("Name an --experiment, or a --run. --top and --unsigned are for a run.")
     graph = queries.open_graph()
@@ -74,17 +73,16 @@ def build_pkn(
     merged = rows - left - len({(a, b) if run else (a, sign, b) for a, sign, b in links if a != b})
     maps = sorted({(protein, s) for s in network.species for protein in names.proteins.get(s, ())})
     reading = loader.Reading(network, rows, tuple(notices), max(merged, 0), skipped, species=maps)
-    return stored("pkn", name, reading, queries.store_pkn, origin, replace=replace)
+    return store_built("pkn", name, reading, origin, replace=replace)
 
 
 class _Names:
     """Which of the database's species stand for a protein, or for a species of the experiment."""
 
     def __init__(self, graph: "queries.Graph", species: Mapping[str, list[str]], wanted: set[str]) -> None:
-        from cellwiring.queries.datasets.identifiers import known_names
-        from cellwiring.queries.datasets.pkn_routes import mapped_proteins
+            from cellwiring.queries.datasets.pkn_routes import mapped_proteins
 
-        self.stored, self.wanted, self.known = sorted(species), wanted, known_names(graph)
+        self.stored, self.wanted, self.known = sorted(species), wanted, queries.known_names(graph)
         mapped = {**mapped_proteins(graph, wanted), **species}
         named = self.known.accessions([*species, *wanted])
         self.proteins = {name: set(mapped.get(name) or _single(named[name])) for name in (*species, *wanted)}
@@ -153,13 +151,12 @@ def _signed(
     notices: list[str],
 ) -> tuple[list[_Link], tuple[Skipped, ...]]:
     """A protein goes by the experiment's name for it, or else by its symbol, or else by its id."""
-    from cellwiring.queries.datasets.identifiers import symbols_of
     from cellwiring.queries.datasets.pkn_routes import edge_signs
 
     if not edges:
         raise InputError("The run has no ranked edges. Name a reconstruction in --run.")
     ids = sorted({edge[end] for edge in edges for end in ("tail", "head")})
-    symbols, accessions = symbols_of(graph, ids), names.known.accessions(ids)
+    symbols, accessions = queries.symbols_of(graph, ids), names.known.accessions(ids)
     species, called = {}, {}
     for protein in ids:
         own, same = symbols.get(protein, protein), {protein, *_single(accessions[protein])}

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Annotated, get_args
 
+from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring import queries
-from cellwiring.api.options import File, Help, InteractomeName, Names, NewName, Replace, names
 from cellwiring.api.output.figures.choices import Image
 from cellwiring.api.results.evaluation import EvaluationRun
 from cellwiring.api.results.saving import writable_folder, write_beside, write_whole
@@ -15,21 +15,21 @@ from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.reconstruction.path_options import MAX_PATHS, Method, check_count, check_search
 from cellwiring.queries.progress import log, progress
 
-Plots = Annotated[File | None, Help("Draw the plots into this folder.")]
-Format = Annotated[Image | None, Help("The format of the plots. By default png.")]
-Seed = Annotated[int, Help("The seed for sampling negatives and shuffling ties.")]
+Plots = Annotated[File | None, Option("Draw the plots into this folder.")]
+Format = Annotated[Image | None, Option("The format of the plots. By default png.")]
+Seed = Annotated[int, Option("The seed for sampling negatives and shuffling ties.")]
 
 
 def evaluate(
-    runs: Annotated[list[str], Help("One or more stored reconstructions.")],
+    runs: Annotated[list[str], Option("One or more stored reconstructions.")],
     *,
-    pathway: Annotated[str | None, Help("Judge by this pathway, in place of each run's own.")] = None,
+    pathway: Annotated[str | None, Option("Judge by this pathway, in place of each run's own.")] = None,
     seed: Seed = 0,
-    window: Annotated[int, Help("How many paths PosFrac is averaged over.")] = 100,
+    window: Annotated[int, Option("How many paths PosFrac is averaged over.")] = 100,
     plots: Plots = None,
     plot_format: Format = None,
     name: Annotated[
-        str | None, Help("The name to store it under. Without one, it replaces the last for these runs.")
+        str | None, Option("The name to store it under. Without one, it replaces the last for these runs.")
     ] = None,
     replace: Replace = False,
 ) -> EvaluationRun:
@@ -76,15 +76,15 @@ def evaluate(
 def compare(
     *,
     interactome: InteractomeName,
-    pathways: Annotated[Names | None, Help("Loaded pathways. By default, all that have known edges.")] = None,
+    pathways: Annotated[Names | None, Option("Loaded pathways. By default, all that have known edges.")] = None,
     name: NewName,
-    methods: Annotated[Names | None, Help("The methods to compare. By default, all four.")] = None,
-    k: Annotated[int, Help("How many paths each finds.", "-k")] = 20_000,
+    methods: Annotated[Names | None, Option("The methods to compare. By default, all four.")] = None,
+    k: Annotated[int, Option("How many paths each finds.", flags="-k")] = 20_000,
     localization: Annotated[
-        str | None, Help("Loaded localization scores, if there are several sets.")
+        str | None, Option("Loaded localization scores, if there are several sets.")
     ] = None,
-    comppi: Annotated[str | None, Help("Loaded ComPPI interactions for locpl, if there are several.")] = None,
-    computed_filter: Annotated[bool, Help("Compute locpl's filter from the localization scores.")] = False,
+    comppi: Annotated[str | None, Option("Loaded ComPPI interactions for locpl, if there are several.")] = None,
+    computed_filter: Annotated[bool, Option("Compute locpl's filter from the localization scores.")] = False,
     seed: Seed = 0,
     plots: Plots = None,
     plot_format: Format = None,
