@@ -19,3 +19,6 @@ from .reconstruction.method import Method as Method
 from .logic.model import MODELS as MODELS
 from .logic.model import ModelKind as ModelKind
 from .logic.model import TrainingData as TrainingData
+from .reconstruction.assessment import Ranking as Ranking
+from .reconstruction.assessment import evaluate as evaluate
+from .reconstruction.evaluation import truth_of as truth_of

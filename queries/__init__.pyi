@@ -31,7 +31,6 @@ from .datasets.subgraphs import extract_neighbourhood as extract_neighbourhood
 from .datasets.subgraphs import extract_routes as extract_routes
 from .datasets.subgraphs import extract_subgraph as extract_subgraph
 from .datasets.subgraphs import members as members
-from .runs import reconstruction as reconstruction
 from .runs.boolean_write import store_training as store_training
 from .runs.reconstruction import store_reconstruction as store_reconstruction
 from .server.backups import back_up as back_up
@@ -55,3 +54,9 @@ from .datasets.identifiers import symbols_of as symbols_of
 from .runs.stability import STABILITY_TABLES as STABILITY_TABLES
 from .runs.stability import store_stability as store_stability
 from .runs.evaluation import store_evaluation as store_evaluation
+from .runs.evaluation import stored_edges as stored_edges
+from .runs.evaluation import stored_paths as stored_paths
+from .runs.reconstruction import DIRECT as DIRECT
+from .runs.reconstruction import read_edges as read_edges
+from .runs.reconstruction import read_paths as read_paths
+from .runs.reconstruction import read_proteins as read_proteins

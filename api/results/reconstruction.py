@@ -39,7 +39,7 @@ class ReconstructionRun(Run):
 
     def top(self, count: int, *, skip: int = 0) -> pd.DataFrame:
         """The first rows of `paths`, or those after the first `skip`, without reading the rest."""
-        return queries.reconstruction.read_paths(self._graph, self._entry, range(skip + 1, skip + count + 1))
+        return queries.read_paths(self._graph, self._entry, range(skip + 1, skip + count + 1))
 
     @cached_property
     def paths(self) -> pd.DataFrame:
@@ -52,17 +52,17 @@ class ReconstructionRun(Run):
 
         The rank is that of the first path with the edge; for guided, it is the edge's own.
         """
-        return queries.reconstruction.read_edges(self._graph, self._entry)
+        return queries.read_edges(self._graph, self._entry)
 
     @cached_property
     def proteins(self) -> pd.DataFrame:
         """protein, symbol, the rank of its first path, its number of paths, and its role."""
-        return queries.reconstruction.read_proteins(self._graph, self._entry)
+        return queries.read_proteins(self._graph, self._entry)
 
     @cached_property
     def direct(self) -> pd.DataFrame:
         """The receptor-to-regulator edges that locpl and guided set aside: tail, head, weight, symbols."""
-        return self._table(queries.reconstruction.DIRECT)
+        return self._table(queries.DIRECT)
 
     def to_networkx(self) -> nx.DiGraph[str]:
         """The ranked proteins and edges, with the columns of their tables as attributes."""

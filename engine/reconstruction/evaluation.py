@@ -145,15 +145,15 @@ def judge(
         "accuracy": truth.accuracy(ranked.pairs),
         "path_accuracy": truth.accuracy(by_paths.pairs),
         **curve_figures(curve),
-        "posfrac": float(share.mean()),
+        "posfrac": float(share.sum() / max(count, 1)),
         **{f"partial_{top}": int(np.count_nonzero(share[:top] > 0)) for top in TOPS},
         **{f"complete_{top}": int(np.count_nonzero(share[:top] == 1)) for top in TOPS},
         "paths": count,
         "pairs": len(ranked.pairs),
         "tie_groups": int(np.count_nonzero(ties > 1)),
-        "tied_share": float(ties[ties > 1].sum() / count),
-        "largest_tie": int(ties.max()),
-        "first_tie": int(ties[0]),
+        "tied_share": float(ties[ties > 1].sum() / max(count, 1)),
+        "largest_tie": int(ties.max(initial=0)),
+        "first_tie": int(ties[:1].sum()),
     }
     return Judgement(figures, curve, posfrac, ranked)
 

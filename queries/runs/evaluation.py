@@ -28,6 +28,8 @@ RETURN steps, [path IN paths | path.tie_rank] AS tie_rank,
        [path IN paths WHERE path.signaling_score IS NOT NULL | path.signaling_score] AS signaling
 """
 
+SCORED = "MATCH ()-[edge:RANKED {run: $run}]->() WITH edge LIMIT 1 WHERE edge.score IS NOT NULL RETURN true"
+
 STORE_ASSESSMENTS = (
     OWNER + "UNWIND $rows AS row CREATE (owner)-[:FOUND]->(part:Assessment:Cellwiring) SET part = row"
 )
@@ -95,19 +97,21 @@ def stored_paths(graph: Graph, run: Entry, proteins: Texts) -> StoredPaths:
     distinct, protein = np.unique(node[np.lexsort([position, path])], return_inverse=True)
     ids = graph.read(IDS, nodes=distinct.tolist())[0]["ids"]
     check_current(graph, run)
-    lengths = np.bincount(path, minlength=max(1, len(row["tie_rank"])))
+    lengths = np.bincount(path, minlength=len(row["tie_rank"]))
     if lengths.min() < 2 or None in row["tie_rank"]:
         raise InputError(f"An edit has broken the paths of {run.name!r}. Reconstruct it again.")
     nodes = _indices(run, ids, proteins)[protein]
     paths = Paths(np.pad(lengths.cumsum(), (1, 0)), nodes, nodes[:0])
-    return StoredPaths(paths, np.array(row["tie_rank"]), np.array(row["signaling"]))
+    return StoredPaths(paths, np.array(row["tie_rank"], np.int64), np.array(row["signaling"]))
 
 
-def stored_edges(graph: Graph, run: Entry, proteins: Texts) -> tuple[Indices, Indices, Offsets]:
-    """The tails, heads and ranks of a run's ranked edges."""
+def stored_edges(graph: Graph, run: Entry, proteins: Texts) -> tuple[Indices, Indices, Offsets] | None:
+    """The tails, heads and ranks of a run's edges, unless its paths rank them."""
+    if run.properties["paths"] and not graph.read(SCORED, run=run.id):
+        return None
     table = read_edges(graph, run)
     tail, head = (_indices(run, table[end].tolist(), proteins) for end in ("tail", "head"))
-    return tail, head, table["rank"].to_numpy()
+    return tail, head, table["rank"].to_numpy(np.int64)
 
 
 def _indices(run: Entry, ids: list[str], proteins: Texts) -> Indices:

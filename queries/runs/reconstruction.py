@@ -32,9 +32,7 @@ STORE_EDGES = """
 UNWIND range(0, size($tail) - 1) AS i
 MATCH (tail) WHERE id(tail) = $tail[i]
 MATCH (head) WHERE id(head) = $head[i]
-CREATE (tail)-[:RANKED {
-  run: $owner, rank: $rank[i], paths: $paths[i], weight: $weight[i], score: $score[i]
-}]->(head)
+CREATE (tail)-[:RANKED {run: $owner, <columns>}]->(head)
 """
 
 STORE_DIRECT = """
@@ -49,7 +47,7 @@ STORE_PROTEINS = (
     + """
 UNWIND range(0, size($protein) - 1) AS i
 MATCH (protein) WHERE id(protein) = $protein[i]
-CREATE (owner)-[:RANKS {rank: $rank[i], paths: $paths[i]}]->(protein)
+CREATE (owner)-[:RANKS {<columns>}]->(protein)
 """
 )
 
@@ -84,7 +82,7 @@ WITH collect(edge) AS edges
 RETURN [e IN edges | startNode(e).id] AS tail, [e IN edges | endNode(e).id] AS head,
        [e IN edges | e.rank] AS rank, [e IN edges | e.paths] AS paths, [e IN edges | e.weight] AS weight,
        [e IN edges | e.score] AS score,
-       [e IN edges | startNode(e).symbol] AS tail_symbol, [e IN edges | endNode(e).symbol] AS head_symbol
+       [e IN edges | startNode(e).symbol] AS tail_symbol, [e IN edges | endNode(e).symbol] AS head_symbol<more>
 """
 
 DIRECT = """
@@ -98,7 +96,7 @@ PROTEINS = """
 MATCH (run:Cellwiring {id: $run})-[ranked:RANKS]->(protein)
 RETURN protein.id AS protein, protein.symbol AS symbol, ranked.rank AS rank, ranked.paths AS paths,
        CASE WHEN protein.id IN run.receptors THEN 'receptor'
-            WHEN protein.id IN run.regulators THEN 'regulator' ELSE 'intermediate' END AS role
+            WHEN protein.id IN run.regulators THEN 'regulator' ELSE 'intermediate' END AS role<more>
 ORDER BY rank, paths DESC, protein
 """
 

@@ -1,104 +1,154 @@
-"""`evaluate` and `compare`."""
+"""Judging reconstructions by the known edges of their pathways: `evaluate` and `compare`."""
 
-from pathlib import Path
-from typing import Annotated, get_args
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, partial
+from hashlib import sha256
+from typing import Annotated, Any, Self
 
-from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
-from cellwiring import queries
+from cellwiring import engine, queries
 from cellwiring.api.output.figures.choices import Image
 from cellwiring.api.results.evaluation import EvaluationRun
 from cellwiring.api.results.saving import writable_folder, write_beside, write_whole
-from cellwiring.api.results.stored import announced, run_properties
-from cellwiring.api.workflows.output import check_choice, figure_document, figure_names
-from cellwiring.api.workflows.runs.reconstruction import reconstruct
+from cellwiring.api.results.stored import Run
+from cellwiring.api.workflows.execution import NewName, Replace, RunKind, Task
+from cellwiring.api.workflows.output import figure_document, figure_names
+from cellwiring.api.workflows.runs.reconstruction import Reconstruct
+from cellwiring.api.workflows.selection import INTERACTOME, Sources
 from cellwiring.engine.errors import InputError, listing
-from cellwiring.engine.reconstruction.path_options import MAX_PATHS, Method, check_count, check_search
+from cellwiring.engine.options import File, Names, Option, built, checked, names
 from cellwiring.queries.progress import log, progress
 
-Plots = Annotated[File | None, Option("Draw the plots into this folder.")]
-Format = Annotated[Image | None, Option("The format of the plots. By default png.")]
-Seed = Annotated[int, Option("The seed for sampling negatives and shuffling ties.")]
+Plots = Annotated[File | None, Option("Draw the plots into this folder.", writes=True)]
+Format = Annotated[Image | None, Option("The format of the plots. By default png.", advanced=True)]
+Seed = Annotated[int, Option("The seed for sampling negatives.", 0, 2**63 - 1, advanced=True)]
 
 
-def evaluate(
-    runs: Annotated[list[str], Option("One or more stored reconstructions.")],
-    *,
-    pathway: Annotated[str | None, Option("Judge by this pathway, in place of each run's own.")] = None,
-    seed: Seed = 0,
-    window: Annotated[int, Option("How many paths PosFrac is averaged over.")] = 100,
-    plots: Plots = None,
-    plot_format: Format = None,
-    name: Annotated[
-        str | None, Option("The name to store it under. Without one, it replaces the last for these runs.")
-    ] = None,
-    replace: Replace = False,
-) -> EvaluationRun:
+@dataclass(frozen=True, kw_only=True)
+class Evaluate(RunKind):
     """Judge reconstructions by their pathways' known edges, compare them, and store the figures."""
-    from cellwiring.api.workflows import judging
-    from cellwiring.queries.runs.evaluation import store_evaluation
 
-    runs = list(dict.fromkeys([runs] if isinstance(runs, str) else runs))
-    if not runs:
-        raise InputError("Name at least one run to evaluate.")
-    check_count("--window", window, 1, MAX_PATHS)
-    folder = _checked(seed, plots, plot_format)
-    graph = queries.open_graph()
-    entries = [queries.find(graph, "run", run) for run in runs]
-    overwrite = replace
-    if name is None:
-        name = _default_name(runs)
+    command, batched = "evaluate", False
+
+    runs: Annotated[list[str], Option("One or more stored reconstructions.", names="run", positional=True)]
+    name: Annotated[str, Option("The name to store it under. Without one, it replaces the last for these runs.")] = ""
+    pathway: Annotated[str | None, Option("Judge by this pathway, in place of each run's own.", names="pathway")] = None
+    seed: Seed = 0
+    window: Annotated[int, Option("How many paths PosFrac is averaged over.", 1, 5_000_000, advanced=True)] = 100
+    plots: Plots = None
+    plot_format: Format = None
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        runs = given.get("runs", ())
+        if not (runs := list(dict.fromkeys([runs] if isinstance(runs, str) else runs))):
+            raise InputError("Name at least one run to evaluate.")
+        request = built(cls, given, runs=runs)
+        if request.name in runs:
+            raise InputError(f"The evaluation cannot take the name of {request.name!r}, which it judges. Choose another.")
+        if request.plots is not None:
+            writable_folder(request.plots)
+        elif request.plot_format is not None:
+            raise InputError("`plot_format` has no effect without `plots`. Name a folder for them.")
+        return request
+
+    @classmethod
+    def view(cls, properties: Mapping[str, Any]) -> type[Run]:
+        return EvaluationRun
+
+    def perform(self) -> Run:
+        result = RunKind.perform(self if self.name else self._named())
+        if self.plots is None:
+            return result
+        folder, format = writable_folder(self.plots), self.plot_format or "png"
+        with progress("Drawing"):
+            files = {
+                folder / f"{plot}.{format}": figure_document(result, plot, format=format).content
+                for plot in figure_names(result)
+            }
+        if self.replace:
+            write_whole(files)
+        else:
+            for path, content in files.items():
+                write_beside(path, content)
+        return result
+
+    def _named(self) -> Self:
+        """With a name that other runs do not share, even where theirs is too long to spell out."""
+        graph = queries.open_graph()
+        name = f"evaluation of {', '.join(queries.find(graph, 'run', run).name for run in self.runs)}"
+        name = name if len(name) <= 100 else f"{name[:87]}... {sha256(name.encode()).hexdigest()[:8]}"
         old = queries.check_name(graph, "run", name, replace=True)
-        replace |= old is not None and old.properties["job"] == "evaluation"
-    elif name in runs:
-        raise InputError(f"The evaluation cannot take the name of {name!r}, which it judges. Choose another.")
-    queries.check_name(graph, "run", name, replace=replace)
+        renewed = old is not None and old.properties["job"] == "evaluation"
+        return dataclasses.replace(self, name=name, replace=self.replace or renewed)
 
-    assessor = judging.Assessor(graph, seed, window)
-    with progress("Evaluating"):
-        found = judging.matched([assessor.assess(entry, pathway) for entry in entries], assessor.notices)
-        found += judging.aggregates(found, assessor.notices)
-        tests = judging.comparisons(found)
-    properties = run_properties("evaluation", "evaluate", assessor.notices)
-    properties |= {"runs": runs, "pathway": pathway, "seed": seed, "window": window}
+    def prepare(self, graph: "queries.Graph") -> Task:
+        sources = Sources(graph)
+        truth = cache(partial(self._truth, sources))
+        with progress("Reading the runs"):
+            rankings = [self._ranking(sources, queries.find(graph, "run", run), truth) for run in self.runs]
+        properties = {"runs": self.runs, "pathway": self.pathway, "seed": self.seed, "window": self.window}
+        compute = partial(engine.evaluate, seed=self.seed, window=self.window)
+        return Task(compute, rankings, properties, sources.used, sources.notices, "Evaluating")
 
-    def content(draft: "queries.Draft") -> None:
-        store_evaluation(draft, [part.row() for part in found], tests)
+    def _ranking(self, sources: Sources, run: "queries.Entry", truths: Any) -> "engine.Ranking":
+        about = run.properties
+        if about["job"] != "reconstruction" or "interactome" not in about:
+            raise InputError(f"The run {run.name!r} is not a reconstruction in an interactome, so it cannot be evaluated.")
+        if not (pathway := self.pathway or about.get("pathway")):
+            raise InputError(f"The run {run.name!r} was not made for a pathway. Name one with `pathway`.")
+        proteins, truth = truths(about["interactome"], pathway)
+        sources.notices += [
+            f"{run.name!r} is judged on a later version of {dataset.name!r} than it used."
+            for dataset in sources.used
+            if about.get(dataset.kind) == dataset.name
+            and dataset.name in (about["interactome"], pathway)
+            and dataset.properties["loaded_at"] > about["created_at"]
+        ]
+        ordered = "last_tie_end" in about or (engine.METHODS.get(about["method"]) or engine.Method).ordered_ties
+        paths, edges = (read(sources.graph, run, proteins) for read in (queries.stored_paths, queries.stored_edges))
+        return engine.Ranking(run.name, run.id, about["method"], about["interactome"], pathway, truth, *paths, ordered, edges)
 
-    entry = queries.store(
-        graph, "run", name, properties, content, replace=replace, used=assessor.used.values()
-    )
-    result = EvaluationRun(graph, entry)
-    if folder is not None:
-        _draw(result, folder, plot_format or "png", overwrite=overwrite)
-    return announced(result)
+    def _truth(self, sources: Sources, interactome: str, pathway: str) -> Any:
+        """The interactome's proteins, and which of its pairs the pathway has."""
+        graph = sources.graph
+        whole, curated = queries.find(graph, "interactome", interactome), queries.find(graph, "pathway", pathway)
+        if not curated.properties.get("interactions"):
+            raise InputError(
+                f"The pathway {pathway!r} has no known edges to judge by. Load it again with --edges and --replace."
+            )
+        network, known = (queries.extract_subgraph(graph, sources.use(d), queries.Cut()) for d in (whole, curated))
+        known = queries.Matcher(graph, whole, network.proteins, sources.notices, sources.used).in_own_ids(curated, known)
+        return network.proteins, engine.truth_of(network, known, self.seed)
+
+    def store(self, draft: "queries.Draft", result: Any) -> None:
+        queries.store_evaluation(draft, result.assessments, result.comparisons)
 
 
+@checked
 def compare(
     *,
-    interactome: InteractomeName,
+    interactome: Annotated[str, INTERACTOME],
     pathways: Annotated[Names | None, Option("Loaded pathways. By default, all that have known edges.")] = None,
     name: NewName,
-    methods: Annotated[Names | None, Option("The methods to compare. By default, all four.")] = None,
+    methods: Annotated[Names | None, Option("The methods to compare. By default, all that rank paths.")] = None,
     k: Annotated[int, Option("How many paths each finds.", flags="-k")] = 20_000,
-    localization: Annotated[
-        str | None, Option("Loaded localization scores, if there are several sets.")
-    ] = None,
+    localization: Annotated[str | None, Option("Loaded localization scores, if there are several sets.")] = None,
     comppi: Annotated[str | None, Option("Loaded ComPPI interactions for locpl, if there are several.")] = None,
     computed_filter: Annotated[bool, Option("Compute locpl's filter from the localization scores.")] = False,
     seed: Seed = 0,
     plots: Plots = None,
     plot_format: Format = None,
     replace: Replace = False,
-) -> EvaluationRun:
+) -> Run:
     """Run each method on each pathway, as the LocPL paper does, and evaluate them together.
 
     The reconstructions are stored too, each as NAME-PATHWAY-METHOD.
     """
     graph = queries.open_graph()
     made_up = queries.find(graph, "interactome", interactome).properties.get("illustrative")
-    judged = {
-        e.name: e.properties for e in queries.entries(graph, "pathway") if e.properties.get("interactions")
-    }
+    judged = {e.name: e.properties for e in queries.entries(graph, "pathway") if e.properties.get("interactions")}
     if pathways is None:  # the demo's made-up edges judge nothing but the demo
         chosen = [pathway for pathway, about in judged.items() if made_up or not about.get("illustrative")]
     else:
@@ -106,57 +156,25 @@ def compare(
     if not chosen or set(chosen).difference(judged):
         lacking = listing(sorted(set(chosen).difference(judged))) or "a pathway"
         raise InputError(f"There are no known edges to judge by. Load {lacking} with --edges.")
-    compared: list[Method] = list(get_args(Method)) if methods is None else names(methods)  # type: ignore[assignment]
-    for method in compared:
-        check_search(k, method)
-    if (comppi is not None or computed_filter) and "locpl" not in compared:
-        raise InputError("--comppi and --computed-filter are for locpl. Add it to --methods.")
-    _checked(seed, plots, plot_format)
-    plan = {f"{name}-{pathway}-{method}": (pathway, method) for pathway in chosen for method in compared}
-    for planned in (name, *plan):
-        queries.check_name(graph, "run", planned, replace=replace)
-    for number, (run, (pathway, method)) in enumerate(plan.items(), 1):
-        log.info("Reconstructing %s (%d of %d)", run, number, len(plan))
-        reconstruct(
-            interactome=interactome,
-            pathway=pathway,
-            localization=localization,
-            method=method,
-            comppi=comppi if method == "locpl" else None,
-            computed_filter=computed_filter and method == "locpl",
-            k=k,
-            name=run,
-            replace=replace,
+    takers = {option.name: option.only for option in Reconstruct.options()}
+    compared = [m for m in takers["k"] if m in takers["pathway"]] if methods is None else names(methods)
+    if (comppi is not None or computed_filter) and takers["comppi"].keys().isdisjoint(compared):
+        raise InputError(f"`comppi` and `computed_filter` are for {listing(takers['comppi'])}. Add it to `methods`.")
+    shared = {"k": k, "localization": localization, "comppi": comppi, "computed_filter": computed_filter}
+    plan = [
+        Reconstruct.of(
+            {"interactome": interactome, "pathway": pathway, "method": method, "replace": replace}
+            | {"name": f"{name}-{pathway}-{method}"}
+            | {option: value for option, value in shared.items() if method in takers[option]}
         )
-    return evaluate(list(plan), seed=seed, plots=plots, plot_format=plot_format, name=name, replace=replace)
-
-
-def _checked(seed: int, plots: File | None, plot_format: Image | None) -> Path | None:
-    """Check the options that both workflows take, and return the folder for the plots."""
-    check_count("--seed", seed, 0, 2**63 - 1)
-    if plot_format is not None:
-        check_choice("--plot-format", plot_format, Image)
-        if plots is None:
-            raise InputError("--plot-format has no effect without --plots. Name a folder for them.")
-    return None if plots is None else writable_folder(plots)
-
-
-def _draw(result: EvaluationRun, folder: Path, format: Image, *, overwrite: bool) -> None:
-    with progress("Drawing"):
-        files = {
-            folder / f"{plot}.{format}": figure_document(result, plot, format=format).content
-            for plot in figure_names(result)
-        }
-    if overwrite:
-        write_whole(files)
-    else:
-        for path, content in files.items():
-            write_beside(path, content)
-
-
-def _default_name(runs: list[str]) -> str:
-    """One that other runs do not share, even where theirs is too long to spell out."""
-    from hashlib import sha256
-
-    name = f"evaluation of {', '.join(runs)}"
-    return name if len(name) <= 100 else f"{name[:87]}... {sha256(name.encode()).hexdigest()[:8]}"
+        for pathway in chosen
+        for method in compared
+    ]
+    judging = {"seed": seed, "plots": plots, "plot_format": plot_format, "name": name, "replace": replace}
+    evaluation = Evaluate.of({"runs": [request.name for request in plan], **judging})
+    for request in (evaluation, *plan):
+        queries.check_name(graph, "run", request.name, replace=replace)
+    for number, request in enumerate(plan, 1):
+        log.info("Reconstructing %s (%d of %d)", request.name, number, len(plan))
+        request.perform()
+    return evaluation.perform()

@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from cellwiring import queries
-from cellwiring.engine.arrays import Texts
-from cellwiring.engine.errors import InputError
+from typing import NamedTuple
+from collections.abc import Sequence
+from cellwiring.engine.arrays import Floats, Indices, Offsets
+from cellwiring.engine.progress import Progress
 from cellwiring.engine.reconstruction import evaluation
-from cellwiring.queries.runs.evaluation import stored_edges, stored_paths
+from cellwiring.engine.reconstruction.paths.ranked import Paths
 
-_UNORDERED_TIES = ("pathlinker", "color-coding")
-"""These methods say nothing of the order within a tie, so the order of ids must not help or harm them."""
 _BINS = 25
 _AVERAGED = ("accuracy", "matched_accuracy", "path_accuracy", "posfrac")
 
@@ -53,62 +52,47 @@ class Assessment:
         }
 
 
-@dataclass
-class Assessor:
-    graph: queries.Graph
-    seed: int
-    window: int
-    used: dict[str, queries.Entry] = field(default_factory=dict)
-    notices: list[str] = field(default_factory=list)
-    _truths: dict[tuple[str, str], tuple[Texts, evaluation.Truth]] = field(default_factory=dict)
+class Ranking(NamedTuple):
+    """A stored run, in the indices of its interactome's proteins."""
 
-    def assess(self, run: queries.Entry, pathway: str | None) -> Assessment:
-        if run.properties["job"] != "reconstruction":
-            raise InputError(f"The run {run.name!r} is not a reconstruction, so it has no paths to evaluate.")
-        if not (pathway := pathway or run.properties.get("pathway")):
-            raise InputError(f"The run {run.name!r} was not made for a pathway. Name one with --pathway.")
-        method, interactome = run.properties["method"], run.properties["interactome"]
-        if (interactome, pathway) not in self._truths:
-            self._truths[interactome, pathway] = self._truth(interactome, pathway)
-        proteins, truth = self._truths[interactome, pathway]
-        self.notices += [
-            f"{run.name!r} is judged on a later version of {dataset.name!r} than it used."
-            for dataset in self.used.values()
-            if run.properties.get(dataset.kind) == dataset.name
-            and dataset.name in (interactome, pathway)
-            and dataset.properties["loaded_at"] > run.properties["created_at"]
-        ]
-        paths, tie_rank, signaling = stored_paths(self.graph, run, proteins)
-        order = evaluation.shuffled_ties(tie_rank, self.seed) if method in _UNORDERED_TIES else None
-        edges = None
-        if method == "guided":
-            tail, head, rank = stored_edges(self.graph, run, proteins)
-            edges = evaluation.distinct(evaluation.pair_numbers(tail, head, truth.size), rank)
-        judgement = evaluation.judge(truth, paths, tie_rank, order=order, edges=edges, window=self.window)
-        histogram = []
-        if len(signaling) == len(tie_rank) and judgement.figures["tie_groups"] and method != "guided":
-            tied = signaling[tie_rank == np.bincount(tie_rank).argmax()]
-            histogram = np.histogram(tied, _BINS, range=(0, 1))[0].tolist()
-        return Assessment(run.name, method, interactome, pathway, judgement, run.id, histogram, truth)
+    run: str
+    run_id: str
+    method: str
+    interactome: str
+    pathway: str
+    truth: evaluation.Truth
+    paths: Paths
+    tie_rank: Offsets
+    signaling: Floats
+    """Empty if it has no signaling scores."""
+    ordered_ties: bool
+    """If not, the order of ids must neither help nor harm it."""
+    edges: tuple[Indices, Indices, Offsets] | None
+    """Tails, heads and ranks, if its edges are not ranked by its paths."""
 
-    def _truth(self, interactome: str, pathway: str) -> tuple[Texts, evaluation.Truth]:
-        datasets = (
-            queries.find(self.graph, "interactome", interactome),
-            queries.find(self.graph, "pathway", pathway),
-        )
-        if not datasets[1].properties.get("interactions"):
-            raise InputError(
-                f"The pathway {pathway!r} has no known edges to judge by. "
-                "Load it again with --edges and --replace."
-            )
-        network, known = (
-            queries.extract_subgraph(self.graph, dataset, queries.Cut()) for dataset in datasets
-        )
-        used = list(datasets)
-        matcher = queries.Matcher(self.graph, datasets[0], network.proteins, self.notices, used)
-        known = matcher.in_own_ids(datasets[1], known)
-        self.used |= {dataset.id: dataset for dataset in used}
-        return network.proteins, evaluation.truth_of(network, known, self.seed)
+
+class Evaluation(NamedTuple):
+    assessments: list[dict[str, Any]]
+    comparisons: list[dict[str, Any]]
+    notices: list[str]
+
+
+def evaluate(rankings: Sequence[Ranking], _progress: Progress, *, seed: int, window: int) -> Evaluation:
+    notices: list[str] = []
+    found = matched([_assess(ranking, seed, window) for ranking in rankings], notices)
+    found += aggregates(found, notices)
+    return Evaluation([part.row() for part in found], comparisons(found), notices)
+
+
+def _assess(run: Ranking, seed: int, window: int) -> Assessment:
+    order = None if run.ordered_ties else evaluation.shuffled_ties(run.tie_rank, seed)
+    edges = run.edges and evaluation.distinct(evaluation.pair_numbers(*run.edges[:2], run.truth.size), run.edges[2])
+    judgement = evaluation.judge(run.truth, run.paths, run.tie_rank, order=order, edges=edges, window=window)
+    histogram = []
+    if len(run.signaling) == len(run.tie_rank) and judgement.figures["tie_groups"] and edges is None:
+        tied = run.signaling[run.tie_rank == np.bincount(run.tie_rank).argmax()]
+        histogram = np.histogram(tied, _BINS, range=(0, 1))[0].tolist()
+    return Assessment(run.run, run.method, run.interactome, run.pathway, judgement, run.run_id, histogram, run.truth)
 
 
 def matched(assessments: list[Assessment], notices: list[str]) -> list[Assessment]:
@@ -123,7 +107,7 @@ def matched(assessments: list[Assessment], notices: list[str]) -> list[Assessmen
     }
     notices += [
         f"The runs on {pathway!r} rank from {depth:,} to {max(lengths[pathway]):,} pairs, so compare them by "
-        f"matched_accuracy. It and the F1 test take the first {depth:,} of each. A higher -k ranks more."
+        f"matched_accuracy. It and the F1 test take the first {depth:,} of each. A higher `k` ranks more."
         for pathway, depth in depths.items()
     ]
 
