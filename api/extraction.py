@@ -3,7 +3,7 @@
 from typing import Annotated, Unpack, get_args
 
 from cellwiring import queries
-from cellwiring.api.options import Help, InteractomeName, Names, Scope, check_range, names
+from cellwiring.api.options import Help, InteractomeName, Names, Scope, check_range
 from cellwiring.api.selection import MAX_HOPS, select
 from cellwiring.api.subgraph import Subgraph
 from cellwiring.engine.errors import InputError
@@ -36,7 +36,7 @@ def extract(
         if around is None:
             network = chosen.extract(evidence=True)
         else:
-            centre = chosen.typed(names(around))
+            centre = chosen.typed(around)
             network = queries.extract_neighbourhood(
                 chosen.graph, chosen.interactome, chosen.cut, centre, hops, direction
             )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cellwiring import loader
-from cellwiring.api.options import File, Names, names
+from cellwiring.api.options import File, Names
 from cellwiring.api.selection import Selection
 from cellwiring.engine.errors import InputError, listing
 
@@ -24,7 +24,7 @@ def choose_from_genes(
         return
     if chosen.ends is not None:
         raise InputError("Give genes in place of a pathway, or of receptors and regulators; not beside them.")
-    genes = [] if typed is None else chosen.typed(names(typed))
+    genes = [] if typed is None else chosen.typed(typed)
     if file is not None:
         reading = loader.read_protein_list(Path(file).expanduser())
         chosen.notices += reading.notices

@@ -6,11 +6,11 @@ lazy top level, as in `queries.open_graph()`.
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, TypedDict
 
-from cellwiring.engine.errors import InputError
+from cellwiring.engine.errors import InputError, listing
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,19 @@ class Scope(TypedDict, total=False):
 
 def names(given: Names) -> list[str]:
     """The distinct names, sorted. Ids are always text, even if given as numbers."""
+    if isinstance(given, Mapping):
+        raise InputError(
+            f"A dict ({listing(map(str, given), 3)}) was given where a list of names is wanted, and its "
+            "values would be lost. If the keys are all that you mean, pass list(the_dict)."
+        )
     items = given.split(",") if isinstance(given, str) else given
     return sorted({str(item).strip() for item in items} - {""})
+
+
+def gate_rules(given: Names) -> list[str]:
+    """As `names`. A text in which a comma is part of a species stays whole, for the candidates to split."""
+    whole = isinstance(given, str) and not all("=" in piece for piece in names(given))
+    return names([str(given)] if whole else given)
 
 
 def check_range(option: str, value: float | None, least: float, most: float) -> None:

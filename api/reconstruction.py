@@ -1,6 +1,5 @@
 """Ranking the paths from receptors to transcriptional regulators."""
 
-import dataclasses
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Unpack
@@ -101,35 +100,44 @@ def reconstruct(
     model = _flow(flow, flow_file)
     chosen = select(interactome, scope)
     graph = chosen.graph
-    if chosen.interactome.properties.get("costs") and not additive:
-        if method == "guided":
-            raise InputError(f"The weights of {interactome!r} are costs, and guided needs probabilities.")
-        rules = dataclasses.replace(rules, additive=True)
+    if chosen.interactome.properties.get("costs"):
+        rules = rules.on_costs(method)
     queries.check_name(graph, "run", name, replace=replace)
     choose_from_genes(chosen, genes, genes_file, receptor_list, regulator_list)
     receptors, regulators, absent = _present_ends(chosen)
 
+    def search(network: "engine.Interactome", k: int = 1) -> "engine.Reconstruction":
+        with progress("Extracting"):
+            asked = any(given is not None for given in (flow, flow_file, scope.get("localization")))
+            localization = _localization(chosen, network, method, scope.get("localization"), asked)
+            filtering = None
+            if method == "locpl":
+                filtering = None if computed_filter else _comppi_interactions(chosen, network, comppi)
+                chosen.parameters["comppi_filter"] = "computed" if filtering is None else "loaded"
+        with progress("Ranking paths", k) as show:
+            return computed(
+                engine.reconstruct,
+                network,
+                receptors,
+                regulators,
+                k=k,
+                method=method,
+                localization=localization,
+                comppi=filtering,
+                flow=model,
+                rules=rules,
+                on_progress=show,
+            )
+
     with progress("Extracting"):
-        network, filtering = chosen.extract(), None
-        asked = any(given is not None for given in (flow, flow_file, scope.get("localization")))
-        localization = _localization(chosen, network, method, scope.get("localization"), asked)
-        if method == "locpl":
-            filtering = None if computed_filter else _comppi_interactions(chosen, network, comppi)
-            chosen.parameters["comppi_filter"] = "computed" if filtering is None else "loaded"
-    with progress("Ranking paths", k) as show:
-        result = computed(
-            engine.reconstruct,
-            network,
-            receptors,
-            regulators,
-            k=k,
-            method=method,
-            localization=localization,
-            comppi=filtering,
-            flow=model,
-            rules=rules,
-            on_progress=show,
-        )
+        network = chosen.extract()
+    try:
+        result = search(network, k)
+    except NoRouteError:
+        chosen.blame_cuts(search)
+        raise
+    if result.skipped and chosen.cuts:
+        chosen.notices.append(f"Routes were sought only in what is left by {' and '.join(chosen.cuts)}.")
     properties = run_properties("reconstruction", method, [*chosen.notices, *result.notices])
     properties |= {"k": k, "skipped": sorted([*absent, *result.skipped]), **chosen.parameters}
     properties |= rules.settled_for(method).bearing_on(method)

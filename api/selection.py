@@ -1,13 +1,14 @@
 """Checking the options that choose a part of an interactome against the graph."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from cellwiring import engine, loader, queries
-from cellwiring.api.options import Scope, check_range, names
-from cellwiring.engine.errors import InputError, NotFoundError, listing, suggestion
+from cellwiring.api.options import Names, Scope, check_range, names
+from cellwiring.engine.errors import InputError, NoRouteError, NotFoundError, listing, suggestion
+from cellwiring.engine.name_lists import readings, split_names
 
 MAX_HOPS = 100
 
@@ -27,12 +28,48 @@ class Selection:
     notices: list[str] = field(default_factory=list)
     present: set[str] = field(default_factory=set)
     """The interactome's proteins that the names met so far may stand for."""
+    cuts: dict[str, "queries.Cut"] = field(default_factory=dict)
+    """The parts of `cut`, each under the options that asked for it."""
 
     def extract(self, *, evidence: bool = False) -> "engine.Interactome":
         graph, interactome, cut = self.graph, self.interactome, self.cut
         if self.ends is None or self.within_hops is None:
             return queries.extract_subgraph(graph, interactome, cut, evidence=evidence)
         return queries.extract_routes(graph, interactome, cut, self.ends, self.within_hops, evidence=evidence)
+
+    def narrow(self, options: str, cut: "queries.Cut") -> None:
+        self.cuts[options] = cut
+        lists = [set(part.proteins) for part in self.cuts.values() if part.proteins is not None]
+        weight = max(part.min_weight for part in self.cuts.values())
+        self.cut = queries.Cut(weight, set.intersection(*lists) if lists else None)
+
+    def blame_cuts(self, search: Callable[["engine.Interactome"], object]) -> None:
+        """When `search` found no route: name the cuts that removed it, or give the whole network's reason."""
+        parts = {options: replace(self, cut=cut, within_hops=None) for options, cut in self.cuts.items()}
+        if self.within_hops is not None:
+            parts[f"--within-hops {self.within_hops}"] = replace(self, cut=queries.Cut())
+        if not parts:
+            return
+        search(queries.extract_subgraph(self.graph, self.interactome, queries.Cut()))
+        fatal = []
+        for options, part in parts.items():
+            try:
+                search(part.extract())
+            except NoRouteError:
+                fatal.append(options)
+        named = " and ".join(fatal or parts)
+        cause = (
+            f"the cut {named} removes"
+            if len(fatal) == 1
+            else f"the cuts {named} {'each' if fatal else 'together'} remove"
+        )
+        ends = {protein for ids in self.ends or () for protein in ids} & self.present
+        lost = [] if self.cut.proteins is None else sorted(ends.difference(self.cut.proteins))
+        raise NoRouteError(
+            f"There is no route left: {self.interactome.name!r} has some, but {cause} them all. "
+            + (f"These ends are cut too: {listing(lost)}. " if lost else "")
+            + "Loosen the cut, or leave it out."
+        ) from None
 
     def use(self, dataset: "queries.Entry") -> "queries.Entry":
         if all(dataset.id != other.id for other in self.used):
@@ -50,9 +87,17 @@ class Selection:
             )
         return dataset
 
-    def typed(self, names: list[str]) -> list[str]:
+    def split(self, given: Names) -> list[str]:
+        """As `names`, but a comma in the name of a protein stays."""
+        pieces = names(given)
+        if not isinstance(given, str) or "," not in given or all(self._candidates(pieces).values()):
+            return pieces
+        known = {name for name, ids in self._candidates(set(readings(given)) - {""}).items() if ids}
+        return names(split_names(given, known))
+
+    def typed(self, given: Names) -> list[str]:
         """The ids of names that the user typed. Each must stand for one protein of the interactome."""
-        if not names:
+        if not (names := self.split(given)):
             raise InputError("An option that takes proteins was given none. Name at least one protein.")
         found = self._candidates(names)
         if unknown := [name for name in names if not found[name]]:
@@ -117,8 +162,11 @@ def select(interactome: str, scope: Scope) -> Selection:
     dataset = queries.find(graph, "interactome", interactome)
     if dataset.properties.get("costs") and scope.get("min_weight"):
         raise InputError(f"The weights of {interactome!r} are costs: --min-weight would cut the best edges.")
-    cut = queries.Cut(min_weight=scope.get("min_weight") or 0.0)
-    selection = Selection(graph, dataset, cut, within_hops=scope.get("within_hops"), parameters=numbers)
+    selection = Selection(
+        graph, dataset, queries.Cut(), within_hops=scope.get("within_hops"), parameters=numbers
+    )
+    if weight := scope.get("min_weight"):
+        selection.narrow(f"--min-weight {weight:g}", queries.Cut(min_weight=weight))
     selection.use(dataset)
     if (localization := scope.get("localization")) is not None:
         selection.use(queries.find(graph, "localization", localization))
@@ -145,7 +193,7 @@ def _choose_ends(selection: Selection, scope: Scope) -> None:
         ]:
             raise InputError(f"The pathway {pathway!r} has no {lacking[0]}. Mark one in its node file.")
         return
-    starts, stops = (names([] if ids is None else ids) for ids in (receptors, regulators))
+    starts, stops = (selection.split([] if ids is None else ids) for ids in (receptors, regulators))
     if not starts or not stops:
         raise InputError("Give at least one protein each to --receptors and --regulators.")
     selection.ends = selection.typed(starts), selection.typed(stops)
@@ -155,19 +203,19 @@ def _choose_proteins(selection: Selection, scope: Scope) -> None:
     typed, file = scope.get("proteins"), scope.get("proteins_file")
     if typed is None and file is None:
         return
-    kept = [] if typed is None else names(typed)
+    kept = [] if typed is None else selection.split(typed)
     if file is not None:
         reading = loader.read_protein_list(Path(file).expanduser())
         kept = names([*kept, *reading.content])
         selection.notices += reading.notices
     if isinstance(typed, str):
-        selection.typed(names(typed))
+        selection.typed(typed)
     present = selection.resolved(kept, "the proteins to keep")
     if not present:
         raise InputError(
             f"The interactome has none of the proteins to keep ({listing(kept, 3)}). Check their ids."
         )
-    selection.cut = replace(selection.cut, proteins=present)
+    selection.narrow("--proteins" if file is None else "--proteins-file", queries.Cut(proteins=present))
     selection.parameters["kept_proteins"] = present
 
 
@@ -190,6 +238,8 @@ def _choose_compartments(selection: Selection, scope: Scope) -> None:
     located = queries.extract_localization(graph, dataset)
     located = selection.matcher(network).in_own_ids(dataset, located)
     best = located.scores_in(network.proteins, compartments).max(axis=1)
-    inside, listed = set(network.proteins[(best > 0) & (best >= (min_score or 0))]), selection.cut.proteins
-    selection.cut = replace(selection.cut, proteins=inside if listed is None else inside.intersection(listed))
+    options = [] if given is None else [f"--compartments {','.join(wanted)}"]
+    options += [] if min_score is None else [f"--min-localization {min_score:g}"]
+    inside = set(network.proteins[(best > 0) & (best >= (min_score or 0))])
+    selection.narrow(" ".join(options), queries.Cut(proteins=inside))
     selection.parameters["compartments"] = compartments

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypedDict, Unpack
 
 from cellwiring import engine, queries
 from cellwiring.api.batches.delegation import computed
-from cellwiring.api.options import Help, Names, NewName, Replace, names
+from cellwiring.api.options import Help, Names, NewName, Replace, gate_rules, names
 from cellwiring.api.results import announced, run_properties
 from cellwiring.api.training_run import TrainingRun
 from cellwiring.engine.errors import InputError, listing, suggestion
@@ -98,7 +98,7 @@ def train(
         feed_relative_error=feed_relative_error,
         hidden_endpoints=hidden_endpoints,
         max_gate_inputs=max_gate_inputs,
-        ban=tuple(names(ban or ())),
+        ban=tuple(gate_rules(ban or ())),
         alpha=alpha,
         beta=beta,
         beta_path=beta_path,

@@ -140,6 +140,8 @@ def store_reconstruction(draft: Draft, result: Reconstruction) -> None:
         receptors=list(result.receptors),
         regulators=list(result.regulators),
         paths=count,
+        last_tie_end=result.last_tie.end,
+        last_tie_whole=result.last_tie.whole,
         edges=len(edges.items),
         proteins=len(proteins.items),
         direct_edges=len(result.direct),

@@ -9,7 +9,6 @@ from cellwiring.engine.errors import CellwiringError
 _SPELLED = {
     "pass --costs": "pass --no-log-transform",
     "--method pathlinker": "`cellwiring pathlinker`",
-    ", and any cut": "",
 }
 _NEEDS_THE_GRAPH = re.compile(r"(?<=\.) [A-Z][^.]*`(?:cellwiring )?load [a-z]+[^.]*\.")
 """A sentence that advises one of the `load` commands."""

@@ -9,6 +9,7 @@ import numpy as np
 from cellwiring.engine.arrays import Offsets
 from cellwiring.engine.paths.choices import Rules
 from cellwiring.engine.paths.results import TIE, WEIGHT_FLOOR, Reconstruction
+from cellwiring.engine.paths.weighing import Weighing
 
 
 def pathlinker_files(result: Reconstruction, k: int, *, with_paths: bool) -> dict[str, str]:
@@ -39,10 +40,15 @@ def locpl_files(result: Reconstruction, rules: Rules) -> dict[str, str]:
 
 
 def _ranks_before_untying(result: Reconstruction, paths: list[list[str]], rules: Rules) -> Offsets:
-    """Each path's rank by score and ids alone, after the direct edges that score at least as well."""
-    ties = result.tie_rank.tolist()
-    order = sorted(range(len(paths)), key=lambda index: (ties[index], paths[index]))
+    """Each path's rank in the order of `pathlinker`, after the direct edges that score at least as well."""
+    assert result.tolls is not None
     weights = result.network.weight if result.pagerank is None else result.pagerank.flux
+    steps, starts = result.paths, result.paths.offsets[:-1]
+    free = Weighing(weights / rules.edge_penalty, rules.additive, None).costs <= TIE
+    ones = np.add.reduceat(free[steps.edges] & (steps.edges >= 0), starts, dtype=np.int64)
+    tolls = np.add.reduceat(result.tolls[steps.nodes], starts)
+    keys = list(zip(result.tie_rank.tolist(), ones.tolist(), tolls.tolist(), paths, strict=True))
+    order = sorted(range(len(paths)), key=keys.__getitem__)
     direct = weights[result.direct] / rules.edge_penalty
     if rules.additive:
         ahead = np.searchsorted(np.sort(direct), result.score * (1 + TIE), side="right")

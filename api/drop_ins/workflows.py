@@ -1,5 +1,6 @@
 """`pathlinker` and `locpl`, with the flags of the original tools."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, TypedDict, Unpack
 
@@ -122,6 +123,7 @@ def _search(
         edges = _noted(
             read_pathlinker_network(Path(network).expanduser(), costs=unbounded, max_weight=max_weight)
         )
+    edges = replace(edges, costs=False)  # the flags alone say what the weights are, as in the originals
     for role, ids in (("sources", ends.receptors), ("targets", ends.regulators)):
         if ids and not edges.flags(ids).any():
             raise NoRouteError(

@@ -14,7 +14,7 @@ from cellwiring.engine.paths import evaluation
 from cellwiring.queries.evaluations import stored_edges, stored_paths
 
 _UNORDERED_TIES = ("pathlinker", "color-coding")
-"""These methods say nothing of the order within a tie, so the order of ids must not help or harm them."""
+"""Before runs recorded `last_tie_end`, these ordered a tie by ids, which must not help or harm them."""
 _BINS = 25
 _AVERAGED = ("accuracy", "matched_accuracy", "path_accuracy", "posfrac")
 
@@ -79,7 +79,8 @@ class Assessor:
             and dataset.properties["loaded_at"] > run.properties["created_at"]
         ]
         paths, tie_rank, signaling = stored_paths(self.graph, run, proteins)
-        order = evaluation.shuffled_ties(tie_rank, self.seed) if method in _UNORDERED_TIES else None
+        by_ids = method in _UNORDERED_TIES and "last_tie_end" not in run.properties
+        order = evaluation.shuffled_ties(tie_rank, self.seed) if by_ids else None
         edges = None
         if method == "guided":
             tail, head, rank = stored_edges(self.graph, run, proteins)

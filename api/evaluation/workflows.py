@@ -17,7 +17,7 @@ from cellwiring.queries.progress import log, progress
 
 Plots = Annotated[File | None, Help("Draw the plots into this folder.")]
 Format = Annotated[Image | None, Help("The format of the plots. By default png.")]
-Seed = Annotated[int, Help("The seed for sampling negatives and shuffling ties.")]
+Seed = Annotated[int, Help("The seed for sampling negatives.")]
 
 
 def evaluate(

@@ -1,5 +1,6 @@
-"""Colouring proteins by where in the cell they are found."""
+"""Placing and colouring proteins by where in the cell they are found."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from cellwiring.api.figures.choices import Palette
@@ -14,6 +15,38 @@ _SAFE = ("#ee8866", "#eedd88", "#77aadd", "#44bb99", "#ffaabb", "#99ddff", "#aaa
 
 def plain_name(compartment: str) -> str:
     return _NAMES.get(compartment, compartment)
+
+
+def band(
+    stays: Mapping[tuple[str, ...], int], scores: Mapping[str, float], order: Sequence[str], side: int
+) -> list[str]:
+    """Where to draw a protein: compartments in which it has a score, and of which each of its itineraries
+    holds one. Mostly that is one compartment. It is none if they put it only where it has no score.
+
+    `side` is -1 for a receptor, which tends upwards in `order`, and 1 for a regulator. A protein with no
+    itinerary goes by its scores alone.
+    """
+    scored, middle = [name for name in order if scores.get(name)], (len(order) - 1) / 2
+
+    def leaning(name: str) -> float:
+        return side * order.index(name) if side else -abs(order.index(name) - middle)
+
+    if not stays:
+        return sorted(scored, key=lambda name: (side * order.index(name), scores[name], leaning(name)))[-1:]
+    chosen: set[str] = set()
+    while uses := Counter(
+        name
+        for stay in Counter(stays).elements()
+        if chosen.isdisjoint(stay)
+        for name in scored
+        if name in stay
+    ):
+        chosen.add(max(uses, key=lambda name: (uses[name], leaning(name))))
+    return [name for name in order if name in chosen]
+
+
+def band_name(compartments: Sequence[str]) -> str:
+    return " or ".join(map(plain_name, compartments)) or "Unplaced"
 
 
 def fill(scores: Mapping[str, float], compartments: Sequence[str], palette: Palette) -> Stripes:

@@ -70,17 +70,18 @@ class PathwayView:
         matcher = queries.Matcher(graph, used["interactome"], drawn, notices=[], used=[])
         found = matcher.in_own_ids(dataset, queries.extract_localization(graph, dataset))
         return {
-            name: {place: score for place, score in zip(found.compartments, row, strict=True) if score}
-            for name, row in zip(drawn, found.scores_of(drawn).tolist(), strict=True)
+            name: {place: score for place, score in zip(found.offered, row, strict=True) if score}
+            for name, row in zip(drawn, found.scores_in(drawn, found.offered).tolist(), strict=True)
             if any(row)
         }
 
     @cached_property
     def scores(self) -> dict[str, dict[str, float]]:
-        """The localization scores, or else 1 for each compartment where an itinerary has the protein."""
-        return self.stored_scores or {
-            name: dict.fromkeys(places, 1.0) for name, places in self._places(len(self.paths)).items()
-        }
+        """The localization scores, or else 1 for each compartment where an itinerary shows a score."""
+        if self.stored_scores:
+            return self.stored_scores
+        stays = _stays(self.paths[self.paths["floored"].isin([False])])
+        return {name: dict.fromkeys(chain.from_iterable(stays[name]), 1.0) for name in stays}
 
     def node(self, protein: str, palette: Palette) -> Node:
         if (protein, palette) not in self._nodes:
@@ -130,16 +131,6 @@ class PathwayView:
         drawn = (self.scores.get(name, {}) for name in sorted({*chain.from_iterable(self.paths["path"])}))
         return list({tuple(scores): scores for scores in drawn}.values())
 
-    def _places(self, k: int) -> dict[str, Counter[str]]:
-        """How often the first k itineraries have each protein in each compartment."""
-        places: dict[str, Counter[str]] = defaultdict(Counter)
-        first = zip(self.paths["path"][:k], self.paths["compartments"][:k], strict=True)
-        visits = (zip(path, map(tuple, itinerary or ()), strict=False) for path, itinerary in first)
-        for (name, visited), times in Counter(chain.from_iterable(visits)).items():
-            for compartment in visited:
-                places[name][compartment] += times
-        return places
-
     def _tiers(self, k: int, links: list[Link], palette: Palette) -> list[Tier]:
         steps = defaultdict(list)
         for path in self.paths["path"][:k]:
@@ -147,38 +138,36 @@ class PathwayView:
                 steps[name].append(position / (len(path) - 1))
         named = dict.fromkeys(name for link in links for name in (link.tail, link.head))
         depth = {name: fmean(steps[name] or [0.5]) for name in named}
-        places = self._places(k)
-        order = _downstream_order(places, depth)
-        middle = (len(order) - 1) / 2
-
-        def tier(name: str) -> tuple[int, int]:
-            role, seen = self.proteins[name]["role"], places.get(name)
-            if role in ("receptor", "regulator"):
-                return (0, 0) if role == "receptor" else (max(len(order) - 1, 0), 2)
-            if not seen:
-                return int(max(middle, 0)), 1
-            # Of the compartments where it has a score, the one that it is in most often, or the innermost.
-            scored = self.scores.get(name, {})
-            best = max(seen, key=lambda c: (c in scored, seen[c], -abs(order.index(c) - middle)))
-            return order.index(best), 1
-
+        stays, order = _stays(self.paths[:k]), self._downstream_order
         members = defaultdict(list)
         for name in sorted(depth, key=depth.__getitem__):
-            members[tier(name)].append(self.node(name, palette))
-        return [
-            Tier(members[band, part], compartments.plain_name(order[band]) if order else "")
-            for band, part in sorted(members)
-        ]
+            side = {"receptor": -1, "regulator": 1}.get(self.proteins[name]["role"], 0)
+            band = compartments.band(stays.get(name, Counter()), self.scores.get(name, {}), order, side)
+            level = fmean(map(order.index, band)) if band else (len(order) - 1) / 2 + side * len(order) + 0.1
+            label = compartments.band_name(band) if self.scores else ""
+            members[level, label, side].append(self.node(name, palette))
+        return [Tier(members[key], key[1]) for key in sorted(members)]
+
+    @cached_property
+    def _downstream_order(self) -> list[str]:
+        """The flow's compartments by how many moves from its start they lie, with its end last."""
+        summary = self.run.summary
+        moves, order = [move.split(">") for move in summary["flow_moves"]], [summary["flow_start"]]
+        for here in order:
+            order += [there for start, there in moves if start == here and there not in order]
+        return sorted(order, key=lambda name: name == summary["flow_end"] != summary["flow_start"])
 
 
 def link_width(paths: int) -> float:
     return min(0.5 + 0.4 * math.log2(paths), 2.9)
 
 
-def _downstream_order(places: dict[str, Counter[str]], depth: dict[str, float]) -> list[str]:
-    """The compartments by how far along the paths they are met, which suits any model of the flow."""
-    met = defaultdict(list)
-    for name, seen in places.items():
-        for compartment, times in seen.items():
-            met[compartment].append((depth[name], times))
-    return sorted(met, key=lambda compartment: fmean(*zip(*met[compartment], strict=True)))
+def _stays(paths: pd.DataFrame) -> dict[str, Counter[tuple[str, ...]]]:
+    """For each protein, how often the paths' itineraries give it each series of compartments."""
+    stays: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    rows = zip(paths["path"], paths["compartments"], strict=True)
+    visits = (zip(path, map(tuple, itinerary or ()), strict=False) for path, itinerary in rows)
+    for (name, visited), times in Counter(chain.from_iterable(visits)).items():
+        if visited:
+            stays[name][visited] = times
+    return stays

@@ -1,5 +1,6 @@
 """What the script of a reconstruction's report needs to draw the first k paths, for any k."""
 
+from functools import cache, partial
 from typing import Any, get_args
 
 from cellwiring.api.figures.choices import FIGURE_PATHS, Palette
@@ -36,9 +37,11 @@ def explorer_data(view: PathwayView) -> dict[str, Any]:
                 "legends": {name: _legend(*legend(key, placed.width)) for name, key in keys.items()},
             }
         )
-    places: dict[tuple[str, ...], int] = {}
+    places: dict[str, int] = {}
+    stay = cache(partial(_stay, view))
     itineraries = [
-        [places.setdefault(tuple(at), len(places)) for at in steps or ()] for steps in paths["compartments"]
+        [places.setdefault(stay(name, *at), len(places)) for name, at in zip(path, steps or (), strict=False)]
+        for path, steps in zip(paths["path"], paths["compartments"], strict=True)
     ]
     return {
         "k": min(FIGURE_PATHS, len(paths)),
@@ -52,7 +55,7 @@ def explorer_data(view: PathwayView) -> dict[str, Any]:
             }
             for name in number
         ],
-        "places": [" \N{RIGHTWARDS ARROW} ".join(map(plain_name, at)) for at in places],
+        "places": list(places),
         "paths": [[number[name] for name in path] for path in paths["path"]],
         "itineraries": itineraries,
         "numbers": {
@@ -60,6 +63,13 @@ def explorer_data(view: PathwayView) -> dict[str, Any]:
         },
         "layouts": layouts,
     }
+
+
+def _stay(view: PathwayView, protein: str, *compartments: str) -> str:
+    """A protein's part of an itinerary, which marks where the flow needs it but it has no score."""
+    scored = view.stored_scores.get(protein, {}) if view.stored_scores else compartments
+    names = (plain_name(name) + ("" if name in scored else " [no score]") for name in compartments)
+    return " \N{RIGHTWARDS ARROW} ".join(names)
 
 
 def _look(node: Node) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """From a PKN and inferred links to the gates that a search may select."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -20,6 +20,7 @@ from cellwiring.engine.logic.pin_weights import PinWeights
 from cellwiring.engine.logic.problem import Problem
 from cellwiring.engine.logic.pruning import Pruning, prune
 from cellwiring.engine.logic.settings import Settings
+from cellwiring.engine.name_lists import readings, split_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +132,7 @@ def prepare(
     )
 
 
-def _banned(rules: Iterable[str], gates: Sequence[Gate]) -> list[Gate]:
+def _banned(rules: Sequence[str], gates: Sequence[Gate]) -> list[Gate]:
     """The candidates that these rules spell, with their inputs in any order."""
 
     def parts(rule: str) -> tuple[frozenset[str], str]:
@@ -139,6 +140,8 @@ def _banned(rules: Iterable[str], gates: Sequence[Gate]) -> list[Gate]:
         return frozenset(inputs.split("+")), output
 
     spelled = {parts(gate.rule): gate for gate in gates}
+    known = {rule for text in rules for rule in readings(text) if parts(rule) in spelled}
+    rules = [rule for text in rules for rule in split_names(text, known)]
     for rule in rules:
         if parts(rule) not in spelled:
             near = suggestion(rule, (gate.rule for gate in gates))

@@ -12,7 +12,7 @@ import numpy as np
 from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets, Records
 from cellwiring.engine.jit import kernel, step, subroutine
 from cellwiring.engine.paths.flow import MAX_COMPARTMENTS
-from cellwiring.engine.paths.labels import Label, compare_costs, label, load, pop, push, store
+from cellwiring.engine.paths.labels import Label, compare_costs, compare_ties, label, load, pop, push, store
 from cellwiring.engine.paths.results import TIE
 from cellwiring.engine.paths.signaling import Cell, transit
 from cellwiring.engine.paths.trie import ROOT
@@ -55,12 +55,16 @@ class Routes(NamedTuple):
     usable: Flags
     sources: Flags
     targets: Flags
+    tolls: Offsets
+    """What a path pays for each protein, and 0 for the source and the sink. None is negative."""
 
 
 class Remaining(NamedTuple):
     distance: Records
     signal: Floats
     """Shape (nodes, compartments): the least signaling cost among the cheapest walks to the sink."""
+    toll: Offsets
+    """Likewise, the least toll among the walks with that signaling cost, the node's own apart."""
 
 
 class Arcs(NamedTuple):
@@ -101,9 +105,9 @@ def is_one(cost: float) -> int:
 
 
 @step
-def _relax(cell: Cell, remaining: Remaining, u: int, v: int, cost: float) -> bool:
+def _relax(routes: Routes, cell: Cell, remaining: Remaining, u: int, v: int, cost: float) -> bool:
     """Offer u the walks through its edge to the settled v. Say whether its distance fell."""
-    distance, signal = remaining
+    distance, signal, toll = remaining
     total, ones = distance[v].cost + cost, distance[v].ones + is_one(cost)
     order = compare_costs(total, ones, distance[u].cost, distance[u].ones)
     if order > 0 or distance[u].settled:
@@ -111,10 +115,12 @@ def _relax(cell: Cell, remaining: Remaining, u: int, v: int, cost: float) -> boo
     if order < 0:
         distance[u].cost, distance[u].ones = total, ones
     for c in range(len(cell.moves)):
-        best = np.inf if order < 0 else signal[u, c]
+        best, least = np.inf if order < 0 else signal[u, c], toll[u, c]
         for d in range(len(cell.moves)):
-            best = min(best, transit(cell, u, c, v, d) + signal[v, d])
-        signal[u, c] = best
+            onward, paid = transit(cell, u, c, v, d) + signal[v, d], routes.tolls[v] + toll[v, d]
+            if compare_ties(onward, paid, best, least) < 0:
+                best, least = onward, paid
+        signal[u, c], toll[u, c] = best, least
     return order < 0
 
 
@@ -124,7 +130,7 @@ def _queue(distance: Records, entries: Records, heap: Records, size: int, u: int
     if distance[u].cost > horizon + 1000 * TIE:
         return size
     # The node goes in `slot`, as equally near ones may settle in any order, and sorting them takes time.
-    return push(entries, heap, size, label(distance[u].cost, distance[u].ones, 0.0, ROOT, 0, u))
+    return push(entries, heap, size, label(distance[u].cost, distance[u].ones, 0.0, 0, ROOT, 0, u))
 
 
 @kernel
@@ -133,15 +139,15 @@ def measure_remaining(
 ) -> None:
     """Dijkstra's algorithm backwards from the sink, with the dynamic program run along its tight edges.
 
-    Distances start as infinite, and signaling costs as 0. The heap holds only the nodes within a horizon,
-    which recedes geometrically, so most enter it just once.
+    Distances start as infinite, and signaling costs and tolls as 0. The heap holds only the nodes within
+    a horizon, which recedes geometrically, so most enter it just once.
     """
     (_, into, numbers), distance = routes.layout, remaining.distance
     source, sink, horizon, unsettled = len(distance) - 2, len(distance) - 1, 0.0, True
     distance[sink].cost, distance[sink].settled = 0.0, True
     for target in range(source):
         if routes.targets[target]:
-            _relax(cell, remaining, target, sink, 0.0)
+            _relax(routes, cell, remaining, target, sink, 0.0)
     while unsettled:
         horizon, size, unsettled = 1.125 * horizon + 0.25, 0, False
         for node in range(source):
@@ -154,13 +160,13 @@ def measure_remaining(
                 continue
             distance[v].settled = True
             if routes.sources[v]:
-                _relax(cell, remaining, source, v, 0.0)
+                _relax(routes, cell, remaining, source, v, 0.0)
             for edge in _span(into, v):
                 u: Any = np.uint32(into.other[edge])
                 cost = into.cost[edge]
                 if nearest.cost + cost > distance[u].cost + TIE:  # most edges, so they are turned away first
                     continue
-                if routes.usable[numbers[edge]] and _relax(cell, remaining, u, v, cost):
+                if routes.usable[numbers[edge]] and _relax(routes, cell, remaining, u, v, cost):
                     size = _queue(distance, entries, heap, size, u, horizon)
     distance[source].settled = distance[source].cost < np.inf
 
@@ -187,7 +193,7 @@ def _way_out(routes: Routes, u: int, way: int) -> tuple[bool, int, int]:
 @subroutine
 def _gather(arcs: Arcs, cell: Cell, entries: Records, state: int, tight: bool) -> None:
     """Heap up the state's tight arcs and the marker, or else its other arcs."""
-    costs, (distance, signal) = arcs.routes.layout.out.cost, arcs.remaining
+    costs, (distance, signal, toll) = arcs.routes.layout.out.cost, arcs.remaining
     compartments = len(cell.moves)
     u, c = divmod(state, compartments)
     heap, size, least_other = arcs.pool[arcs.used[0] :], 0, np.inf
@@ -202,11 +208,11 @@ def _gather(arcs: Arcs, cell: Cell, entries: Records, state: int, tight: bool) -
             for d in range(compartments):
                 detour = transit(cell, u, c, v, d) + signal[v, d] - signal[u, c]
                 if detour < np.inf:
-                    size = push(
-                        entries, heap, size, label(slack, ones, detour, ROOT, v, edge << COMPARTMENT_BITS | d)
-                    )
+                    paid, slot = arcs.routes.tolls[v] + toll[v, d] - toll[u, c], edge << COMPARTMENT_BITS | d
+                    size = push(entries, heap, size, label(slack, ones, detour, paid, ROOT, v, slot))
     if tight and least_other < np.inf:
-        size = push(entries, heap, size, label(least_other, -distance[u].ones, -signal[u, c], ROOT, REST, 0))
+        marker = label(least_other, -distance[u].ones, -signal[u, c], -toll[u, c], ROOT, REST, 0)
+        size = push(entries, heap, size, marker)
     arcs.used[0] += size
     ranking = arcs.rankings[2 * state + (0 if tight else 1)]
     ranking.stop, ranking.count, ranking.unranked = arcs.used[0], size, size
@@ -232,7 +238,7 @@ def arc_at(arcs: Arcs, cell: Cell, entries: Records, state: int, position: int) 
                 store(heap, ranking.unranked, best)
             return load(heap, ranking.count - 1 - position)
         position -= ranking.count
-    return label(np.inf, 0, 0.0, ROOT, END, 0)
+    return label(np.inf, 0, 0.0, 0, ROOT, END, 0)
 
 
 @kernel

@@ -76,6 +76,13 @@ class Rules:
         defaults: dict[str, Any] = dict.fromkeys(unset, method == "guided")
         return replace(self, **defaults)
 
+    def on_costs(self, method: Method) -> "Rules":
+        """The rules for a network whose weights are costs."""
+        if method == "guided" or self.pagerank:
+            walker = "--pagerank" if self.pagerank else method
+            raise InputError(f"The interactome's weights are costs, and {walker} needs probabilities.")
+        return replace(self, additive=True)
+
     def bearing_on(self, method: Method) -> dict[str, float | None]:
         """The rules that have an effect on this method."""
         return {

@@ -14,7 +14,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from heapq import heappop, heappush, heapreplace
-from itertools import count, islice
+from itertools import count
 from math import ceil, log1p, perm
 from random import Random
 
@@ -23,9 +23,9 @@ import numpy as np
 from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.paths.flow import Flow
-from cellwiring.engine.paths.results import Paths
+from cellwiring.engine.paths.results import TIE, Beyond, Listing, Paths
 
-UNIT = 2.0**-40
+UNIT = 2.0**-46
 """Costs are whole multiples of this, so that a sum does not depend on the order of its terms."""
 COLORS_PER_PROTEIN = 2
 """Spare colours cut the number of colourings by far more than they add states (Hueffner et al. 2008)."""
@@ -57,6 +57,7 @@ class FlowNetwork:
         present: Flags,
         flow: Flow,
         costs: Floats,
+        tolls: Offsets,
         hops: int,
     ) -> None:
         self.hops, self._moves = hops, flow.move_bits()
@@ -66,13 +67,15 @@ class FlowNetwork:
         self._numbers = np.flatnonzero(usable)
         tail, self._head = network.tail[self._numbers], network.head[self._numbers]
         self._offsets = np.searchsorted(tail, np.arange(len(present) + 1))
-        self._costs = np.rint(costs[self._numbers] / UNIT)
+        # Tolls are scaled so that a whole path's stay within the tolerance of a tie, and so order only ties.
+        hairs = np.rint(tolls / max(1, tolls.max(initial=0)) * (TIE / UNIT / (hops + 1)))
+        self._costs = np.rint(costs[self._numbers] / UNIT) + hairs[self._head]
         self._remaining = self._measure(self._places[tail])
         sources = np.flatnonzero(ends[0] & present[:, start])
         self._first_arcs = _ranked(
-            self._remaining[hops, start, sources],
+            self._remaining[hops, start, sources] + hairs[sources],
             sources,
-            *np.broadcast_arrays(-1, 1 << start, 0.0 * sources),
+            *np.broadcast_arrays(-1, 1 << start, hairs[sources]),
         )
         self._arcs = cache(self._arcs_from)
 
@@ -195,8 +198,11 @@ def _spur_search(
             return
 
 
-def _in_order(network: FlowNetwork, success_probability: float, seed: int) -> Iterator[Route]:
-    """Yen's algorithm, in Lawler's form: each search stands for the paths that leave one prefix."""
+def _in_order(network: FlowNetwork, success_probability: float, seed: int) -> Search:
+    """Yen's algorithm, in Lawler's form: each search stands for the paths that leave one prefix.
+
+    It yields every path, and between them a bound before each piece of work.
+    """
     random, ages = Random(seed), count()
     queue: list[tuple[float, int, Search, Route, frozenset[int]]] = []
 
@@ -206,10 +212,11 @@ def _in_order(network: FlowNetwork, success_probability: float, seed: int) -> It
 
     enqueue(0.0, (), frozenset())
     while queue:
-        _, age, search, prefix, taken = heappop(queue)
+        bound, age, search, prefix, taken = heappop(queue)
+        yield bound, None
         cost, route = next(search, (np.inf, None))
         if route is not None:
-            yield route
+            yield cost, route
             nodes = [arc[1] for arc in route] + [_FINISH]
             enqueue(cost, prefix, taken | {nodes[len(prefix)]})
             for length in range(len(prefix) + 1, len(route) + 1):
@@ -223,13 +230,21 @@ def first_colorful(
     success_probability: float,
     seed: int,
     k: int,
+    beyond: Beyond,
     on_progress: Callable[[int], None] | None = None,
-) -> Paths:
-    """The k cheapest paths, unless a spur search misses its best."""
-    routes = []
-    for route in islice(_in_order(network, success_probability, seed), k):
-        routes.append(route)
-        if on_progress and not len(routes) % 256:
-            on_progress(len(routes))
+) -> Listing:
+    """The k cheapest paths and the rest of the last one's tie, unless a spur search misses its best."""
+    routes: list[Route] = []
+    wanted, most, whole = k + 1, np.inf, True
+    for cost, route in _in_order(network, success_probability, seed):
+        if cost > most or len(routes) == wanted:
+            whole = cost > most
+            break
+        if route is not None:
+            routes.append(route)
+            if len(routes) == k:
+                wanted, most = k + beyond.after(len(route)), cost + TIE / UNIT
+            if on_progress and not len(routes) % 256:
+                on_progress(len(routes))
     nodes, edges = (np.array([arc[part] for route in routes for arc in route], np.int32) for part in (1, 2))
-    return Paths(np.cumsum([0, *map(len, routes)]), nodes, edges)
+    return Listing(Paths(np.cumsum([0, *map(len, routes)]), nodes, edges), whole)

@@ -9,10 +9,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats
+from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.paths.arcs import Routes
-from cellwiring.engine.paths.results import Paths
+from cellwiring.engine.paths.results import Beyond, Listing, Paths
 from cellwiring.engine.paths.search import PathSearch, lay_out
 from cellwiring.engine.paths.signaling import Cell
 
@@ -24,9 +24,11 @@ def first_within(
     ends: tuple[Flags, Flags],
     cell: Cell | None,
     costs: Floats,
+    tolls: Offsets,
     k: int,
+    beyond: Beyond,
     on_progress: Callable[[int], None] | None,
-) -> Paths:
+) -> Listing:
     """As `PathSearch.first`, for paths of at most `hops` edges."""
     (sources, targets), layers = ends, hops + 1
     numbers = np.flatnonzero(usable).astype(np.int32)
@@ -54,6 +56,8 @@ def first_within(
     starts = np.outer(sources, np.arange(layers) == 0).ravel()
     if cell is not None:
         cell = cell._replace(costs=np.vstack([np.repeat(cell.costs[:-2], layers, axis=0), cell.costs[-2:]]))
-    routes = Routes(lay_out(unrolled, costs[edges]), every, starts, np.repeat(targets, layers))
-    found = PathSearch(routes, cell, layers).first(k, on_progress)
-    return Paths(found.offsets, found.nodes // layers, np.append(edges, np.int32(-1))[found.edges])
+    paid = np.append(np.repeat(tolls, layers), [0, 0])
+    routes = Routes(lay_out(unrolled, costs[edges]), every, starts, np.repeat(targets, layers), paid)
+    found, whole = PathSearch(routes, cell, layers).first(k, beyond, on_progress)
+    paths = Paths(found.offsets, found.nodes // layers, np.append(edges, np.int32(-1))[found.edges])
+    return Listing(paths, whole)

@@ -10,12 +10,14 @@ from cellwiring.engine.paths.results import TIE
 
 
 class Label(NamedTuple):
-    """A path, or a lower bound on a set of paths. Labels are ordered by their first five fields."""
+    """A path, or a lower bound on a set of paths. Labels are ordered by their first six fields."""
 
     cost: float
     ones: int
     """How many edges have weight 1. Each counts as a hair of cost, so that no cycle is free."""
     signal: float
+    toll: int
+    """The sum of its proteins' tolls."""
     prefix: int
     """The path is this entry of the trie, followed by `node`."""
     node: int
@@ -24,7 +26,8 @@ class Label(NamedTuple):
 
 
 LABEL = np.dtype(
-    [("cost", "f8"), ("signal", "f8"), ("ones", "i4"), ("prefix", "i4"), ("node", "i4"), ("slot", "i4")],
+    [("cost", "f8"), ("signal", "f8"), ("toll", "i8")]
+    + [(name, "i4") for name in ("ones", "prefix", "node", "slot")],
     align=True,
 )
 
@@ -32,19 +35,19 @@ LABEL = np.dtype(
 @step
 def load(labels: Records, index: int) -> Label:
     at = labels[index]
-    return label(at.cost, at.ones, at.signal, at.prefix, at.node, at.slot)
+    return label(at.cost, at.ones, at.signal, at.toll, at.prefix, at.node, at.slot)
 
 
 @step
 def store(labels: Records, index: int, value: Label) -> None:
     at = labels[index]
-    at.cost, at.ones, at.signal, at.prefix, at.node, at.slot = value
+    at.cost, at.ones, at.signal, at.toll, at.prefix, at.node, at.slot = value
 
 
 @step
-def label(cost: float, ones: int, signal: float, prefix: int, node: int, slot: int) -> Label:
+def label(cost: float, ones: int, signal: float, toll: int, prefix: int, node: int, slot: int) -> Label:
     """As a step, this gives all labels one type, whatever the widths of the integers."""
-    return Label(cost, ones, signal, prefix, node, slot)
+    return Label(cost, ones, signal, toll, prefix, node, slot)
 
 
 @step
@@ -53,6 +56,14 @@ def compare_costs(cost: float, ones: int, other_cost: float, other_ones: int) ->
     if abs(cost - other_cost) > TIE:
         return -1 if cost < other_cost else 1
     return ones - other_ones
+
+
+@step
+def compare_ties(signal: float, toll: int, other_signal: float, other_toll: int) -> int:
+    """Likewise, for what orders the paths of one score."""
+    if abs(signal - other_signal) > TIE:
+        return -1 if signal < other_signal else 1
+    return toll - other_toll
 
 
 @subroutine
@@ -75,10 +86,10 @@ def _compare_ids(entries: Records, a: int, a_node: int, b: int, b_node: int) -> 
 @step
 def precedes(entries: Records, a: Label, b: Label) -> bool:
     order = compare_costs(a.cost, a.ones, b.cost, b.ones)
+    if order == 0:
+        order = compare_ties(a.signal, a.toll, b.signal, b.toll)
     if order != 0:
         return order < 0
-    if abs(a.signal - b.signal) > TIE:
-        return a.signal < b.signal
     if a.prefix == b.prefix:
         return a.node < b.node
     return _compare_ids(entries, a.prefix, a.node, b.prefix, b.node) < 0

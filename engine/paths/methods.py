@@ -1,5 +1,6 @@
 """The four ways of ranking paths. Those that need SciPy, which is slow to import, import it when called."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -16,13 +17,15 @@ from cellwiring.engine.paths.choices import COLOR_CODING_HOPS, Method, Rules
 from cellwiring.engine.paths.color_coding import FlowNetwork, first_colorful
 from cellwiring.engine.paths.flow import Flow
 from cellwiring.engine.paths.hops import first_within
-from cellwiring.engine.paths.results import Paths, tie_ranks
+from cellwiring.engine.paths.results import Beyond, LastTie, Listing, Paths, tie_ranks
 from cellwiring.engine.paths.search import PathSearch, cell_of, lay_out
 from cellwiring.engine.paths.signaling import Cell
 from cellwiring.engine.paths.weighing import Weighing
 
 MAX_EXTRA_TIES = 250_000
 """The most paths that including ties may add."""
+COUNTED = Beyond(paths=10_000, steps=100_000)
+"""How far the last tie is followed only to say where it ends. Colour coding, being slower, goes a tenth."""
 
 Progress = Callable[[int], None] | None
 
@@ -38,6 +41,7 @@ class Question:
     ends: tuple[Flags, Flags]
     """The proteins where a path may start, and those where it may end."""
     weighing: Weighing
+    tolls: Offsets
     everywhere: Floats | None
     """Each protein's score in every compartment."""
     scores: Floats | None
@@ -52,7 +56,7 @@ class Question:
         layout = (plain and _layouts.get(self.network)) or lay_out(self.network, self.weighing.costs)
         if plain:
             _layouts[self.network] = layout
-        return PathSearch(Routes(layout, self.usable, *self.ends), cell)
+        return PathSearch(Routes(layout, self.usable, *self.ends, np.append(self.tolls, [0, 0])), cell)
 
     def linked(self, search: PathSearch) -> Flags:
         """The proteins that lie on some route of at least one edge."""
@@ -69,6 +73,7 @@ class Answer(NamedTuple):
     score: Floats
     tie_rank: Offsets
     linked: Flags
+    last_tie: LastTie
     scored_edges: tuple[Offsets, Floats] | None = None
 
 
@@ -78,14 +83,16 @@ def _shortest(question: Question, k: int, on_progress: Progress, *, by_signal: b
     cell = cell_of(scores, question.flow) if by_signal and scores is not None else None
     search = question.search(cell)
 
-    def first(count: int) -> Paths:
-        paths = search.first(count, on_progress)
-        if hops is None or paths.hops.max(initial=0) <= hops:
-            return paths
+    def first(count: int, beyond: Beyond) -> Listing:
+        found = search.first(count, beyond, on_progress)
+        if hops is None or found.paths.hops.max(initial=0) <= hops:
+            return found
         where = question.network, question.usable, question.ends
-        return first_within(hops, *where, cell, question.weighing.costs, count, on_progress)
+        return first_within(
+            hops, *where, cell, question.weighing.costs, question.tolls, count, beyond, on_progress
+        )
 
-    return _by_weights(question, k, first, question.linked(search))
+    return _by_weights(question, k, first, question.linked(search), COUNTED)
 
 
 def _color_coding(question: Question, k: int, on_progress: Progress) -> Answer | None:
@@ -93,31 +100,29 @@ def _color_coding(question: Question, k: int, on_progress: Progress) -> Answer |
     assert question.scores is not None
     rules, flow, present = question.rules, question.flow, question.scores > 0
     where = question.network, question.usable, question.ends
-    network = FlowNetwork(*where, present, flow, question.weighing.costs, rules.max_hops or COLOR_CODING_HOPS)
+    hops = rules.max_hops or COLOR_CODING_HOPS
+    network = FlowNetwork(*where, present, flow, question.weighing.costs, question.tolls, hops)
     first = partial(first_colorful, network, rules.success_probability, rules.seed, on_progress=on_progress)
     linked = question.linked(question.search())
     for role, compartment in zip(question.ends, (flow.start, flow.end), strict=True):
         linked &= (
             ~role | present[:, flow.compartments.index(compartment)] | question.ends[0] & question.ends[1]
         )
-    return _by_weights(question, k, first, linked)
+    return _by_weights(question, k, first, linked, COUNTED._replace(paths=COUNTED.paths // 10))
 
 
-def _by_weights(question: Question, k: int, first: Callable[[int], Paths], linked: Flags) -> Answer | None:
+def _by_weights(
+    question: Question, k: int, first: Callable[[int, Beyond], Listing], linked: Flags, counted: Beyond
+) -> Answer | None:
     """Take the paths from `first`, but for those of no edge and the direct edges that are set aside."""
     if not linked.any():
         return None
     too_short = int(np.count_nonzero(question.ends[0] & question.ends[1]))
     too_short += int(np.count_nonzero(question.usable[question.direct]))
-
-    def answer(count: int) -> Answer:
-        paths = first(count + too_short)
-        if too_short:
-            kept = paths.hops > (1 if len(question.direct) else 0)
-            paths = paths.keeping(kept & (np.cumsum(kept) <= count))
-        return Answer(paths, *question.weighing.scores(paths), linked)
-
-    return _up_to(k, answer, question.rules)
+    paths, whole = first(k + too_short, _beyond(question.rules, counted, too_short))
+    if too_short:
+        paths = paths.keeping(paths.hops > (1 if len(question.direct) else 0))
+    return _up_to(k, Listing(paths, whole), *question.weighing.scores(paths), linked, question.rules)
 
 
 def _guided(question: Question, k: int, _on_progress: Progress) -> Answer | None:
@@ -138,13 +143,12 @@ def _guided(question: Question, k: int, _on_progress: Progress) -> Answer | None
     ends = question.ends[0] & linked, question.ends[1] & linked
     odds = gather_clues(network, ends, question.everywhere, relay).log_odds(network)
     odds -= odds.max()
-    first = explain(network, question.usable, ends, odds, rules.max_hops)
-
-    def answer(count: int) -> Answer:
-        paths, explained = first(count)
-        return Answer(paths, np.exp(odds[explained]), tie_ranks(odds[explained]), linked)
-
-    if (found := _up_to(k, answer, rules)) is None:
+    count = k + _beyond(rules, COUNTED._replace(paths=100)).paths
+    paths, explained = explain(network, question.usable, ends, odds, rules.max_hops)(count)
+    listing = Listing(paths, whole=len(explained) < count)
+    if (
+        found := _up_to(k, listing, np.exp(odds[explained]), tie_ranks(odds[explained]), linked, rules)
+    ) is None:
         return None
     listed = np.zeros(len(odds) + 1, np.bool_)  # the last place takes the -1 of a path's first protein
     listed[best_first(odds, rules.top_edges)[: rules.top_edges]] = listed[found.paths.edges] = True
@@ -153,21 +157,23 @@ def _guided(question: Question, k: int, _on_progress: Progress) -> Answer | None
     return found._replace(scored_edges=(edges, np.exp(odds[edges])))
 
 
-def _up_to(k: int, answer: Callable[[int], Answer], rules: Rules) -> Answer | None:
+def _beyond(rules: Rules, counted: Beyond, spare: int = 0) -> Beyond:
+    return Beyond(MAX_EXTRA_TIES + 1 + spare, sys.maxsize) if rules.include_ties else counted
+
+
+def _up_to(
+    k: int, found: Listing, score: Floats, tie_rank: Offsets, linked: Flags, rules: Rules
+) -> Answer | None:
     """The first k paths, and if the rules say so, those that tie with the last. None if there is no path."""
-    if not rules.include_ties:
-        found = answer(k)
-        return found if len(found.score) else None
-    extra = min(k, MAX_EXTRA_TIES) + 1
-    while len((found := answer(k + extra)).score) == k + extra and found.tie_rank[-1] <= k:
-        if extra > MAX_EXTRA_TIES:
-            raise InputError(f"Over {MAX_EXTRA_TIES:,} more paths tie with path {k:,}. Do not include ties.")
-        extra = min(8 * extra, MAX_EXTRA_TIES + 1)
-    kept = found.tie_rank <= k
-    found = found._replace(
-        paths=found.paths.keeping(kept), score=found.score[kept], tie_rank=found.tie_rank[kept]
+    if not (end := int(np.count_nonzero(tie_rank <= k))):
+        return None
+    if rules.include_ties and end > k + MAX_EXTRA_TIES:
+        raise InputError(f"Over {MAX_EXTRA_TIES:,} more paths tie with path {k:,}. Do not include ties.")
+    count, last_tie = (
+        end if rules.include_ties else min(k, end),
+        LastTie(end, found.whole or end < len(score)),
     )
-    return found if kept.any() else None
+    return Answer(found.paths.first(count), score[:count], tie_rank[:count], linked, last_tie)
 
 
 METHODS: dict[Method, Callable[[Question, int, Progress], Answer | None]] = {

@@ -13,6 +13,7 @@ from cellwiring.engine.paths.flow import MEMBRANE_TO_NUCLEUS, Flow, colocalized,
 from cellwiring.engine.paths.methods import METHODS, Question
 from cellwiring.engine.paths.results import Reconstruction
 from cellwiring.engine.paths.search import signaling_along
+from cellwiring.engine.paths.tolls import tolls_of
 from cellwiring.engine.paths.weighing import weigh
 
 _BOTH_ROLES = "proteins that are both receptor and regulator, which no path may enter or leave"
@@ -34,11 +35,13 @@ def reconstruct(
     """The first k simple paths from receptors to regulators. `rules` say which count.
 
     Paths are ordered by the product of their weights, then by fewest weights of 1, then (`locpl` only) by
-    signaling score, then by ids. `locpl` keeps only edges with a ComPPI interaction score above 0, taken from
-    `comppi` or else computed from `localization`, and sets one-edge paths aside. Given a localization, the
-    other methods report signaling scores too. `methods` describes `color-coding` and `guided`.
+    signaling score, then by flux (see `tolls`), then by ids. `locpl` keeps only edges with a ComPPI
+    interaction score above 0, taken from `comppi` or else computed from `localization`, and sets one-edge
+    paths aside. Given a localization, the other methods report signaling scores too. `methods` describes
+    `color-coding` and `guided`.
     """
     check_search(k, method, rules)
+    rules = rules.on_costs(method) if interactome.costs else rules
     network, notices, rules = interactome.both_directions(), [], rules.settled_for(method)
     through_sources, through_targets = bool(rules.inner_receptors), bool(rules.inner_regulators)
     if localization is None and method in ("locpl", "color-coding"):
@@ -49,7 +52,7 @@ def reconstruct(
     if rules.largest_component and len(network.proteins):
         from cellwiring.engine.paths.walks import largest_component
 
-        whole, network = network, largest_component(network)
+        whole, network = network, largest_component(network, network.flags({*receptors, *regulators}))
         if outside := len(whole.proteins) - len(network.proteins):
             notices.append(f"Proteins left out with the smaller components: {outside:,}.")
     sources, targets = network.flags(receptors), network.flags(regulators)
@@ -75,8 +78,11 @@ def reconstruct(
         direct = _direct_edges(network, usable, starts, stops)
         usable[direct] = through_sources or through_targets  # then longer paths may hold them
 
-    question = Question(network, usable, (starts, stops), weighing, everywhere, scores, flow, rules, direct)
-    answer = METHODS[method](question, k, on_progress)
+    tolls = tolls_of(network, sources, weighted=not rules.additive)
+    question = Question(
+        network, usable, (starts, stops), weighing, tolls, everywhere, scores, flow, rules, direct
+    )
+    answer = METHODS[method](question, k, on_progress and (lambda count: on_progress(min(count, k))))
     if answer is None:
         raise NoRouteError(_why_no_route(set(receptors), set(regulators), method, rules, len(direct)))
     linked, paths = answer.linked, answer.paths
@@ -90,10 +96,17 @@ def reconstruct(
             if method == "guided"
             else f"Only {count:,} of the {k:,} paths asked for exist."
         )
+    elif (last := answer.last_tie).end > count:
+        notices.append(
+            f"Path {count:,} lies in a tie of score that runs from rank {answer.tie_rank[-1]:,} to "
+            f"{'' if last.whole else 'at least '}{last.end:,}, "
+            f"which is {last.end - count:,} beyond the paths given."
+        )
     signaling = None if scores is None else signaling_along(paths, scores, flow)
     return Reconstruction(
         network, *used, skipped, paths, answer.score, answer.tie_rank, signaling, flow, direct,
-        tuple(notices), weighing.pagerank, answer.scored_edges,
+        tuple(notices), answer.last_tie, None if method == "guided" else tolls, weighing.pagerank,
+        answer.scored_edges,
     )  # fmt: skip
 
 
@@ -149,7 +162,7 @@ def _why_no_route(
         return f"There is no route {ends} but direct edges, which {method} does not rank as paths. {remedy}"
     if (both := sorted(receptors & regulators)) and not (rules.inner_receptors or rules.inner_regulators):
         return f"There is no route {ends} without {_BOTH_ROLES}: {listing(both)}. Give each one role."
-    remedy = "Check the direction of the edges, and any cut"
+    remedy = "Check the direction of the edges"
     hurdles = {"locpl": "passes the ComPPI filter", "color-coding": "follows the flow and is short enough"}
     if method in hurdles:
         return f"There is no route {ends} that {hurdles[method]}. {remedy}; or try --method pathlinker."

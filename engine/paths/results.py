@@ -30,10 +30,41 @@ class Paths(NamedTuple):
     def hops(self) -> Offsets:
         return np.diff(self.offsets) - 1
 
+    def first(self, count: int) -> "Paths":
+        stop = self.offsets[count]
+        return Paths(self.offsets[: count + 1], self.nodes[:stop], self.edges[:stop])
+
     def keeping(self, kept: Flags) -> "Paths":
         lengths = np.diff(self.offsets)
         steps = np.repeat(kept, lengths)
         return Paths(np.append(0, np.cumsum(lengths[kept])), self.nodes[steps], self.edges[steps])
+
+
+class Beyond(NamedTuple):
+    """How far past the k-th path a search follows that path's tie: so many paths, or proteins on them."""
+
+    paths: int
+    steps: int
+
+    def after(self, length: int) -> int:
+        return max(1, min(self.paths, self.steps // length))
+
+
+class Listing(NamedTuple):
+    """The first k paths, then some that may tie with the k-th."""
+
+    paths: Paths
+    whole: bool
+    """Whether no other path ties with it."""
+
+
+class LastTie(NamedTuple):
+    """The paths that have the score of the last one given, whether or not they were given."""
+
+    end: int
+    """The rank of the last of them."""
+    whole: bool
+    """If not, counting stopped at `end`, and the tie may reach further."""
 
 
 class Signaling(NamedTuple):
@@ -75,6 +106,9 @@ class Reconstruction:
     direct: Offsets
     """The receptor-to-regulator edges that LocPL reports beside its paths."""
     notices: tuple[str, ...]
+    last_tie: LastTie
+    tolls: Offsets | None
+    """What each protein counts for in the order of tied paths. `guided` has none."""
     pagerank: "PageRank | None" = None
     scored_edges: tuple[Offsets, Floats] | None = None
     """The edges that `guided` lists, best first, and their scores. They include all edges of the paths."""

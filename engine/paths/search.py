@@ -10,7 +10,7 @@ from cellwiring.engine.arrays import Flags, Floats, Indices, Records
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.paths import arcs, labels, signaling, spur, trie, yen
 from cellwiring.engine.paths.flow import SCORE_FLOOR, Flow
-from cellwiring.engine.paths.results import Paths, Signaling, without_noise
+from cellwiring.engine.paths.results import TIE, Beyond, Listing, Paths, Signaling, without_noise
 
 OFF_FLOW = 1e4
 """The signaling cost of ending in the wrong compartment. It is finite so that no path is lost."""
@@ -44,15 +44,17 @@ def lay_out(network: Interactome, costs: Floats) -> arcs.Layout:
 class PathSearch:
     """The simple paths from the sources to the targets over the usable edges.
 
-    They come in order of cost, number of edges that cost nothing, signaling score in `cell`, and node
-    numbers. `copies` is for a network unrolled into layers.
+    They come in order of cost, number of edges that cost nothing, signaling score in `cell`, tolls, and
+    node numbers. `copies` is for a network unrolled into layers.
     """
 
     def __init__(self, routes: arcs.Routes, cell: signaling.Cell | None, copies: int = 1) -> None:
         size, self._routes, self._copies = len(routes.sources), routes, copies
         self._cell = cell = cell or signaling.Cell(np.zeros((size + 2, 1)), (0,), 0, 0)
         self._root = np.array([(-1, size, -1, 0)], trie.ENTRY)
-        self._remaining = arcs.Remaining(np.zeros(size + 2, arcs.DISTANCE), np.zeros_like(cell.costs))
+        self._remaining = arcs.Remaining(
+            np.zeros(size + 2, arcs.DISTANCE), np.zeros_like(cell.costs), np.zeros_like(cell.costs, np.int64)
+        )
         self._remaining.distance["cost"] = np.inf
         heap = np.empty(len(routes.usable) + size, labels.LABEL)
         arcs.measure_remaining(routes, cell, self._remaining, self._root, heap)
@@ -64,8 +66,8 @@ class PathSearch:
         arcs.mark_reachable(self._routes, reached, queue, int(reached.sum()))
         return np.array(reached & self._remaining.distance["settled"][:-2])
 
-    def first(self, k: int, on_progress: Callable[[int], None] | None = None) -> Paths:
-        """The first k paths, or all if there are fewer."""
+    def first(self, k: int, beyond: Beyond, on_progress: Callable[[int], None] | None = None) -> Listing:
+        """The first k paths, or all if there are fewer; then the rest of the last one's tie."""
         nodes, compartments = self._cell.costs.shape
         states = nodes * compartments
         scratch = _spur(nodes, compartments, self._copies)
@@ -75,21 +77,24 @@ class PathSearch:
             self._routes, self._remaining, pool, np.zeros(2 * states, arcs.RANKING), np.ones(1, np.int64)
         )
         tree = trie.Trie(self._root, np.zeros(0, np.int32), np.zeros((1, compartments), np.int32))
-        queue = np.array([(0.0, 0.0, 0, trie.ROOT, arcs.REST, yen.FIRST_BUDGET)], labels.LABEL)
-        counts = np.array([(1, int(self._remaining.distance["settled"][-2]), 0, 0, 0)], yen.COUNTS)
-        found, count, room = np.empty(k, np.int32), counts[0], len(scratch.visits)
-        expected = min(3 * k, 100_000)
-        while count["queued"] and count["found"] < k:
+        queue = np.array([(0.0, 0.0, 0, 0, trie.ROOT, arcs.REST, yen.FIRST_BUDGET)], labels.LABEL)
+        counts = np.array([(1, int(self._remaining.distance["settled"][-2]), 0, 0, 0, 0.0)], yen.COUNTS)
+        found, count, room = np.empty(k + beyond.paths, np.int32), counts[0], len(scratch.visits)
+        expected, wanted, most = min(3 * k, 100_000), k, np.inf
+        while (left := count["queued"] and queue[0]["cost"] <= most) and count["found"] < wanted:
             if len(tree.entries) < count["entries"] + room:
                 tree = _grown_trie(tree, int(count["entries"]), 2 * int(count["entries"]) + room + expected)
             if len(queue) < count["queued"] + room:
                 queue = _grown(queue, count["queued"], 2 * count["queued"] + room + expected)
-            yen.advance(yen.Yen(queue, found, counts), scratch, ranked, self._cell, tree)
+            yen.advance(yen.Yen(queue, found[:wanted], counts), scratch, ranked, self._cell, tree, most)
+            if count["found"] == wanted == k:
+                wanted += beyond.after(int(tree.entries[found[k - 1]]["depth"]))
+                most = float(count["cost"]) + TIE
             if on_progress:
                 on_progress(int(count["found"]))
         entries = tree.entries
         del tree, queue, ranked, pool  # at a million paths these take more memory than the result
-        return _spelled(entries, found[: count["found"]])
+        return Listing(_spelled(entries, found[: count["found"]]), whole=not left)
 
 
 def _spelled(entries: Records, found: Indices) -> Paths:

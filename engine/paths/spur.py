@@ -21,17 +21,19 @@ from cellwiring.engine.paths.arcs import (
     is_gathered,
     is_one,
 )
-from cellwiring.engine.paths.labels import Label, compare_costs, label, load, pop, push
-from cellwiring.engine.paths.results import TIE
+from cellwiring.engine.paths.labels import Label, compare_costs, compare_ties, label, load, pop, push
 from cellwiring.engine.paths.signaling import Cell, best_way_in, start_row
 from cellwiring.engine.paths.trie import Trie, has_child, lineage, write
 
 ARRIVAL = np.dtype([(name, "i8") for name in ("ones", "search", "walk")] + [("cost", "f8")], align=True)
 VISIT = np.dtype(
-    [("cost", "f8"), ("signal", "f8"), ("ones", "i4"), ("entry", "i4"), ("state", "i4"), ("position", "i4")],
+    [("cost", "f8"), ("signal", "f8"), ("toll", "i8")]
+    + [(name, "i4") for name in ("ones", "entry", "state", "position")],
     align=True,
 )
-PREFIX = np.dtype([("cost", "f8"), ("ones", "i8"), ("entry", "i8"), ("search", "i8")], align=True)
+PREFIX = np.dtype(
+    [("cost", "f8")] + [(name, "i8") for name in ("ones", "toll", "entry", "search")], align=True
+)
 
 
 class Spur(NamedTuple):
@@ -56,7 +58,7 @@ class Spur(NamedTuple):
 def begin(spur: Spur, arcs: Arcs, cell: Cell, entries: Records, entry: int) -> None:
     """Start a new search from the prefix that `entry` spells."""
     prefix = spur.prefix[0]
-    prefix.cost, prefix.ones, prefix.entry, prefix.search = 0.0, 0, 0, prefix.search + 1
+    prefix.cost, prefix.ones, prefix.toll, prefix.entry, prefix.search = 0.0, 0, 0, 0, prefix.search + 1
     start_row(cell, spur.rows[0])
     for child in spur.lineage[: lineage(entries, entry, spur.lineage)]:
         extend(spur, arcs, cell, entries, child)
@@ -72,6 +74,7 @@ def extend(spur: Spur, arcs: Arcs, cell: Cell, entries: Records, child: int) -> 
             cell, spur.rows[1 - row], entries[entry.parent].node, entry.node, d
         )
     prefix.cost, prefix.ones, prefix.entry = prefix.cost + cost, prefix.ones + is_one(cost), child
+    prefix.toll += arcs.routes.tolls[entry.node]
     first = entry.node if spur.copies == 1 else entry.node - entry.node % spur.copies
     for node in range(first, first + spur.copies):
         spur.arrivals[node].cost, spur.arrivals[node].search = -np.inf, prefix.search
@@ -84,7 +87,8 @@ def _offer(spur: Spur, entries: Records, size: int, index: int, arc: Label) -> i
         return size
     visit = spur.visits[index]
     cost, ones, signal = visit.cost + arc.cost, visit.ones + arc.ones, visit.signal + arc.signal
-    return push(entries, spur.frontier, size, label(cost, ones, signal, visit.entry, arc.node, index))
+    offered = label(cost, ones, signal, visit.toll + arc.toll, visit.entry, arc.node, index)
+    return push(entries, spur.frontier, size, offered)
 
 
 @step
@@ -93,7 +97,7 @@ def open_frontier(spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, bound_only: bo
 
     For a bound, the marker may stand in for the arcs behind it.
     """
-    prefix, (distance, signal) = spur.prefix[0], arcs.remaining
+    prefix, (distance, signal, toll) = spur.prefix[0], arcs.remaining
     u, row = trie.entries[prefix.entry].node, spur.rows[trie.entries[prefix.entry].depth & 1]
     cursors, size = trie.cursors[prefix.entry], 0
     for c in range(len(cell.moves)):
@@ -110,12 +114,8 @@ def open_frontier(spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, bound_only: bo
             cursors[c] += 1
         visit = spur.visits[c]
         visit.cost, visit.ones = prefix.cost + distance[u].cost, prefix.ones + distance[u].ones
-        visit.signal, visit.entry, visit.state, visit.position = (
-            row[c] + signal[u, c],
-            prefix.entry,
-            state,
-            cursors[c],
-        )
+        visit.signal, visit.toll = row[c] + signal[u, c], prefix.toll + toll[u, c]
+        visit.entry, visit.state, visit.position = prefix.entry, state, cursors[c]
         size = _offer(spur, trie.entries, size, c, arc)
     return size
 
@@ -143,7 +143,7 @@ def _tied_compartments(
     compartments, bits = len(cell.moves), 0
     for twin_position in range(position, position + compartments):
         twin = arc_at(arcs, cell, entries, state, twin_position)
-        if twin.node != arc.node or twin.signal > arc.signal + TIE:
+        if twin.node != arc.node or compare_ties(twin.signal, twin.toll, arc.signal, arc.toll) > 0:
             break
         bits |= 1 << (twin.slot & COMPARTMENT_MASK)
     return bits
@@ -161,7 +161,7 @@ def descend(spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, size: int, free: int
     best, bits, edge = load(spur.frontier, 0), 0, 0
     for index in range(size):
         rival = load(spur.frontier, index)
-        if rival.node == best.node and rival.signal <= best.signal + TIE:
+        if rival.node == best.node and compare_ties(rival.signal, rival.toll, best.signal, best.toll) <= 0:
             visit = spur.visits[rival.slot]
             arc = arc_at(arcs, cell, entries, visit.state, visit.position)
             bits |= _tied_compartments(arcs, cell, entries, visit.state, visit.position, arc)
@@ -173,7 +173,7 @@ def descend(spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, size: int, free: int
         spur.arrivals[node].walk = mark
         write(entries, entry, parent, node, edge)
         if node == sink:
-            return label(best.cost, best.ones, best.signal, parent, sink, entry)
+            return label(best.cost, best.ones, best.signal, best.toll, parent, sink, entry)
         u, here, parent, node = node, bits, entry, sink + 1
         for c in range(compartments):
             if here >> c & 1:
@@ -182,7 +182,7 @@ def descend(spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, size: int, free: int
                     node, edge, bits = arc.node, arc.slot >> COMPARTMENT_BITS, 0
                 if arc.node == node:
                     bits |= _tied_compartments(arcs, cell, entries, u * compartments + c, 0, arc)
-    return label(best.cost, best.ones, best.signal, best.prefix, REST, 0)
+    return label(best.cost, best.ones, best.signal, best.toll, best.prefix, REST, 0)
 
 
 @subroutine
@@ -205,16 +205,16 @@ def search(spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, opened: int, free: in
         usable = best.node != REST and not (best.prefix == root and has_child(trie, root, best.node))
         if usable and best.node == sink:
             write(entries, free, best.prefix, sink, edge)
-            return label(best.cost, best.ones, best.signal, best.prefix, sink, free)
+            return label(best.cost, best.ones, best.signal, best.toll, best.prefix, sink, free)
         visit.position += 1
         size = _offer(spur, entries, size, best.slot, arc_at(arcs, cell, entries, state, position + 1))
         reached = best.node * compartments + d
         if usable and _admit(spur, best, reached):
             write(entries, free, best.prefix, best.node, edge)
             visit = spur.visits[visits]
-            visit.cost, visit.ones, visit.signal = best.cost, best.ones, best.signal
+            visit.cost, visit.ones, visit.signal, visit.toll = best.cost, best.ones, best.signal, best.toll
             visit.entry, visit.state, visit.position = free, reached, 0
             size = _offer(spur, entries, size, visits, arc_at(arcs, cell, entries, reached, 0))
             free, visits = free + 1, visits + 1
     bound = load(spur.frontier, 0)
-    return label(bound.cost, bound.ones, bound.signal, root, REST if size else END, 0)
+    return label(bound.cost, bound.ones, bound.signal, bound.toll, root, REST if size else END, 0)

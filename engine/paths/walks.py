@@ -51,13 +51,19 @@ def pagerank(network: Interactome, sources: Flags, rules: Rules) -> PageRank:
     return PageRank(visits, (visits * per_weight)[network.tail] * network.weight, converged)
 
 
-def largest_component(network: Interactome) -> Interactome:
-    """The weak component with the most proteins; of several, the one with the first id."""
+def largest_component(network: Interactome, ends: Flags) -> Interactome:
+    """The weak component with the most proteins; of several, the one with the most `ends`, then edges."""
     from scipy.sparse.csgraph import connected_components
 
     _, labels = connected_components(adjacency(network, np.ones(len(network.tail))), connection="weak")
-    inside = labels == labels[np.bincount(labels)[labels].argmax()]
+    merits = [-np.bincount(labels, counted) for counted in (network.out_degrees, ends, None)]
+    inside = labels == np.lexsort(merits)[0]
     number, kept = (np.cumsum(inside) - 1).astype(np.int32), network.keeping(inside[network.tail])
     return Interactome(
-        network.proteins[inside], number[kept.tail], number[kept.head], kept.weight, kept.directed
+        network.proteins[inside],
+        number[kept.tail],
+        number[kept.head],
+        kept.weight,
+        kept.directed,
+        costs=network.costs,
     )

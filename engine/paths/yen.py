@@ -9,6 +9,9 @@ Where a prefix's best walk is not simple, it is cheaper still to split that walk
 of its own. Done without end, that would wander among dead ends, so each path found pays for one split. For
 k paths, n nodes, m edges and a fixed flow, the worst case is thus O(k n m log n) comparisons.
 
+A path is written into the trie only when its turn has come. Until then its first step stands for it, which
+orders it exactly, as no other prefix holds that step. So memory is linear in the paths that are given.
+
 Nothing here depends on k, so the result for k is a prefix of the result for any larger k.
 """
 
@@ -29,14 +32,20 @@ FIRST_BUDGET = 4
 TURN = 1 << 20
 """About how many arcs to try before returning to Python, where Ctrl-C is heard."""
 
+EXACT = 62
+"""The budget of a bound that is the label of a path already seen, whose search is known to end."""
+
 NOWHERE = -1
 
-COUNTS = np.dtype([(name, "i8") for name in ("entries", "queued", "found", "splits", "work")], align=True)
+COUNTS = np.dtype(
+    [(name, "i8") for name in ("entries", "queued", "found", "splits", "work")] + [("cost", "f8")], align=True
+)
+"""`cost` is that of the last path found."""
 
 
 class Yen(NamedTuple):
     queue: Records
-    """Bounds on prefixes, with the budget's exponent in `slot`; and paths, with -1 - their spur entry."""
+    """Bounds on prefixes, with the budget's exponent in `slot`."""
     found: Indices
     """For each path in order, the entry of its last protein."""
     counts: Records
@@ -62,7 +71,7 @@ def _partition(yen: Yen, spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, last: i
     for depth in range(entries[spur.prefix[0].entry].depth, length + 1):
         if open_frontier(spur, arcs, cell, trie, True):
             best = load(spur.frontier, 0)
-            bound = label(best.cost, best.ones, best.signal, best.prefix, best.node, FIRST_BUDGET)
+            bound = label(best.cost, best.ones, best.signal, best.toll, best.prefix, best.node, FIRST_BUDGET)
             counts.queued = push(entries, yen.queue, counts.queued, bound)
         if depth < length:
             extend(spur, arcs, cell, entries, spur.lineage[depth])
@@ -81,40 +90,49 @@ def _resolve(yen: Yen, spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, bound: La
         counts.splits += 1
         return _keep(yen, spur, trie, counts.entries)
     if searched:
-        counts.work += 1 << bound.slot
+        counts.work += TURN >> 8 if bound.slot == EXACT else 1 << bound.slot
         result = search(spur, arcs, cell, trie, opened, counts.entries, 1 << bound.slot)
     if result.node == END:
         return NOWHERE
-    prefix, slot = root, bound.slot + 1
+    node, slot = REST, bound.slot + 1
     if result.node != REST:
-        prefix, slot = entries[_keep(yen, spur, trie, result.slot)].parent, -1 - root
-    result = label(result.cost, result.ones, result.signal, prefix, result.node, slot)
-    # A search has marked nodes beyond the prefix, so its path must go through the queue and begin anew.
-    if searched or (counts.queued and precedes(entries, load(yen.queue, 0), result)):
-        counts.queued = push(entries, yen.queue, counts.queued, result)
+        node, slot = entries[_first_step(spur, entries, result.slot)].node, EXACT
+    better = label(result.cost, result.ones, result.signal, result.toll, root, node, slot)
+    if node == REST or (
+        bound.slot != EXACT and counts.queued and precedes(entries, load(yen.queue, 0), better)
+    ):
+        counts.queued = push(entries, yen.queue, counts.queued, better)
         return NOWHERE
-    return _emit(yen, result)
+    last = entries[_keep(yen, spur, trie, result.slot)].parent
+    yen.found[counts.found], counts.cost = last, result.cost
+    counts.found += 1
+    if searched:  # which has marked nodes beyond the prefix
+        begin(spur, arcs, cell, entries, root)
+    return int(last)
 
 
 @step
-def _emit(yen: Yen, path: Label) -> int:
-    yen.found[yen.counts[0].found] = path.prefix
-    yen.counts[0].found += 1
-    return path.prefix
+def _first_step(spur: Spur, entries: Records, entry: int) -> int:
+    """The entry by which the path to `entry` leaves the current prefix."""
+    while entries[entry].parent != spur.prefix[0].entry:
+        entry = entries[entry].parent
+    return entry
 
 
 @kernel
-def advance(yen: Yen, spur: Spur, arcs: Arcs, cell: Cell, trie: Trie) -> None:
-    """Find paths until `found` is full, the queue is empty, the turn is over, or an array could overflow."""
+def advance(yen: Yen, spur: Spur, arcs: Arcs, cell: Cell, trie: Trie, most: float) -> None:
+    """Find paths until `found` is full, all that are left cost over `most`, the turn is over, or an array
+    could overflow."""
     entries, counts = trie.entries, yen.counts[0]
     counts.work = 0
-    while counts.queued and counts.found < len(yen.found) and counts.work < TURN:
+    while (
+        counts.queued and yen.queue[0].cost <= most and counts.found < len(yen.found) and counts.work < TURN
+    ):
         if min(len(entries) - counts.entries, len(yen.queue) - counts.queued) < len(spur.visits):
             return
         first, counts.queued = pop(entries, yen.queue, counts.queued)
-        is_path = first.slot < 0
-        begin(spur, arcs, cell, entries, -1 - first.slot if is_path else first.prefix)
-        last = _emit(yen, first) if is_path else _resolve(yen, spur, arcs, cell, trie, first)
+        begin(spur, arcs, cell, entries, first.prefix)
+        last = _resolve(yen, spur, arcs, cell, trie, first)
         counts.work += 1 + entries[first.prefix].depth
         if last != NOWHERE:
             _partition(yen, spur, arcs, cell, trie, last)

@@ -19,8 +19,10 @@ from cellwiring.api.figures.diagram import Diagram, Link, Node, Tier
 from cellwiring.api.figures.model import ADDED, model_diagram
 from cellwiring.api.figures.pathway import PathwayView
 from cellwiring.api.figures.scene import TIP, scene
+from cellwiring.api.reports.explorer import explorer_data
 from tests.api import outputs
 from tests.api.outputs import AWKWARD
+from tests.support import link
 
 FLOW = ("ExtMem", "Cytosol", "Nucleus")
 
@@ -54,8 +56,8 @@ def test_a_layout_keeps_things_apart_and_in_their_bands(diagram, routed):
         for node in tier.nodes:
             assert node.width / 2 <= at[node][0] <= placed.width - node.width / 2
             assert bands[tier.band].top < at[node][1] < bands[tier.band].bottom
-    for link, points in placed.curves:
-        ends = diagram.nodes[link.tail], diagram.nodes[link.head]
+    for drawn, points in placed.curves:
+        ends = diagram.nodes[drawn.tail], diagram.nodes[drawn.head]
         for node, point in zip(ends, (points[0], points[-1]), strict=True):
             assert math.dist(at[node], point) < node.width / 2 + 20 + TIP
         pieces = [
@@ -94,6 +96,36 @@ def test_a_reconstruction_runs_from_the_membrane_to_the_nucleus(graph):
     assert bottom == {("ELK1", "rectangle"), ("MYC", "rectangle"), ("STAT3", "rectangle")}
     direct = "Direct receptor-to-regulator edges (1) are not drawn."
     assert {"c-Myc", "kinase (SRC)", "kinase (JAK1)", "EGFR", direct} < set(texts(figure_document(run)))
+
+
+def test_a_band_has_a_score_and_agrees_with_every_itinerary(graph, file):
+    cw.load_interactome(
+        file("#tail head weight; R A .9; A B .9; B T .9; R B .5; B C .9; C T .9; R X .1; X U .1"), name="net"
+    )
+    scores = "R 1 0 0 0; A 1 1 1 0; B .5 0 .9 0; C 1 1 0 0; T 0 .5 1 0; X 0 0 0 1; U 1 0 0 0"
+    cw.load_localization(file(f"#Node ExtMem Cytosol Nucleus Mitochondria; {scores}"))
+    run = link(regulators="T,U", localization="localization")
+    view = PathwayView(run, run.paths)
+    for k in range(1, len(run.paths) + 1):
+        bands = {node.id: tier.band for tier in view.diagram(k, "paper").tiers for node in tier.nodes}
+        for path, itinerary in zip(run.paths["path"][:k], run.paths["compartments"], strict=False):
+            for name, stay in zip(path, itinerary, strict=True):
+                scored = {compartments.plain_name(c) for c in view.scores[name]}
+                band = set(bands[name].split(" or ")) - {"Unplaced"}
+                needed = scored.intersection(map(compartments.plain_name, stay))
+                assert band <= scored and (band & needed or not needed)
+    assert (bands["B"], bands["X"], bands["U"]) == ("Membrane or Nucleus", "Unplaced", "Unplaced")
+    assert "Cytosol [no score] \N{RIGHTWARDS ARROW} Nucleus [no score]" in explorer_data(view)["places"]
+
+
+def test_extmem_is_drawn_from_comppis_own_compartments(graph, file):
+    cw.load_interactome(file("#tail head weight; R A .9; A T .9"), name="net")
+    cw.load_localization(
+        file("#Node Membrane Extracellular Cytosol Nucleus; R 1 0 0 0; A 1 0 1 0; T 0 0 1 1")
+    )
+    run = link(method="locpl")
+    top = PathwayView(run, run.paths).diagram(1, "paper").tiers[0]
+    assert (top.band, top.nodes[0].fill) == ("Membrane", (("#ff0000", 1.0),))
 
 
 def test_figures_are_saved_with_their_names_and_colours(graph, tmp_path):

@@ -142,7 +142,7 @@ def test_mistakes_get_one_message_and_leave_the_graph_as_it_was(loaded, file, ca
         ({"k": 2.5}, cw.InputError, "1 to 5,000,000"),
         ({"method": "yen"}, cw.InputError, "locpl, pathlinker"),
         ({"min_weigth": 1}, TypeError, "Did you mean min_weight"),
-        ({"min_weight": 0.95}, cw.NoRouteError, "any cut"),
+        ({"min_weight": 0.95}, cw.NoRouteError, "the cut --min-weight 0.95 removes"),
         (typed | {"receptors": "R,TT"}, cw.NotFoundError, "no protein 'TT'. Did you mean T"),
         (typed | {"receptors": "X"}, cw.NoRouteError, "no route from X to T"),
         (typed | {"receptors": "Y", "regulators": "U"}, cw.NoRouteError, "but direct edges"),
@@ -153,6 +153,39 @@ def test_mistakes_get_one_message_and_leave_the_graph_as_it_was(loaded, file, ca
             locpl(**{"replace": True, "localization": "localization"} | options)
     assert snapshot() == before
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
+
+
+@pytest.mark.parametrize(
+    ("cut", "message"),
+    [
+        ({"min_weight": 0.95, "proteins": "R,A,T"}, "the cut --min-weight 0.95 removes them all"),
+        ({"min_weight": 0.6, "proteins": "R,A,B"}, "--proteins removes them all. These ends are cut too: T."),
+        ({"compartments": "Cytosol"}, "--compartments Cytosol removes them all. These ends are cut too: R."),
+        ({"min_localization": 0.95}, "the cut --min-localization 0.95 removes"),
+        ({"min_weight": 0.6, "proteins": "R,T"}, "the cuts --min-weight 0.6 and --proteins together remove"),
+        ({"min_weight": 0.95, "proteins": "A,T"}, "the cuts --min-weight 0.95 and --proteins each remove"),
+        ({"within_hops": 1, "method": "locpl"}, "the cut --within-hops 1 removes"),
+        ({"min_weight": 0.6, "receptors": "X"}, "no route from X to T. Check the direction of the edges.$"),
+    ],
+)
+def test_the_cut_that_removes_every_route_is_named(loaded, cut, message):
+    with pytest.raises(cw.NoRouteError, match=message):
+        link(**cut)
+
+
+def test_a_dict_is_no_list_of_proteins(loaded):
+    for option in ("receptors", "proteins"):
+        with pytest.raises(cw.InputError, match="its values would be lost"):
+            link(**{option: {"R": 2.5}})
+    with pytest.raises(cw.InputError, match="its values would be lost"):
+        cw.reconstruct(interactome="net", genes={"R": 2.5, "T": -1}, name="run")
+
+
+def test_a_comma_in_a_name_does_not_split_it(graph):
+    lipid = "PI(3,4,5)P3"
+    cw.add_interactome([{"tail": tail, "head": "T", "weight": 0.5} for tail in (lipid, "R", "X")], name="net")
+    run = link(receptors=f"R,{lipid}", proteins=f"T, {lipid}, R")
+    assert sorted(paths(run)) == [f"{lipid} T", "R T"]
 
 
 def test_costs_above_1_are_loaded_as_costs_and_only_ever_added(graph, file):

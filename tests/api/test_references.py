@@ -2,7 +2,6 @@
 
 from itertools import pairwise
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -27,7 +26,9 @@ def test_wnt_on_the_human_interactome(graph, shared):
     cw.load_localization(shared / SCORES)
     cw.load_interactome(shared / HUMAN, name="human", max_weight=0.75)
     options = {"interactome": "human", "pathway": "Wnt", "k": 20_000}
-    linked = cw.reconstruct(**options, method="pathlinker", name="pathlinker").paths
+    run = cw.reconstruct(**options, method="pathlinker", name="pathlinker")
+    linked = run.paths
+    assert (run.summary["last_tie_end"], run.summary["last_tie_whole"]) == (22_104, True)
     assert_same_but_for_ties(linked, shared / "expected/paths/Wnt-k-20000-paths.txt.gz")
     assert linked["tie_rank"][[69, 739, 1279, 19_999]].tolist() == [70, 70, 1280, 1280]
 
@@ -38,10 +39,8 @@ def test_wnt_on_the_human_interactome(graph, shared):
         RETURN path.rank AS rank, path.score, path.signaling_score, collect(protein.id) ORDER BY rank""")
     assert [row[0] for row in rows] == list(range(1, 20_001))
     assert len({tuple(ids) for *_, ids in rows if len(set(ids)) == len(ids) > 2}) == 20_000
-    for (_, score, signal, ids), (_, next_score, next_signal, next_ids) in pairwise(rows):
-        assert (-score, -signal, ids) < (-next_score, -next_signal, next_ids) or (
-            np.allclose([score, signal], [next_score, next_signal], rtol=1e-9, atol=0) and ids < next_ids
-        )
+    for (_, score, signal, _), (_, next_score, next_signal, _) in pairwise(rows):
+        assert (score, signal * (1 + 1e-9)) > (next_score, next_signal)
 
 
 def test_il2_on_the_small_network(graph, shared):

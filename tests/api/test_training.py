@@ -3,6 +3,7 @@ import pytest
 
 import cellwiring.api as cw
 from cellwiring import loader, queries
+from tests.api import outputs
 from tests.support import snapshot, values
 
 PKN = "X 1 M; M 1 and1; Y -1 and1; and1 1 Z; X 1 HLA-A; Y 1 HLA_A; Z 1 unseen; alone"
@@ -103,3 +104,10 @@ def test_published_cases_reach_their_proved_optimum(graph, shared, sif, midas, m
     assert run.mse <= mse + 5e-5
     if "DREAM" in sif:
         assert (run.summary["candidate_gates"], round(run.mse, 4)) == (62, mse)
+
+
+def test_a_ban_may_name_species_with_commas(graph, tmp_path):
+    links = [(source, 1, "Z") for source in ("A", "1,2-DAG", "PI(3,4)P2")]
+    outputs.model(tmp_path, links, ["A", "1,2-DAG", "PI(3,4)P2"], {"Z": lambda *on: any(on)})
+    run = cw.train(pkn="prior", experiment="data", name="banned", ban="A=Z,1,2-DAG=Z")
+    assert run.gates.query("selected")["rule"].tolist() == ["PI(3,4)P2=Z"]

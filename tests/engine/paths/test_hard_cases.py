@@ -1,6 +1,7 @@
 """Graphs on which a search without Yen's bound, or one that lists its ties, would never finish."""
 
 import random
+import tracemalloc
 from itertools import combinations, pairwise, permutations
 
 import networkx as nx
@@ -41,6 +42,32 @@ def test_the_first_of_2_to_the_60_tied_paths(method):
     assert words == [f"{i:060b}".replace("0", "a").replace("1", "b") for i in range(500)]
 
 
+def test_a_tie_too_large_to_count_gives_a_lower_bound():
+    result = found(dict.fromkeys(permutations("RABCDEFGHIJT", 2), 0.5), 6000)
+    assert result.last_tie == (16_000, False)
+    assert result.notices == (
+        "Path 6,000 lies in a tie of score that runs from rank 5,862 to at least 16,000, "
+        "which is 10,000 beyond the paths given.",
+    )
+
+
+@pytest.mark.parametrize("tied", [True, False])
+def test_memory_is_linear_in_the_length_of_a_path(tied):
+    def peak(rungs):
+        ladder, draw = nx.ladder_graph(rungs), random.Random(0)
+        edges = {
+            (str(u), str(v)): 0.9 if tied else draw.uniform(0.8, 0.9) for u, v in ladder.to_directed().edges
+        }
+        tracemalloc.start()
+        assert len(found(edges, 2, ends=(["0"], [str(2 * rungs - 1)])).score) == 2
+        highest = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return highest
+
+    peak(5)
+    assert peak(2500) < 30e6
+
+
 def test_a_grid_has_exactly_its_8512_simple_paths():
     edges = {(str(u), str(v)): 0.5 for u, v in nx.grid_2d_graph(5, 5).to_directed().edges}
     listed = twin.spelled(found(edges, 10_000, ends=(["(0, 0)"], ["(4, 4)"])))
@@ -55,7 +82,7 @@ def test_a_long_chain_does_not_tie_its_scores_by_underflow():
     assert result.tie_rank.tolist() == [1, 2]
 
 
-@pytest.mark.parametrize(("factor", "first"), [(1, "A"), (1 - 1e-10, "A"), (1 - 1e-8, "T")])
+@pytest.mark.parametrize(("factor", "first"), [(1, "T"), (1 + 1e-10, "T"), (1 + 1e-8, "A")])
 def test_products_tie_to_a_relative_1e_minus_9(factor, first):
     result = found({("R", "A"): 0.9, ("A", "T"): 0.9 * factor, ("R", "T"): 0.81}, 2)
     assert twin.spelled(result)[0][1] == first
@@ -96,7 +123,8 @@ def test_hippie_where_all_weights_are_equal(shared, method):
     assert len(set(listed)) == 20_000
     assert many.score == pytest.approx([0.75 ** (len(path) - 1) for path in listed])
     if method == "pathlinker":
-        assert listed == sorted(listed, key=lambda path: (len(path), path))
+        toll = dict(zip(many.network.proteins, many.tolls.tolist(), strict=True))
+        assert listed == sorted(listed, key=lambda path: (len(path), sum(map(toll.get, path)), path))
     else:
         tied = np.diff(many.tie_rank) == 0
         assert (np.diff(np.log(many.signaling.score))[tied] <= 1e-9).all()

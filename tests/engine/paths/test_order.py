@@ -47,6 +47,7 @@ def check(edges, receptors, regulators, expected, **options):
     assert twin.spelled(result) == [path for path, _, _ in expected]
     assert twin.spelled(few) == twin.spelled(result)[: (len(expected) + 1) // 2]
     scores = [score for _, score, _ in expected]
+    assert few.last_tie == (len(scores) - scores[::-1].index(scores[len(few.score) - 1]), True)
     assert result.score == pytest.approx(scores, rel=1e-12)
     assert result.tie_rank.tolist() == [scores.index(score) + 1 for score in scores]
     return result

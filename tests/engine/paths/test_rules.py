@@ -1,5 +1,6 @@
 """PathLinker's options, the limit on hops and Yen_CC, against brute force."""
 
+from dataclasses import replace
 from itertools import pairwise, permutations, product
 from math import perm
 
@@ -45,9 +46,10 @@ def test_ties_with_the_last_path_are_included(case, k):
     edges, receptors, regulators, _ = case
     if expected := twin.all_paths(edges, receptors, regulators):
         last, rules = expected[:k][-1][1], Rules(include_ties=True)
-        result = reconstruct(
-            twin.interactome(edges), receptors, regulators, k=k, method="pathlinker", rules=rules
-        )
+        shown = []
+        options = {"k": k, "method": "pathlinker", "rules": rules, "on_progress": shown.append}
+        result = reconstruct(twin.interactome(edges), receptors, regulators, **options)
+        assert max(shown) == min(k, len(expected))
         assert twin.spelled(result) == [path for path, score, _ in expected if score >= last]
 
 
@@ -86,6 +88,24 @@ def test_only_the_largest_component_is_kept():
     network = twin.interactome(dict.fromkeys([("A", "B"), ("R", "X"), ("X", "T"), ("Y", "T")], 0.5))
     result = reconstruct(network, "AR", "BT", k=5, method="pathlinker", rules=Rules(largest_component=True))
     assert (twin.spelled(result), result.skipped) == ([("R", "X", "T")], ("A", "B"))
+
+
+@pytest.mark.parametrize("other", ["ABC", "XYZ"])
+def test_of_equal_components_the_one_with_the_ends_is_kept(other):
+    network = twin.interactome(dict.fromkeys([*pairwise(other), *pairwise("RST")], 0.5))
+    result = reconstruct(network, "R", "T", k=5, method="pathlinker", rules=Rules(largest_component=True))
+    assert twin.spelled(result) == [tuple("RST")]
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(largest_component=True)])
+def test_weights_that_are_costs_are_added(rules):
+    network = replace(twin.interactome({("R", "A"): 0.1, ("A", "T"): 0.2, ("R", "T"): 0.9}), costs=True)
+    result = reconstruct(network, "R", "T", k=2, method="pathlinker", rules=rules)
+    assert twin.spelled(result) == [tuple("RAT"), tuple("RT")]
+    assert result.score == pytest.approx([0.3, 0.9])
+    for options in ({"method": "guided"}, {"method": "pathlinker", "rules": Rules(pagerank=True)}):
+        with pytest.raises(InputError, match="needs probabilities"):
+            reconstruct(network, "R", "T", k=2, **options)
 
 
 def test_locpl_filters_before_it_chooses_a_component():
@@ -146,6 +166,8 @@ def test_color_coding_agrees_with_exhaustive_search(case, rules, name):
     result = reconstruct(twin.interactome(edges), receptors, regulators, **options)
     assert sorted(twin.spelled(result)) == sorted(expected)
     assert result.score == pytest.approx(list(expected.values()), rel=1e-9)
+    few = reconstruct(twin.interactome(edges), receptors, regulators, **options | {"k": 1})
+    assert few.last_tie == (np.count_nonzero(result.tie_rank == 1), True)
 
 
 def test_extmem_is_derived_from_comppis_own_compartments():

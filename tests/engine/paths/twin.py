@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from itertools import pairwise, product
-from math import prod
+from math import log, prod
 
 import networkx as nx
 import numpy as np
@@ -52,6 +52,20 @@ def signaling_score(path, scores, flow=MEMBRANE_TO_NUCLEUS):
     return best
 
 
+def tolls(weights, receptors, weighted=True):
+    """-ln of each protein's flux in a walk of three steps, in whole units above the least."""
+    graph = nx.DiGraph((u, v, {"w": exact(w) if weighted else 1}) for (u, v), w in weights.items())
+    starts = set(receptors).intersection(graph)
+    visits = restarts = {p: Fraction(p in starts, len(starts) or 1) for p in graph}
+    for _ in range(3):
+        share = {u: visits[u] / (graph.out_degree(u, "w") or 1) for u in graph}
+        visits = {
+            v: (restarts[v] + sum(share[u] * w for u, _, w in graph.in_edges(v, "w"))) / 2 for v in graph
+        }
+    flux = {p: (visits[p] + exact(0.001) / len(graph)) / (graph.degree(p, "w") + exact(0.1)) for p in graph}
+    return {p: round(log(max(flux.values()) / flux[p]) * 2**20) for p in graph}
+
+
 def all_paths(weights, receptors, regulators, scores=None, flow=MEMBRANE_TO_NUCLEUS, rules=DEFAULT_RULES):
     """(path, score, signaling score) for every path, in order; as LocPL if `scores` are given."""
     graph = nx.DiGraph(
@@ -63,15 +77,15 @@ def all_paths(weights, receptors, regulators, scores=None, flow=MEMBRANE_TO_NUCL
     if scores is not None:
         places = {p: {c for c, score in scores.get(p, {}).items() if score} for p in graph}
         graph.remove_edges_from([(u, v) for u, v in graph.edges if not places[u] & places[v]])
-    rows = []
+    rows, toll = [], tolls(weights, receptors, not rules.additive)
     for receptor in receptors:
         for path in nx.all_simple_paths(graph, receptor, set(regulators) - {receptor}, rules.max_hops):
             factors = [exact(weights[edge]) / exact(rules.edge_penalty) for edge in pairwise(path)]
             if scores is None or len(path) > 2:
                 signal = 0 if scores is None else signaling_score(path, scores, flow)
                 score, free = (sum(factors), 0) if rules.additive else (-prod(factors), 1)
-                rows.append((score, factors.count(free), -signal, tuple(path)))
-    return [(path, float(abs(score)), float(-signal)) for score, _, signal, path in sorted(rows)]
+                rows.append((score, factors.count(free), -signal, sum(map(toll.get, path)), tuple(path)))
+    return [(path, float(abs(score)), float(-signal)) for score, _, signal, _, path in sorted(rows)]
 
 
 def follows(path, scores, flow=MEMBRANE_TO_NUCLEUS):
