@@ -6,6 +6,9 @@ from cellwiring.engine.options import Declared, File, Names, Option, Options, Pa
 from cellwiring import queries
 from cellwiring.api.results.subgraph import Subgraph
 from cellwiring.api.workflows.selection import MAX_HOPS, select
+from cellwiring.api.options import Help, InteractomeName, Names, Scope, check_range
+from cellwiring.api.workflows.selection import MAX_HOPS, select
+from cellwiring.api.results.subgraph import Subgraph
 from cellwiring.engine.errors import InputError
 from cellwiring.queries.kinds import Direction
 from cellwiring.queries.progress import log, progress
@@ -34,7 +37,7 @@ def extract(
         if around is None:
             network = chosen.extract(evidence=True)
         else:
-            centre = chosen.typed(names(around))
+            centre = chosen.typed(around)
             network = queries.extract_neighbourhood(
                 chosen.graph, chosen.interactome, chosen.cut, centre, hops, direction
             )

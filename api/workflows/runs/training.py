@@ -10,6 +10,10 @@ from cellwiring.api.options import Help, Names, NewName, Replace, names
 from cellwiring.api.results.stored import announced, run_properties
 from cellwiring.api.results.training import TrainingRun
 from cellwiring.api.workflows.batch.delegation import computed
+from cellwiring.api.batches.delegation import computed
+from cellwiring.api.options import Help, Names, NewName, Replace, gate_rules, names
+from cellwiring.api.results.stored import announced, run_properties
+from cellwiring.api.results.training import TrainingRun
 from cellwiring.engine.errors import InputError, listing, suggestion
 from cellwiring.engine.logic.boolean.settings import Mode, Normalisation, Objective, Search, Settings
 from cellwiring.queries.kinds import Kind
@@ -98,7 +102,7 @@ def train(
         feed_relative_error=feed_relative_error,
         hidden_endpoints=hidden_endpoints,
         max_gate_inputs=max_gate_inputs,
-        ban=tuple(names(ban or ())),
+        ban=tuple(gate_rules(ban or ())),
         alpha=alpha,
         beta=beta,
         beta_path=beta_path,
