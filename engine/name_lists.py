@@ -1,9 +1,29 @@
-"""Reading a list of names from one text, where a comma may separate two names or be part of one."""
+"""Lists of names, which may come as one text, where a comma can separate two names or be part of one."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
+
+from cellwiring.engine.errors import InputError, listing
+from cellwiring.engine.options import Names
 
 MOST_COMMAS = 8
 """In one name."""
+
+
+def names(given: Names) -> list[str]:
+    """The distinct names, sorted. Ids are always text, even if given as numbers."""
+    if isinstance(given, Mapping):
+        raise InputError(
+            f"A dict ({listing(map(str, given), 3)}) was given where a list of names is wanted, and its "
+            "values would be lost. If the keys are all that you mean, pass list(the_dict)."
+        )
+    items = given.split(",") if isinstance(given, str) else given
+    return sorted({str(item).strip() for item in items} - {""})
+
+
+def gate_rules(given: Names) -> list[str]:
+    """As `names`. A text in which a comma is part of a species stays whole, for the candidates to split."""
+    whole = isinstance(given, str) and not all("=" in piece for piece in names(given))
+    return names([str(given)] if whole else given)
 
 
 def readings(text: str) -> Iterator[str]:

@@ -125,12 +125,6 @@ def check_choice(name: str, value: Any, choices: Sequence[str]) -> None:
         raise InputError(f"`{name}` is {value!r}. Choose from {listing(choices, 50)}.{hint}")
 
 
-def names(given: Names) -> list[str]:
-    """The distinct names, sorted. Ids are always text, even if given as numbers."""
-    items = given.split(",") if isinstance(given, str) else given
-    return sorted({str(item).strip() for item in items} - {""})
-
-
 @cache
 def declared(holder: Any) -> tuple[Declared, ...]:
     """The options of a dataclass or a function. `**more: Annotated[Any, A, B]` takes those of A and B too."""

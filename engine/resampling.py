@@ -4,15 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from cellwiring.engine.arrays import Indices
 from cellwiring.engine.data.experiment import Experiment
 from cellwiring.engine.data.interactome import Interactome
-from cellwiring.engine.reconstruction.path_options import Rules
-from cellwiring.engine.reconstruction.paths.ranked import Reconstruction
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.progress import Progress, unwatched
 
@@ -53,11 +51,15 @@ def sampler(data: Any, noise: float, *, additive: bool = False) -> Callable[[np.
         if isinstance(value, Experiment):
             return partial(_replaced, data, name, partial(resampled_values, value, noise))
         if isinstance(value, Interactome):
-            return partial(_replaced, data, name, weight_sampler(value, noise, additive=additive or value.costs))
+            return partial(
+                _replaced, data, name, weight_sampler(value, noise, additive=additive or value.costs)
+            )
     raise InputError("This method has no weights or values to resample. Leave out `resamples`.")
 
 
-def _replaced(data: Any, name: str, sample: Callable[[np.random.Generator], Any], random: np.random.Generator) -> Any:
+def _replaced(
+    data: Any, name: str, sample: Callable[[np.random.Generator], Any], random: np.random.Generator
+) -> Any:
     return replace(data, **{name: sample(random)})
 
 

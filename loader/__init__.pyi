@@ -2,9 +2,11 @@ from .edges.filters import RowFilter as RowFilter
 from .files.sources import Frame as Frame
 from .files.sources import Sheet as Sheet
 from .files.sources import Source as Source
+from .formats.flow import read_flow as read_flow
 from .formats.gene_ontology import read_annotated as read_annotated
 from .formats.gene_ontology import read_descendants as read_descendants
 from .formats.midas import read_midas as read_midas
+from .formats.pathlinker import read_pathlinker_network as read_pathlinker_network
 from .formats.protein_list import read_protein_list as read_protein_list
 from .formats.sif import read_sif as read_sif
 from .readers.identifiers import read_identifiers as read_identifiers
@@ -15,4 +17,3 @@ from .readers.pathway import read_pathway as read_pathway
 from .readers.pin import read_pin as read_pin
 from .readers.pkn import read_pkn as read_pkn
 from .reading import Reading as Reading
-from .formats.flow import read_flow as read_flow

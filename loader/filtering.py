@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 from cellwiring import loader, queries
 from cellwiring.engine.errors import NotFoundError
-from cellwiring.engine.options import Names, Option, Options, names
+from cellwiring.engine.name_lists import names
+from cellwiring.engine.options import Names, Option, Options
 from cellwiring.loader.kind import Organism
 
 FORMAT = Option("The file's format, where it does not show.")

@@ -29,7 +29,9 @@ class _Group(click.Group):
         if (words := self.start + cmd_name) in GROUPS:
             return _Group(f"{words} ", GROUPS[words])
         if words not in commands():
-            self.commands = dict.fromkeys(self.list_commands(ctx), self)  # click suggests the nearest of these
+            self.commands = dict.fromkeys(
+                self.list_commands(ctx), self
+            )  # click suggests the nearest of these
             return None
         return WorkflowCommand(commands()[words])
 

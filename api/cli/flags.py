@@ -49,8 +49,12 @@ class WorkflowCommand(click.Command):
             sys.stdout.write(shown)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        rest = [p.get_help_record(ctx) for p in self.get_params(ctx) if p.name in ("as_json", "output", "help")]
-        grouped = {title: list(map(_help_row, group)) for title, group in sections(self.options.values()).items()}
+        rest = [
+            p.get_help_record(ctx) for p in self.get_params(ctx) if p.name in ("as_json", "output", "help")
+        ]
+        grouped = {
+            title: list(map(_help_row, group)) for title, group in sections(self.options.values()).items()
+        }
         grouped["Options"] = [*grouped.get("Options", ()), *filter(None, rest)]
         for title, rows in grouped.items():
             with formatter.section(title):
@@ -87,7 +91,9 @@ def _parameters(option: Declared) -> list[click.Parameter]:
     if option.types == (bool,):
         on, *off = " ".join(_flags(option)).split("/")
         spellings = {option.name: on} | {f"not_{option.name}": flag for flag in off}
-        return [click.Option([*on.split(), name], is_flag=True, default=None) for name, on in spellings.items()]
+        return [
+            click.Option([*on.split(), name], is_flag=True, default=None) for name, on in spellings.items()
+        ]
     spelled = [*_flags(option), option.name]
     return [click.Option(spelled, type=kind, multiple=_repeats(option), required=option.required)]
 

@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring import engine, queries
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.logic.boolean.settings import Settings
+from cellwiring.engine.options import (
+    Option,
+)
 from cellwiring.queries.progress import progress
 
 if TYPE_CHECKING:

@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from cellwiring.engine.arrays import Offsets
-from cellwiring.engine.reconstruction.path_options import Rules
-from cellwiring.engine.reconstruction.paths.ranked import TIE, WEIGHT_FLOOR, Reconstruction
-from cellwiring.engine.reconstruction.path_options import Rules
-from cellwiring.engine.reconstruction.paths.ranked import TIE, WEIGHT_FLOOR, Reconstruction
+from cellwiring.engine.reconstruction.kernels.path_arrays import TIE
+from cellwiring.engine.reconstruction.path_options import WeightOptions
 from cellwiring.engine.reconstruction.paths.edge_costs import Weighing
+from cellwiring.engine.reconstruction.paths.ranked import WEIGHT_FLOOR, RankedPaths
 
 
-def pathlinker_files(result: Reconstruction, k: int, *, with_paths: bool) -> dict[str, str]:
+def pathlinker_files(result: RankedPaths, k: int, *, with_paths: bool) -> dict[str, str]:
     edges, files = result.ranked_edges(), _pagerank_files(result)
     columns = *_ends(result, edges.items), edges.rank.tolist(), result.score[edges.rank - 1].tolist()
     files[f"k-{k}-ranked-edges.txt"] = _text(
@@ -26,7 +25,7 @@ def pathlinker_files(result: Reconstruction, k: int, *, with_paths: bool) -> dic
     return files
 
 
-def locpl_files(result: Reconstruction, rules: Rules) -> dict[str, str]:
+def locpl_files(result: RankedPaths, rules: WeightOptions) -> dict[str, str]:
     assert result.signaling is not None
     paths, edges = _spelled(result), result.ranked_edges()
     old, signaling = _ranks_before_untying(result, paths, rules), result.signaling.score.tolist()
@@ -41,7 +40,7 @@ def locpl_files(result: Reconstruction, rules: Rules) -> dict[str, str]:
     }
 
 
-def _ranks_before_untying(result: Reconstruction, paths: list[list[str]], rules: Rules) -> Offsets:
+def _ranks_before_untying(result: RankedPaths, paths: list[list[str]], rules: WeightOptions) -> Offsets:
     """Each path's rank in the order of `pathlinker`, after the direct edges that score at least as well."""
     assert result.tolls is not None
     weights = result.network.weight if result.pagerank is None else result.pagerank.flux
@@ -59,7 +58,7 @@ def _ranks_before_untying(result: Reconstruction, paths: list[list[str]], rules:
     return np.argsort(order) + 1 + ahead
 
 
-def _pagerank_files(result: Reconstruction) -> dict[str, str]:
+def _pagerank_files(result: RankedPaths) -> dict[str, str]:
     if (walk := result.pagerank) is None:
         return {}
     nodes, edges = (np.argsort(-values, kind="stable") for values in (walk.visits, walk.flux))
@@ -73,12 +72,12 @@ def _pagerank_files(result: Reconstruction) -> dict[str, str]:
     }
 
 
-def _spelled(result: Reconstruction) -> list[list[str]]:
+def _spelled(result: RankedPaths) -> list[list[str]]:
     ids = result.network.proteins[result.paths.nodes].tolist()
     return [ids[start:stop] for start, stop in pairwise(result.paths.offsets.tolist())]
 
 
-def _ends(result: Reconstruction, edges: Offsets) -> tuple[list[str], list[str]]:
+def _ends(result: RankedPaths, edges: Offsets) -> tuple[list[str], list[str]]:
     network = result.network
     return network.proteins[network.tail[edges]].tolist(), network.proteins[network.head[edges]].tolist()
 

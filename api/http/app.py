@@ -15,14 +15,13 @@ from fastapi import Depends, FastAPI, Request, Response
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
-from cellwiring.api.http.routes import forms
 from cellwiring import queries
 from cellwiring.api.http import errors as failures
 from cellwiring.api.http.auth import Access, Gate
 from cellwiring.api.http.jobs import Jobs
 from cellwiring.api.http.routes import catalogue as browsing
 from cellwiring.api.http.routes import cypher as asking
-from cellwiring.api.http.routes import downloads
+from cellwiring.api.http.routes import downloads, forms
 from cellwiring.api.http.routes import jobs as work
 
 _FAILURES: dict[int | str, Any] = {
@@ -66,7 +65,13 @@ def application(access: Access, jobs: Jobs, scratch: Path) -> FastAPI:
         queries.open_graph()
         return {"status": "ok", "version": app.version}
 
-    for router in (work.routes(jobs, scratch), forms.router, downloads.router, browsing.router, asking.routes(readers)):
+    for router in (
+        work.routes(jobs, scratch),
+        forms.router,
+        downloads.router,
+        browsing.router,
+        asking.routes(readers),
+    ):
         app.include_router(router)
     return app
 

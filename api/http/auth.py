@@ -7,8 +7,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cellwiring.api.http.requests import WITH_FILES
 from cellwiring.api.http import errors as failures
+from cellwiring.api.http.requests import WITH_FILES
 
 MAX_JSON_BYTES = 1_000_000
 LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
@@ -34,7 +34,9 @@ class Gate:
             return await self.app(scope, receive, send)
         headers, received = Headers(scope=scope), 0
         multipart = headers.get("content-type", "").lower().startswith("multipart/form-data")
-        uploads = multipart and (scope["path"].startswith(("/datasets/", "/builds/")) or scope["path"].endswith(WITH_FILES))
+        uploads = multipart and (
+            scope["path"].startswith(("/datasets/", "/builds/")) or scope["path"].endswith(WITH_FILES)
+        )
         most = self.access.max_upload_bytes if uploads else MAX_JSON_BYTES
 
         async def counted() -> Message:

@@ -1,21 +1,23 @@
 """Request models, made from the options that workflows declare. No field is ever a path."""
 
+import math
 import operator
 import shutil
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import reduce
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from types import UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
 
 from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field, create_model
 from starlette.datastructures import UploadFile as Upload
 
-from collections.abc import Iterator
-import math
 from cellwiring.api.workflows.commands import Command, commands
-from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
+from cellwiring.engine.options import (
+    Declared,
+    declared,
+)
 
 WITH_FILES = "/with-files"
 MAX_FILE_NAME = 50
@@ -48,7 +50,9 @@ def submissions() -> Iterator[tuple[Command, dict[str, bool]]]:
     for command in commands().values():
         if command.path is not None:
             paths = {command.path: command.stores not in (None, "run")}
-            if not paths[command.path] and any(o.takes_file and not o.option.writes for o in declared(command.function)):
+            if not paths[command.path] and any(
+                o.takes_file and not o.option.writes for o in declared(command.function)
+            ):
                 paths[command.path + WITH_FILES] = True
             yield command, paths
 

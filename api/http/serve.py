@@ -7,9 +7,14 @@ import re
 import socket
 from typing import Annotated
 
-from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring import queries
 from cellwiring.engine.errors import InputError
+from cellwiring.engine.name_lists import names
+from cellwiring.engine.options import (
+    Names,
+    Option,
+    checked,
+)
 from cellwiring.queries.progress import log
 
 TOKEN_VARIABLE = "CELLWIRING_TOKEN"

@@ -4,8 +4,10 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
-from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring.engine.errors import NotFoundError, suggestion
+from cellwiring.engine.options import (
+    Option,
+)
 from cellwiring.queries.named.statements import RECIPES, Recipe
 
 _INTRODUCTION = """\
@@ -60,7 +62,9 @@ class Cookbook:
 
 
 def named_queries(
-    show: Annotated[str | None, Option("Give this query's Cypher, to read or to paste into a client.")] = None,
+    show: Annotated[
+        str | None, Option("Give this query's Cypher, to read or to paste into a client.")
+    ] = None,
 ) -> Cookbook:
     """List the named queries, which `query NAME` runs."""
     return Cookbook(tuple(RECIPES.values()) if show is None else (recipe(show),))

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring.api.results.saving import MEDIA_TYPES, writable, write_beside, write_whole
+from cellwiring.engine.options import (
+    File,
+)
 
 
 def safe_stem(title: str) -> str:

@@ -22,14 +22,18 @@ class ReconstructionRun(Run):
 
     @property
     def content(self) -> str:
-        counts = [f"{name} {count:,}" for name in ("paths", "edges", "proteins") if (count := self.summary[name])]
+        counts = [
+            f"{name} {count:,}" for name in ("paths", "edges", "proteins") if (count := self.summary[name])
+        ]
         return ", ".join([self.summary["method"], *counts])
 
     @property
     def tables(self) -> tuple[str, ...]:
         if self.summary["paths"]:
             return super().tables
-        return *(("edges", "proteins") if self.summary["edges"] else ("proteins", "edges")), *self._entry.tables
+        return *(
+            ("edges", "proteins") if self.summary["edges"] else ("proteins", "edges")
+        ), *self._entry.tables
 
     def rows(self, name: str, count: int, *, skip: int = 0) -> pd.DataFrame:
         return self.top(count, skip=skip) if name == "paths" else super().rows(name, count, skip=skip)

@@ -10,8 +10,10 @@ from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 
-from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring.engine.errors import InputError
+from cellwiring.engine.options import (
+    File,
+)
 from cellwiring.queries.progress import log
 
 MEDIA_TYPES = {

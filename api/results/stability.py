@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from cellwiring import queries
 from cellwiring.api.results.stored import Run
-from cellwiring.api.results.text import as_columns
 
 if TYPE_CHECKING:
     import pandas as pd

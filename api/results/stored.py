@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
-
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
-from cellwiring.api.results.text import as_columns
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
 from cellwiring import queries
+from cellwiring.api.results.text import as_columns
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING
-
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
 from cellwiring.api.results.stored import Run
 from cellwiring.api.results.text import as_columns
 from cellwiring.engine.errors import listing

@@ -1,21 +1,19 @@
 """Looking at what the graph holds, and removing from it."""
 
 import re
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, cast
-
 from dataclasses import replace
-from typing import get_args
-from cellwiring.api.results.stored import Loaded, Run, Stored
-from cellwiring.api.workflows.execution import stored, stored_run
-from cellwiring.loader.kind import DATASET_KINDS
-from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
+from typing import TYPE_CHECKING, Annotated, get_args
+
 from cellwiring import queries
 from cellwiring.api.results.cookbook import recipe
-from cellwiring.api.results.evaluation import EvaluationRun
-from cellwiring.api.results.reconstruction import ReconstructionRun
-from cellwiring.api.results.stability import StabilityRun
-from cellwiring.api.results.training import TrainingRun
+from cellwiring.api.results.stored import Loaded, Run, Stored
+from cellwiring.api.workflows.execution import stored, stored_run
+from cellwiring.engine.options import (
+    Option,
+    Parameters,
+    checked,
+)
+from cellwiring.loader.kind import DATASET_KINDS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +26,9 @@ Kind = Annotated[
 
 
 @checked
-def list_stored(*, kind: Annotated[str | None, replace(get_args(Kind)[1], help="List only this kind.")] = None) -> "pd.DataFrame":
+def list_stored(
+    *, kind: Annotated[str | None, replace(get_args(Kind)[1], help="List only this kind.")] = None
+) -> "pd.DataFrame":
     """List the datasets and runs."""
     import pandas as pd
 
@@ -54,7 +54,9 @@ def run(name: str) -> Run:
 
 
 @checked
-def skipped(name: Annotated[str, Option("A loaded dataset.", positional=True)], *, kind: Kind = None) -> "pd.DataFrame":
+def skipped(
+    name: Annotated[str, Option("A loaded dataset.", positional=True)], *, kind: Kind = None
+) -> "pd.DataFrame":
     """List the rows that a load skipped, each with its line and the reason."""
     graph = queries.open_graph()
     return Loaded(graph, queries.find(graph, kind, name)).skipped
@@ -72,7 +74,10 @@ def delete(
 
 
 def query(
-    cypher: Annotated[str, Option("A name from `cellwiring queries`, or one Cypher statement. It may write.", positional=True)],
+    cypher: Annotated[
+        str,
+        Option("A name from `cellwiring queries`, or one Cypher statement. It may write.", positional=True),
+    ],
     parameters: Annotated[
         Parameters | None, Option("A value for $NAME: NAME=TEXT, or NAME:=JSON. Repeatable.", flags="--param")
     ] = None,

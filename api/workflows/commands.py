@@ -97,5 +97,7 @@ def commands() -> dict[str, Command]:
 @cache
 def plugged_in() -> dict[str, Callable[[], Callable[..., Any]]]:
     """What gives each function of `cellwiring.api` that comes from a plug-in."""
-    adding = {f"add_{name}".replace("-", "_"): partial(load.add_function, name) for name in DATASET_KINDS.names()}
+    adding = {
+        f"add_{name}".replace("-", "_"): partial(load.add_function, name) for name in DATASET_KINDS.names()
+    }
     return adding | {c.name: partial(getattr, c, "function") for c in commands().values() if c.make}

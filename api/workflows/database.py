@@ -4,10 +4,13 @@ import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
-from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring import queries
 from cellwiring.api.results.saving import writable
 from cellwiring.engine.errors import InputError
+from cellwiring.engine.options import (
+    File,
+    Option,
+)
 
 
 def db_start() -> dict[str, Any]:

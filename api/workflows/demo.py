@@ -5,13 +5,11 @@ from importlib import resources
 from typing import TYPE_CHECKING, Any
 
 from cellwiring.api.results.stored import Run
+from cellwiring.api.results.text import as_columns
+from cellwiring.api.workflows.catalogue import query
 from cellwiring.api.workflows.load import load
 from cellwiring.api.workflows.runs.reconstruction import Reconstruct
 from cellwiring.api.workflows.runs.training import Train
-from cellwiring.api.results.reconstruction import ReconstructionRun
-from cellwiring.api.results.text import as_columns
-from cellwiring.api.results.training import TrainingRun
-from cellwiring.api.workflows.catalogue import query
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -74,6 +72,8 @@ def demo() -> Demo:
             more = {"edges": package / "example" / "known-edges.txt"} if kind == "pathway" else {}
             load(kind, package / "example" / file, {"name": NAME, "replace": True, **more}, illustrative=True)
     named = dict.fromkeys(("interactome", "pathway", "localization"), NAME)
-    paths = Reconstruct.of({**named, "computed_filter": True, "k": 20, "name": f"{NAME}-paths", "replace": True}).perform()
+    paths = Reconstruct.of(
+        {**named, "computed_filter": True, "k": 20, "name": f"{NAME}-paths", "replace": True}
+    ).perform()
     model = Train.of({"pkn": NAME, "experiment": NAME, "name": f"{NAME}-model", "replace": True}).perform()
     return Demo(paths, model, {cypher: query(cypher) for cypher in (TOP_PATHS, MODEL)})

@@ -131,7 +131,9 @@ def by_choice(choices: Mapping[str, Iterable[Declared]]) -> list[Declared]:
         for option in options:
             first = merged.get(option.name, option)
             if first.types != option.types:
-                log.warning("`%s` of %r has another type than that of %r.", option.name, choice, [*first.only][0])
+                log.warning(
+                    "`%s` of %r has another type than that of %r.", option.name, choice, min(first.only)
+                )
             only = {**first.only, choice: option.default}
             shared = option.default if all(d == option.default for d in only.values()) else None
             default = None if shared is REQUIRED else shared
@@ -147,9 +149,9 @@ def chosen_plugin(
     check_choice(option, name, list(registry.all()))
     for other in options:
         value = given.get(other.name)
-        if other.only and name not in other.only and value is not None:
-            if not (isinstance(value, str | float | int) and value in other.only.values()):
-                raise InputError(f"`{other.name}` has no effect without `{option}` {' or '.join(other.only)}.")
+        usual = value is None or (isinstance(value, str | float | int) and value in other.only.values())
+        if other.only and name not in other.only and not usual:
+            raise InputError(f"`{other.name}` has no effect without `{option}` {' or '.join(other.only)}.")
     return registry.get(name)
 
 

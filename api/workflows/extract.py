@@ -1,34 +1,36 @@
 """Extracting a part of an interactome for the user."""
 
-from typing import Annotated, Unpack, get_args
+from typing import Annotated, Any
 
-from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
 from cellwiring import queries
 from cellwiring.api.results.subgraph import Subgraph
-from cellwiring.api.workflows.selection import MAX_HOPS, select
-from cellwiring.api.options import Help, InteractomeName, Names, Scope, check_range
-from cellwiring.api.workflows.selection import MAX_HOPS, select
-from cellwiring.api.results.subgraph import Subgraph
+from cellwiring.api.workflows.selection import INTERACTOME, MAX_HOPS, Cuts, EndNames, select
 from cellwiring.engine.errors import InputError
+from cellwiring.engine.options import (
+    Names,
+    Option,
+    built,
+    checked,
+)
 from cellwiring.queries.kinds import Direction
 from cellwiring.queries.progress import log, progress
 
 
+@checked
 def extract(
     *,
-    interactome: InteractomeName,
-    around: Annotated[Names | None, Option("Take the neighbourhood of these proteins.")] = None,
-    hops: Annotated[int, Option("How many edges away the neighbourhood reaches.")] = 1,
+    interactome: Annotated[str, INTERACTOME],
+    around: Annotated[
+        Names | None, Option("Take the neighbourhood of these proteins.", names="protein")
+    ] = None,
+    hops: Annotated[int, Option("How many edges away the neighbourhood reaches.", 0, MAX_HOPS)] = 1,
     direction: Annotated[Direction, Option("Which way the neighbourhood follows directed edges.")] = "both",
-    **scope: Unpack[Scope],
+    **scope: Annotated[Any, EndNames, Cuts],
 ) -> Subgraph:
     """Fetch an interactome's edges: all, a neighbourhood, or a candidate subgraph."""
-    check_range("--hops", hops, 0, MAX_HOPS)
-    if direction not in get_args(Direction):
-        raise InputError(f"There is no direction {direction!r}. Choose {' or '.join(get_args(Direction))}.")
     if around is None and (hops, direction) != (1, "both"):
         raise InputError("--hops and --direction describe a neighbourhood. Name its centre with --around.")
-    chosen = select(interactome, scope)
+    chosen = select(queries.open_graph(), interactome, built(Cuts, scope), built(EndNames, scope))
     if chosen.ends is not None and (chosen.within_hops is None or around is not None):
         raise InputError(
             "Receptors and regulators choose a subgraph with --within-hops, and without --around."

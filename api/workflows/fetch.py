@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from cellwiring.api.results.stored import Loaded
 from cellwiring.api.workflows import load as loading
 from cellwiring.api.workflows.execution import Replace
-from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
-from cellwiring.engine.errors import InputError, listing
+from cellwiring.engine.errors import listing
+from cellwiring.engine.options import (
+    File,
+    Option,
+    checked,
+)
 from cellwiring.loader.choices import PublicData
 from cellwiring.queries.progress import progress
 
@@ -66,7 +70,9 @@ def _loaded(source: str, paths: list[Path], replace: bool) -> list[Loaded]:
         return [loading.load("localization", paths[0], named)]
     if source == "dream":
         return [loading.load("pkn" if path.suffix == ".sif" else "experiment", path, named) for path in paths]
-    pathways = {path.name.removesuffix("-nodes.txt"): path for path in paths if path.name.endswith("-nodes.txt")}
+    pathways = {
+        path.name.removesuffix("-nodes.txt"): path for path in paths if path.name.endswith("-nodes.txt")
+    }
     return [
         loading.load("pathway", nodes, named | {"name": name, "edges": nodes.with_name(f"{name}-edges.txt")})
         for name, nodes in pathways.items()

@@ -1,23 +1,44 @@
 """Taking the ends of paths from a plain list of genes."""
 
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
-from cellwiring import loader
-from cellwiring.api.options import File, Names, names
-from cellwiring.api.workflows.selection import Selection
-from cellwiring.api.options import File, Names
+from cellwiring import loader, queries
 from cellwiring.api.workflows.selection import Selection
 from cellwiring.engine.errors import InputError, listing
+from cellwiring.engine.options import File, Names, Option, Options
 
 
-def choose_from_genes(
-    chosen: Selection,
-    typed: Names | None,
-    file: File | None,
-    receptor_list: File | None,
-    regulator_list: File | None,
-) -> None:
+@dataclass(frozen=True, kw_only=True)
+class Genes(Options):
+    genes: Annotated[
+        Names | None,
+        Option("Connect these genes to each other, in place of a pathway.", names="protein", advanced=True),
+    ] = None
+    genes_file: Annotated[File | None, Option("Likewise, the genes in this file.", advanced=True)] = None
+    receptor_list: Annotated[
+        File | None, Option("Known receptors: start at the genes among them.", advanced=True)
+    ] = None
+    regulator_list: Annotated[
+        File | None, Option("Known regulators: end at the genes among them.", advanced=True)
+    ] = None
+
+    @property
+    def plain(self) -> bool:
+        """Whether there are genes, and nothing tells receptors and regulators among them."""
+        listed = self.genes is not None or self.genes_file is not None
+        return listed and self.receptor_list is None and self.regulator_list is None
+
+
+def choose_from_genes(chosen: Selection, given: Genes) -> None:
     """Every gene is both a start and an end; or, given lists of the known ones, a receptor or a regulator."""
+    typed, file, receptor_list, regulator_list = (
+        given.genes,
+        given.genes_file,
+        given.receptor_list,
+        given.regulator_list,
+    )
     if typed is None and file is None:
         if receptor_list is not None or regulator_list is not None:
             raise InputError(
@@ -48,9 +69,7 @@ def choose_from_genes(
 
 def _picked(chosen: Selection, genes: list[str], file: Path, role: str) -> list[str]:
     """Most of a list is of no concern here, so what the interactome lacks of it gets no notice."""
-    from cellwiring.queries.datasets.identifiers import candidates
-
-    known = candidates(chosen.graph, chosen.interactome, loader.read_protein_list(file).content)
+    known = queries.candidates(chosen.graph, chosen.interactome, loader.read_protein_list(file).content)
     if not (picked := sorted({protein for ids in known.values() for protein in ids}.intersection(genes))):
         raise InputError(
             f"None of the genes ({listing(genes, 3)}) is a {role} in {file.name}. If that file has gene "

@@ -46,7 +46,11 @@ def as_function(
     parameter = inspect.Parameter
     signature = [
         *(parameter(name, parameter.POSITIONAL_OR_KEYWORD) for name in by_position),
-        *(parameter(o.name, parameter.KEYWORD_ONLY) for o in options if o.required and not o.option.positional),
+        *(
+            parameter(o.name, parameter.KEYWORD_ONLY)
+            for o in options
+            if o.required and not o.option.positional
+        ),
         parameter("options", parameter.VAR_KEYWORD),
     ]
     parts = [

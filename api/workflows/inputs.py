@@ -19,7 +19,11 @@ from cellwiring.loader.kind import DATASET_KINDS
 class FlowOptions(Options):
     flow: Annotated[
         str | None,
-        Option("The signal's way through the cell. By default, the first.", choices=lambda: list(FLOWS), advanced=True),
+        Option(
+            "The signal's way through the cell. By default, the first.",
+            choices=lambda: list(FLOWS),
+            advanced=True,
+        ),
     ] = None
     flow_file: Annotated[File | None, Option("A flow of your own, in TOML.", advanced=True)] = None
 
@@ -35,11 +39,18 @@ class FlowOptions(Options):
 class ComppiOptions(Options):
     comppi: Annotated[
         str | None,
-        Option("Loaded ComPPI interactions to filter by. Not needed while there is one set.", names="comppi", advanced=True),
+        Option(
+            "Loaded ComPPI interactions to filter by. Not needed while there is one set.",
+            names="comppi",
+            advanced=True,
+        ),
     ] = None
     computed_filter: Annotated[
         bool,
-        Option("Compute the filter from the localization scores, though ComPPI interactions are loaded.", advanced=True),
+        Option(
+            "Compute the filter from the localization scores, though ComPPI interactions are loaded.",
+            advanced=True,
+        ),
     ] = False
 
 
@@ -101,7 +112,9 @@ class Gathering:
         self._inputs, self._given = inputs, given
         self._needs = list(_needs(inputs))
         named = next((given[need.name] for need in self._needs if need.kind == "interactome"), None)
-        self.selection = None if named is None else select(graph, named, built(Cuts, given), built(EndNames, given))
+        self.selection = (
+            None if named is None else select(graph, named, built(Cuts, given), built(EndNames, given))
+        )
         self.sources: Sources = self.selection or Sources(graph)
 
     def data(self, network: "engine.Interactome | None" = None) -> Any:
@@ -109,7 +122,9 @@ class Gathering:
         values = {need.name: self._ends() for need in self._needs if need.kind is Ends}
         if network is None and self.selection is not None:
             network = self.selection.extract()
-        return self._inputs(**values, **{n.name: self._fetch(n, network) for n in self._needs if n.kind is not Ends})
+        return self._inputs(
+            **values, **{n.name: self._fetch(n, network) for n in self._needs if n.kind is not Ends}
+        )
 
     def _fetch(self, need: Need, network: Any) -> Any:
         if need.kind == "interactome":
@@ -128,7 +143,7 @@ class Gathering:
                 return None
             raise InputError(f"No {need.kind} is loaded. Run `cellwiring load {need.kind} FILE`.")
         parts = [built(group, self._given) for group in _part(need.kind)]
-        content = self.sources.extract(dataset, *parts, role=need.name)
+        content = self.sources.take(dataset, *parts, role=need.name)
         return self._matched(dataset, content, network)
 
     def _matched(self, dataset: "queries.Entry", content: Any, network: Any) -> Any:
@@ -139,14 +154,20 @@ class Gathering:
     def _localization(self, need: Need, network: Any) -> "engine.Localization | None":
         """Scores that are optional, and were not asked for, are taken only if the network's proteins have any."""
         name, sources = self._given.get("localization"), self.sources
-        optional = need.optional and all(self._given.get(o) is None for o in ("localization", "flow", "flow_file"))
+        optional = need.optional and all(
+            self._given.get(o) is None for o in ("localization", "flow", "flow_file")
+        )
         if optional and not need.implied:
             return None
         if optional and not queries.find_or_only(sources.graph, "localization", None):
             sources.notices.append("No localization is loaded, so edges are ranked without it.")
             return None
-        dataset = sources.find_localization(name, "leave out the flow" if need.optional else "pass `method` pathlinker")
-        scores: engine.Localization = self._matched(dataset, queries.extract_localization(sources.graph, dataset), network)
+        dataset = sources.find_localization(
+            name, "leave out the flow" if need.optional else "pass `method` pathlinker"
+        )
+        scores: engine.Localization = self._matched(
+            dataset, queries.extract_localization(sources.graph, dataset), network
+        )
         if optional and network is not None and not scores.scores_of(network.proteins).any():
             sources.notices.append("No protein has a localization score, so edges are ranked without any.")
             return None
@@ -157,9 +178,11 @@ class Gathering:
         asked, sources = built(ComppiOptions, self._given), self.sources
         if asked.comppi is not None and asked.computed_filter:
             raise InputError("`comppi` cannot go with `computed_filter`.")
-        dataset = None if asked.computed_filter else queries.find_or_only(sources.graph, "comppi", asked.comppi)
+        dataset = (
+            None if asked.computed_filter else queries.find_or_only(sources.graph, "comppi", asked.comppi)
+        )
         sources.parameters["comppi_filter"] = "computed" if dataset is None else "loaded"
-        return dataset and self._matched(dataset, sources.extract(dataset), network)
+        return dataset and self._matched(dataset, sources.take(dataset), network)
 
     def _ends(self) -> Ends:
         """The receptors and the regulators that the interactome has."""
@@ -170,7 +193,9 @@ class Gathering:
             choose_from_genes(chosen, genes)
         if chosen.ends is None:
             raise InputError("Name a `pathway`, or give `receptors` and `regulators`, or `genes`.")
-        receptors, regulators = (_present(chosen, *pair) for pair in zip(("receptors", "regulators"), chosen.ends, strict=True))
+        receptors, regulators = (
+            _present(chosen, *pair) for pair in zip(("receptors", "regulators"), chosen.ends, strict=True)
+        )
         absent = sorted({*chosen.ends[0], *chosen.ends[1]}.difference(chosen.present))
         return Ends(receptors, regulators, absent, genes.plain, " and ".join(chosen.cuts))
 

@@ -11,7 +11,8 @@ from cellwiring.api.results.stored import Loaded
 from cellwiring.api.workflows.execution import announced
 from cellwiring.api.workflows.help import as_function
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.options import REQUIRED, Declared, File, Option, built, declared, names
+from cellwiring.engine.name_lists import names
+from cellwiring.engine.options import REQUIRED, Declared, File, Option, built, declared
 from cellwiring.loader.kind import DATASET_KINDS, DatasetKind
 from cellwiring.queries.progress import progress
 
@@ -32,7 +33,9 @@ def add_function(kind: str) -> Callable[..., Any]:
 
     def add(given: dict[str, Any]) -> Loaded:
         tables = {
-            o.name: _frame(given[o.name], o.name) for o in options if o.takes_file and given.get(o.name) is not None
+            o.name: _frame(given[o.name], o.name)
+            for o in options
+            if o.takes_file and given.get(o.name) is not None
         }
         request = built(plugin, given | tables)
         if request.name is None:
@@ -46,7 +49,11 @@ def add_function(kind: str) -> Callable[..., Any]:
 def load(kind: str, file: File, given: Mapping[str, Any], **marks: Any) -> Loaded:
     """`marks` become properties of the dataset."""
     plugin, path = _plugin(kind), Path(file).expanduser()
-    files = {o.name: Path(given[o.name]).expanduser() for o in declared(plugin) if o.takes_file and given.get(o.name)}
+    files = {
+        o.name: Path(given[o.name]).expanduser()
+        for o in declared(plugin)
+        if o.takes_file and given.get(o.name)
+    }
     request = built(plugin, {**given, **files})
     if request.name is None:
         request = built(plugin, vars(request), name=path.name)
@@ -87,7 +94,9 @@ def _source(given: Mapping[str, Any], argument: str) -> Any:
 
 def _origin(request: DatasetKind) -> dict[str, Any]:
     """Its options, as properties."""
-    values = ((o, getattr(request, o.name)) for o in declared(type(request)) if o.name not in ("name", "replace"))
+    values = (
+        (o, getattr(request, o.name)) for o in declared(type(request)) if o.name not in ("name", "replace")
+    )
     return {
         o.name: names(value) if o.takes_names and value is not None else value
         for o, value in values
@@ -109,8 +118,12 @@ def _frame(data: Any, name: str) -> "loader.Frame":
     import networkx as nx  # slow to import
 
     if isinstance(data, str | bytes) or not isinstance(data, Iterable):
-        raise TypeError(f"Give the {name} as a DataFrame, a graph or rows. For a file, call a load_ function.")
-    return loader.Frame.of(_edge_rows(data, name == "pkn") if isinstance(data, nx.Graph) else data, f"the {name}")
+        raise TypeError(
+            f"Give the {name} as a DataFrame, a graph or rows. For a file, call a load_ function."
+        )
+    return loader.Frame.of(
+        _edge_rows(data, name == "pkn") if isinstance(data, nx.Graph) else data, f"the {name}"
+    )
 
 
 def _edge_rows(graph: Any, signed: bool) -> list[Mapping[str, Any]]:
@@ -122,11 +135,18 @@ def _edge_rows(graph: Any, signed: bool) -> list[Mapping[str, Any]]:
         if signed:
             rows.append({**attributes, "source": tail, "target": head})
         else:
-            symbols = {"tail_symbol": graph.nodes[tail].get("symbol"), "head_symbol": graph.nodes[head].get("symbol")}
-            rows.append({"directed": graph.is_directed(), **attributes, "tail": tail, "head": head, **symbols})
+            symbols = {
+                "tail_symbol": graph.nodes[tail].get("symbol"),
+                "head_symbol": graph.nodes[head].get("symbol"),
+            }
+            rows.append(
+                {"directed": graph.is_directed(), **attributes, "tail": tail, "head": head, **symbols}
+            )
     return rows
 
 
-def store_built(kind: str, name: str, reading: "loader.Reading[Any]", origin: Mapping[str, Any], *, replace: bool) -> Loaded:
+def store_built(
+    kind: str, name: str, reading: "loader.Reading[Any]", origin: Mapping[str, Any], *, replace: bool
+) -> Loaded:
     """For a dataset that was made from others, not read."""
     return store_reading(kind, _plugin(kind)(name=name, replace=replace), reading, origin)

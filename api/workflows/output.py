@@ -4,7 +4,13 @@ from typing import TYPE_CHECKING, Annotated, cast, get_args
 
 from cellwiring.api.output import figures, reports
 from cellwiring.api.output.exports.formats import FILE_FORMATS, checked_format, export_document
-from cellwiring.api.output.figures.choices import FIGURE_PATHS, MOST_FIGURE_PATHS, MOST_REPORT_PATHS, Image, Palette
+from cellwiring.api.output.figures.choices import (
+    FIGURE_PATHS,
+    MOST_FIGURE_PATHS,
+    MOST_REPORT_PATHS,
+    Image,
+    Palette,
+)
 from cellwiring.api.results.document import Document
 from cellwiring.api.results.saving import writable
 from cellwiring.api.results.stored import Run
@@ -19,7 +25,9 @@ if TYPE_CHECKING:
 RunName = Annotated[str, Option("A stored run.", names="run", positional=True)]
 Colours = Annotated[
     Palette | None,
-    Option("How compartments are coloured: as in the LocPL paper (the default), or for colour-blind readers."),
+    Option(
+        "How compartments are coloured: as in the LocPL paper (the default), or for colour-blind readers."
+    ),
 ]
 
 
@@ -55,7 +63,9 @@ def figure(
         File | None,
         Option("The .svg, .png or .pdf file to write. By default, RUN-FIGURE.svg.", flags="-o --output"),
     ] = None,
-    k: Annotated[int | None, Option(f"How many paths to draw. By default {FIGURE_PATHS}.", flags="-k")] = None,
+    k: Annotated[
+        int | None, Option(f"How many paths to draw. By default {FIGURE_PATHS}.", flags="-k")
+    ] = None,
     palette: Colours = None,
 ) -> Document:
     """Write one of a run's figures."""
@@ -67,8 +77,12 @@ def figure(
 def report(
     run: RunName,
     *,
-    file: Annotated[File | None, Option("The file to write. By default, RUN.html.", flags="-o --output")] = None,
-    k: Annotated[int | None, Option(f"The most paths to include. By default {MOST_REPORT_PATHS:,}.", flags="-k")] = None,
+    file: Annotated[
+        File | None, Option("The file to write. By default, RUN.html.", flags="-o --output")
+    ] = None,
+    k: Annotated[
+        int | None, Option(f"The most paths to include. By default {MOST_REPORT_PATHS:,}.", flags="-k")
+    ] = None,
     palette: Colours = None,
 ) -> Document:
     """Write a run as one HTML file that works offline."""
@@ -81,7 +95,12 @@ def figure_names(run: Run) -> list[str]:
 
 
 def figure_document(
-    run: Run, show: str | None = None, *, format: Image = "svg", k: int | None = None, palette: Palette | None = None
+    run: Run,
+    show: str | None = None,
+    *,
+    format: Image = "svg",
+    k: int | None = None,
+    palette: Palette | None = None,
 ) -> Document:
     """A figure, without writing it."""
     if format not in get_args(Image):
@@ -98,7 +117,9 @@ def figure_document(
 def report_document(run: Run, *, k: int | None = None, palette: Palette | None = None) -> Document:
     """The report, without writing it."""
     _check_path_options(run, k, MOST_REPORT_PATHS, palette)
-    return Document(run.name, ".html", reports.report_page(run, k or MOST_REPORT_PATHS, palette or "paper").encode())
+    return Document(
+        run.name, ".html", reports.report_page(run, k or MOST_REPORT_PATHS, palette or "paper").encode()
+    )
 
 
 def _check_path_options(run: Run, k: int | None, most: int, palette: Palette | None) -> None:

@@ -3,29 +3,108 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from cellwiring import engine, loader, queries
-from cellwiring.api.options import Names, Scope, check_range, names
 from cellwiring.engine.errors import InputError, NoRouteError, NotFoundError, listing, suggestion
-from cellwiring.engine.name_lists import readings, split_names
+from cellwiring.engine.name_lists import names, readings, split_names
+from cellwiring.engine.options import File, Names, Option, Options
+from cellwiring.loader.kind import DATASET_KINDS, DatasetKind
 
 MAX_HOPS = 100
+INTERACTOME = Option("A loaded interactome.", names="interactome")
+
+
+@dataclass(frozen=True, kw_only=True)
+class EndNames(Options):
+    pathway: Annotated[
+        str | None, Option("A loaded pathway, for its receptors and regulators.", names="pathway")
+    ] = None
+    receptors: Annotated[
+        Names | None, Option("Where paths start, in place of a pathway.", names="protein")
+    ] = None
+    regulators: Annotated[
+        Names | None, Option("Where paths end, in place of a pathway.", names="protein")
+    ] = None
+    within_hops: Annotated[
+        int | None,
+        Option(
+            "Cut: keep edges on a receptor-to-regulator route of at most this many edges.",
+            1,
+            MAX_HOPS,
+            advanced=True,
+        ),
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cuts(Options):
+    """The options that say which part of an interactome to work on. They combine."""
+
+    localization: Annotated[
+        str | None,
+        Option(
+            "Loaded localization scores. Not needed while there is one set.",
+            names="localization",
+            advanced=True,
+        ),
+    ] = None
+    min_weight: Annotated[
+        float | None, Option("Cut: keep edges of at least this weight.", 0, 1, advanced=True)
+    ] = None
+    proteins: Annotated[
+        Names | None, Option("Cut: keep only these proteins.", names="protein", advanced=True)
+    ] = None
+    proteins_file: Annotated[
+        File | None, Option("Cut: keep only the proteins in this file, a tissue say.", advanced=True)
+    ] = None
+    compartments: Annotated[
+        Names | None, Option("Cut: keep proteins found in one of these compartments.", advanced=True)
+    ] = None
+    min_localization: Annotated[
+        float | None, Option("Cut: keep proteins with this score in a compartment.", 0, 1, advanced=True)
+    ] = None
 
 
 @dataclass
-class Selection:
-    """A part of an interactome, with what a run should record of how it was chosen."""
+class Sources:
+    """What a run should record of the datasets that it takes."""
 
     graph: "queries.Graph"
+    used: list["queries.Entry"] = field(default_factory=list, kw_only=True)
+    parameters: dict[str, Any] = field(default_factory=dict, kw_only=True)
+    notices: list[str] = field(default_factory=list, kw_only=True)
+
+    def use(self, dataset: "queries.Entry", role: str | None = None) -> "queries.Entry":
+        if all(dataset.id != other.id for other in self.used):
+            self.used.append(dataset)
+        self.parameters[role or dataset.kind] = dataset.name
+        return dataset
+
+    def take(self, dataset: "queries.Entry", part: Options | None = None, *, role: str | None = None) -> Any:
+        """Its content, as its kind extracts it."""
+        self.parameters |= vars(part) if part else {}
+        return (DATASET_KINDS.get(dataset.kind) or DatasetKind).extract(
+            self.graph, self.use(dataset, role), part
+        )
+
+    def find_localization(self, name: str | None, remedy: str) -> "queries.Entry":
+        if not (dataset := queries.find_or_only(self.graph, "localization", name)):
+            raise NotFoundError(
+                f"No localization is loaded. Run `cellwiring load localization FILE`, or {remedy}."
+            )
+        return dataset
+
+
+@dataclass
+class Selection(Sources):
+    """A part of an interactome."""
+
     interactome: "queries.Entry"
     cut: "queries.Cut"
     ends: tuple[list[str], list[str]] | None = None
     """Receptors and regulators."""
     within_hops: int | None = None
-    used: list["queries.Entry"] = field(default_factory=list)
-    parameters: dict[str, Any] = field(default_factory=dict)
-    notices: list[str] = field(default_factory=list)
     present: set[str] = field(default_factory=set)
     """The interactome's proteins that the names met so far may stand for."""
     cuts: dict[str, "queries.Cut"] = field(default_factory=dict)
@@ -71,21 +150,8 @@ class Selection:
             + "Loosen the cut, or leave it out."
         ) from None
 
-    def use(self, dataset: "queries.Entry") -> "queries.Entry":
-        if all(dataset.id != other.id for other in self.used):
-            self.used.append(dataset)
-        self.parameters[dataset.kind] = dataset.name
-        return dataset
-
     def matcher(self, network: "engine.Interactome") -> "queries.Matcher":
         return queries.Matcher(self.graph, self.interactome, network.proteins, self.notices, self.used)
-
-    def find_localization(self, name: str | None, remedy: str) -> "queries.Entry":
-        if not (dataset := queries.find_or_only(self.graph, "localization", name)):
-            raise NotFoundError(
-                f"No localization is loaded. Run `cellwiring load localization FILE`, or {remedy}."
-            )
-        return dataset
 
     def split(self, given: Names) -> list[str]:
         """As `names`, but a comma in the name of a protein stays."""
@@ -127,9 +193,7 @@ class Selection:
         return [sorted({ids[name] for name in names}) for names in lists]
 
     def _candidates(self, names: Collection[str]) -> dict[str, list[str]]:
-        from cellwiring.queries.datasets.identifiers import candidates
-
-        found = candidates(self.graph, self.interactome, names)
+        found = queries.candidates(self.graph, self.interactome, names)
         self.present.update(*found.values())
         return found
 
@@ -138,10 +202,8 @@ class Selection:
             self.notices.append(f"Skipped names that stand for several proteins: {listing(torn)}.")
 
     def _hint(self, name: str) -> str:
-        from cellwiring.queries.datasets.identifiers import symbols_of
-
         ids = queries.extract_subgraph(self.graph, self.interactome, queries.Cut()).proteins
-        symbols = symbols_of(self.graph, ids)
+        symbols = queries.symbols_of(self.graph, ids)
         if hint := suggestion(name, [*ids, *symbols.values()]):
             return hint
         if len(symbols) > len(ids) / 2:
@@ -149,28 +211,22 @@ class Selection:
         return " Use the ids of its file, or load gene symbols with `cellwiring load identifiers FILE`."
 
 
-def select(interactome: str, scope: Scope) -> Selection:
-    if unknown := sorted(set(scope) - Scope.__optional_keys__):
-        raise TypeError(
-            f"There is no option {unknown[0]!r}.{suggestion(unknown[0], Scope.__optional_keys__)}"
-        )
-    numbers = {name: scope.get(name) for name in ("min_weight", "min_localization", "within_hops")}
-    check_range("--min-weight", scope.get("min_weight"), 0, 1)
-    check_range("--min-localization", scope.get("min_localization"), 0, 1)
-    check_range("--within-hops", scope.get("within_hops"), 1, MAX_HOPS)
-    graph = queries.open_graph()
+def select(graph: "queries.Graph", interactome: str, scope: Cuts, ends: EndNames) -> Selection:
+    numbers = {
+        "min_weight": scope.min_weight,
+        "min_localization": scope.min_localization,
+        "within_hops": ends.within_hops,
+    }
     dataset = queries.find(graph, "interactome", interactome)
-    if dataset.properties.get("costs") and scope.get("min_weight"):
+    if dataset.properties.get("costs") and scope.min_weight:
         raise InputError(f"The weights of {interactome!r} are costs: --min-weight would cut the best edges.")
-    selection = Selection(
-        graph, dataset, queries.Cut(), within_hops=scope.get("within_hops"), parameters=numbers
-    )
-    if weight := scope.get("min_weight"):
+    selection = Selection(graph, dataset, queries.Cut(), within_hops=ends.within_hops, parameters=numbers)
+    if weight := scope.min_weight:
         selection.narrow(f"--min-weight {weight:g}", queries.Cut(min_weight=weight))
     selection.use(dataset)
-    if (localization := scope.get("localization")) is not None:
+    if (localization := scope.localization) is not None:
         selection.use(queries.find(graph, "localization", localization))
-    _choose_ends(selection, scope)
+    _choose_ends(selection, ends)
     _choose_proteins(selection, scope)
     _choose_compartments(selection, scope)
     if selection.within_hops is not None and selection.ends is None:
@@ -178,8 +234,8 @@ def select(interactome: str, scope: Scope) -> Selection:
     return selection
 
 
-def _choose_ends(selection: Selection, scope: Scope) -> None:
-    pathway, receptors, regulators = scope.get("pathway"), scope.get("receptors"), scope.get("regulators")
+def _choose_ends(selection: Selection, scope: EndNames) -> None:
+    pathway, receptors, regulators = scope.pathway, scope.receptors, scope.regulators
     if pathway is None and receptors is None and regulators is None:
         return
     if pathway is not None:
@@ -199,8 +255,8 @@ def _choose_ends(selection: Selection, scope: Scope) -> None:
     selection.ends = selection.typed(starts), selection.typed(stops)
 
 
-def _choose_proteins(selection: Selection, scope: Scope) -> None:
-    typed, file = scope.get("proteins"), scope.get("proteins_file")
+def _choose_proteins(selection: Selection, scope: Cuts) -> None:
+    typed, file = scope.proteins, scope.proteins_file
     if typed is None and file is None:
         return
     kept = [] if typed is None else selection.split(typed)
@@ -219,11 +275,11 @@ def _choose_proteins(selection: Selection, scope: Scope) -> None:
     selection.parameters["kept_proteins"] = present
 
 
-def _choose_compartments(selection: Selection, scope: Scope) -> None:
-    given, min_score = scope.get("compartments"), scope.get("min_localization")
+def _choose_compartments(selection: Selection, scope: Cuts) -> None:
+    given, min_score = scope.compartments, scope.min_localization
     if given is None and min_score is None:
         return
-    dataset = selection.find_localization(scope.get("localization"), "leave out the cut by compartment")
+    dataset = selection.find_localization(scope.localization, "leave out the cut by compartment")
     selection.use(dataset)
     from cellwiring.engine.data.localization import parts_of
 

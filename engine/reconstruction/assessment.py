@@ -1,18 +1,17 @@
 """Judging stored runs one by one, over several pathways, and against each other."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import permutations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from typing import NamedTuple
-from collections.abc import Sequence
 from cellwiring.engine.arrays import Floats, Indices, Offsets
 from cellwiring.engine.progress import Progress
 from cellwiring.engine.reconstruction import evaluation
-from cellwiring.engine.reconstruction.paths.ranked import Paths
+from cellwiring.engine.reconstruction.kernels.path_arrays import Paths
 
 _BINS = 25
 _AVERAGED = ("accuracy", "matched_accuracy", "path_accuracy", "posfrac")
@@ -86,13 +85,17 @@ def evaluate(rankings: Sequence[Ranking], _progress: Progress, *, seed: int, win
 
 def _assess(run: Ranking, seed: int, window: int) -> Assessment:
     order = None if run.ordered_ties else evaluation.shuffled_ties(run.tie_rank, seed)
-    edges = run.edges and evaluation.distinct(evaluation.pair_numbers(*run.edges[:2], run.truth.size), run.edges[2])
+    edges = run.edges and evaluation.distinct(
+        evaluation.pair_numbers(*run.edges[:2], run.truth.size), run.edges[2]
+    )
     judgement = evaluation.judge(run.truth, run.paths, run.tie_rank, order=order, edges=edges, window=window)
     histogram = []
     if len(run.signaling) == len(run.tie_rank) and judgement.figures["tie_groups"] and edges is None:
         tied = run.signaling[run.tie_rank == np.bincount(run.tie_rank).argmax()]
         histogram = np.histogram(tied, _BINS, range=(0, 1))[0].tolist()
-    return Assessment(run.run, run.method, run.interactome, run.pathway, judgement, run.run_id, histogram, run.truth)
+    return Assessment(
+        run.run, run.method, run.interactome, run.pathway, judgement, run.run_id, histogram, run.truth
+    )
 
 
 def matched(assessments: list[Assessment], notices: list[str]) -> list[Assessment]:

@@ -12,7 +12,7 @@ import numpy as np
 from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets, positions
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.reconstruction.paths.ranked import Paths
+from cellwiring.engine.reconstruction.kernels.path_arrays import Paths
 
 NEGATIVES_PER_POSITIVE = 50
 PAIRS_JUDGED = 2_000

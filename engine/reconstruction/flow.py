@@ -9,11 +9,7 @@ import numpy as np
 from cellwiring.engine.arrays import Flags, Floats, positions
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.errors import InputError, listing
-from cellwiring.engine.reconstruction.path_options import FlowName
-
-MAX_COMPARTMENTS = 16
-SCORE_FLOOR = 0.01
-"""The least that a localization score counts for, so that one gap in ComPPI does not zero a whole path."""
+from cellwiring.engine.reconstruction.kernels.path_arrays import MAX_COMPARTMENTS
 
 
 @dataclass(frozen=True)
@@ -59,7 +55,7 @@ MEMBRANE_TO_NUCLEUS = Flow(
 )
 """The flow of the LocPL paper (Youssef, Law and Ritz 2019)."""
 
-FLOWS: dict[FlowName, Flow] = {
+FLOWS: dict[str, Flow] = {
     "membrane-to-nucleus": MEMBRANE_TO_NUCLEUS,
     "mitochondria": Flow(
         compartments=("ExtMem", "Cytosol", "Mitochondria", "Nucleus"),

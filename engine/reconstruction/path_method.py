@@ -1,6 +1,12 @@
-"""PathLinker (Ritz et al. 2016), LocPL and Yen_CC (Youssef, Law and Ritz 2019), and `guided`."""
+"""The steps that the methods which rank paths share. Each supplies its filter and its search.
 
-from collections.abc import Callable, Collection
+Paths are ordered by the product of their weights, then by fewest weights of 1, then by the method's own
+criterion, then by flux (see `tolls`), then by ids. Given a localization, all report signaling scores.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 import numpy as np
 
@@ -8,119 +14,172 @@ from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.data.localization import Localization
 from cellwiring.engine.errors import InputError, NoRouteError, listing
-from cellwiring.engine.reconstruction.flow import MEMBRANE_TO_NUCLEUS, Flow, colocalized, supported
-from cellwiring.engine.reconstruction.path_options import DEFAULT_RULES, Method, Rules, check_search
+from cellwiring.engine.progress import Progress, unwatched
+from cellwiring.engine.reconstruction.flow import MEMBRANE_TO_NUCLEUS, Flow
+from cellwiring.engine.reconstruction.method import Ends, Method, Uses
+from cellwiring.engine.reconstruction.path_options import OF_PAGERANK, PathOptions, WeightOptions
 from cellwiring.engine.reconstruction.paths.edge_costs import weigh
-from cellwiring.engine.reconstruction.paths.problem import METHODS, Question
-from cellwiring.engine.reconstruction.paths.ranked import Reconstruction
-from cellwiring.engine.reconstruction.paths.search import signaling_along
-from cellwiring.engine.data.interactome import Interactome
-from cellwiring.engine.data.localization import Localization
-from cellwiring.engine.reconstruction.path_options import DEFAULT_RULES, Method, Rules, check_search
-from cellwiring.engine.reconstruction.flow import MEMBRANE_TO_NUCLEUS, Flow, colocalized, supported
-from cellwiring.engine.reconstruction.paths.problem import METHODS, Question
-from cellwiring.engine.reconstruction.paths.ranked import Reconstruction
-from cellwiring.engine.reconstruction.paths.search import signaling_along
-from cellwiring.engine.reconstruction.paths.tolls import tolls_of
-from cellwiring.engine.reconstruction.paths.edge_costs import weigh
+from cellwiring.engine.reconstruction.paths.ranked import RankedPaths
+from cellwiring.engine.reconstruction.result import Reconstruction
+
+if TYPE_CHECKING:
+    from cellwiring.engine.reconstruction.paths.problem import Answer, PathProblem
 
 _BOTH_ROLES = "proteins that are both receptor and regulator, which no path may enter or leave"
 
 
-def reconstruct(
-    interactome: Interactome,
-    receptors: Collection[str],
-    regulators: Collection[str],
-    *,
-    k: int,
-    method: Method = "locpl",
-    localization: Localization | None = None,
-    comppi: Interactome | None = None,
-    flow: Flow = MEMBRANE_TO_NUCLEUS,
-    rules: Rules = DEFAULT_RULES,
-    on_progress: Callable[[int], None] | None = None,
-) -> Reconstruction:
-    """The first k simple paths from receptors to regulators. `rules` say which count.
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PathInputs:
+    interactome: Annotated[Interactome, Uses("interactome")]
+    ends: Ends
+    flow: Flow = MEMBRANE_TO_NUCLEUS
+    localization: Annotated[Localization | None, Uses("localization")] = None
 
-    Paths are ordered by the product of their weights, then by fewest weights of 1, then (`locpl` only) by
-    signaling score, then by flux (see `tolls`), then by ids. `locpl` keeps only edges with a ComPPI
-    interaction score above 0, taken from `comppi` or else computed from `localization`, and sets one-edge
-    paths aside. Given a localization, the other methods report signaling scores too. `methods` describes
-    `color-coding` and `guided`.
-    """
-    check_search(k, method, rules)
-    rules = rules.on_costs(method) if interactome.costs else rules
-    network, notices, rules = interactome.both_directions(), [], rules.settled_for(method)
-    through_sources, through_targets = bool(rules.inner_receptors), bool(rules.inner_regulators)
-    if localization is None and method in ("locpl", "color-coding"):
-        raise InputError(f"The {method} method needs localization scores. Load some, or use pathlinker.")
-    if method == "locpl" and localization is not None and (rules.largest_component or rules.pagerank):
-        # LocPL filters before all else. Where nothing else sees the edges, a mask below spares the copy.
-        network = network.keeping(_passing(network, localization.scores_of(network.proteins), comppi))
-    if rules.largest_component and len(network.proteins):
-        from cellwiring.engine.reconstruction.walks import largest_component
 
-        whole, network = network, largest_component(network, network.flags({*receptors, *regulators}))
-        if outside := len(whole.proteins) - len(network.proteins):
-            notices.append(f"Proteins left out with the smaller components: {outside:,}.")
-    sources, targets = network.flags(receptors), network.flags(regulators)
-    weighing = weigh(network, sources, rules)
-    if weighing.pagerank is not None and not weighing.pagerank.converged:
-        notices.append(f"PageRank had not converged after {rules.max_iterations:,} iterations.")
-    usable = ~(
-        (sources & (not through_sources)).take(network.head)
-        | np.repeat(targets & (not through_targets), network.out_degrees)
-    )
-    starts, stops = (
-        sources & (~targets | through_targets),
-        targets & (~sources | through_sources),
-    )
+@dataclass(frozen=True, kw_only=True)
+class PathMethod(PathOptions, Method):
+    Inputs: ClassVar[type[Any]] = PathInputs
+    inner_by_default: ClassVar[bool] = False
+    sets_direct_aside: ClassVar[bool] = False
+    """Whether an edge from a receptor to a regulator is reported beside the paths, not as one."""
+    hurdle: ClassVar[str | None] = None
+    """What it asks of a route beyond existing, for messages."""
 
-    everywhere, scores = (None, None) if localization is None else _scores(localization, network, flow)
-    if method == "locpl" and everywhere is not None:
-        usable &= _passing(network, everywhere, comppi)
-    elif method == "color-coding" and scores is not None:
-        usable &= colocalized(network, scores)
-    direct = np.empty(0, np.int64)
-    if method in ("locpl", "guided"):
-        direct = _direct_edges(network, usable, starts, stops)
-        usable[direct] = through_sources or through_targets  # then longer paths may hold them
+    def search(self, problem: "PathProblem", progress: Progress) -> "Answer | None":
+        raise TypeError(f"{type(self).__name__} must define `search`.")
 
-    tolls = tolls_of(network, sources, weighted=not rules.additive)
-    question = Question(
-        network, usable, (starts, stops), weighing, tolls, everywhere, scores, flow, rules, direct
-    )
-    answer = METHODS[method](question, k, on_progress and (lambda count: on_progress(min(count, k))))
-    if answer is None:
-        raise NoRouteError(_why_no_route(set(receptors), set(regulators), method, rules, len(direct)))
-    linked, paths = answer.linked, answer.paths
-    linked[network.tail[direct]] = linked[network.head[direct]] = True
-    used = tuple(network.proteins[starts & linked]), tuple(network.proteins[stops & linked])
-    skipped = tuple(sorted({*receptors, *regulators}.difference(*used)))
-    notices += _skipping(skipped, set(receptors), set(regulators), rules)
-    if (count := len(answer.score)) < k:
-        notices.append(
-            f"The edges have only {count:,} best routes between them, of the {k:,} paths asked for."
-            if method == "guided"
-            else f"Only {count:,} of the {k:,} paths asked for exist."
+    def network(self, data: PathInputs) -> Interactome:
+        return data.interactome.both_directions()
+
+    def passing(self, network: Interactome, data: PathInputs) -> Flags | bool:
+        """The edges that its filter keeps."""
+        return True
+
+    @property
+    def weighting(self) -> WeightOptions:
+        return WeightOptions()
+
+    def settled(self, data: PathInputs) -> Self:
+        if data.interactome.costs and not self.weighting.additive:
+            raise InputError("The interactome's weights are costs, and this method needs probabilities.")
+        if data.ends.genes and False in (self.inner_receptors, self.inner_regulators):
+            raise InputError("A path between genes both leaves and enters one, so genes may always be inner.")
+        unset = [name for name in ("inner_receptors", "inner_regulators") if getattr(self, name) is None]
+        defaults: dict[str, Any] = dict.fromkeys(unset, data.ends.genes or self.inner_by_default)
+        return replace(self, **defaults)
+
+    def run(self, data: PathInputs, progress: Progress) -> Reconstruction:
+        return Reconstruction.of_paths(self.rank(data, progress))
+
+    def rank(self, data: PathInputs, progress: Progress = unwatched) -> RankedPaths:
+        """The first k simple paths from receptors to regulators."""
+        from cellwiring.engine.reconstruction.paths.search import signaling_along  # these import kernels
+
+        method, notices = self.settled(data), list[str]()
+        problem = method._problem(data, notices)
+        network, direct, (starts, stops) = problem.network, problem.direct, problem.ends
+        receptors, regulators = set(data.ends.receptors), set(data.ends.regulators)
+        if (answer := method.search(problem, lambda count: progress(min(count, self.k)))) is None:
+            raise NoRouteError(method._why_no_route(receptors, regulators, len(direct)))
+        linked = answer.linked
+        linked[network.tail[direct]] = linked[network.head[direct]] = True
+        used = tuple(network.proteins[starts & linked]), tuple(network.proteins[stops & linked])
+        skipped = (receptors | regulators).difference(*used)
+        if skipped and data.ends.cuts:
+            notices.append(f"Routes were sought only in what is left by {data.ends.cuts}.")
+        notices += [*_skipping(skipped, receptors, regulators, method), *self._about_the_end(answer)]
+        signaling = (
+            None if problem.scores is None else signaling_along(answer.paths, problem.scores, data.flow)
         )
-    elif (last := answer.last_tie).end > count:
-        notices.append(
-            f"Path {count:,} lies in a tie of score that runs from rank {answer.tie_rank[-1]:,} to "
-            f"{'' if last.whole else 'at least '}{last.end:,}, "
-            f"which is {last.end - count:,} beyond the paths given."
+        return RankedPaths(
+            network, *used, tuple(sorted({*skipped, *data.ends.absent})), answer.paths, answer.score,
+            answer.tie_rank, signaling, data.flow, direct, tuple(notices), answer.last_tie,
+            None if answer.scored_edges else problem.tolls, problem.weighing.pagerank, answer.scored_edges,
+        )  # fmt: skip
+
+    def _problem(self, data: PathInputs, notices: list[str]) -> "PathProblem":
+        from cellwiring.engine.reconstruction.paths.problem import PathProblem
+        from cellwiring.engine.reconstruction.paths.tolls import tolls_of
+
+        network, ends, weighting = self.network(data), data.ends, self.weighting
+        if self.largest_component and len(network.proteins):
+            from cellwiring.engine.reconstruction.walks import largest_component  # SciPy is slow to import
+
+            whole, network = (
+                network,
+                largest_component(network, network.flags({*ends.receptors, *ends.regulators})),
+            )
+            if outside := len(whole.proteins) - len(network.proteins):
+                notices.append(f"Proteins left out with the smaller components: {outside:,}.")
+        sources, targets = network.flags(ends.receptors), network.flags(ends.regulators)
+        weighing = weigh(network, sources, weighting)
+        if weighing.pagerank is not None and not weighing.pagerank.converged:
+            notices.append(f"PageRank had not converged after {weighting.max_iterations:,} iterations.")
+        through_sources, through_targets = bool(self.inner_receptors), bool(self.inner_regulators)
+        usable = ~(
+            (sources & (not through_sources)).take(network.head)
+            | np.repeat(targets & (not through_targets), network.out_degrees)
         )
-    signaling = None if scores is None else signaling_along(paths, scores, flow)
-    return Reconstruction(
-        network, *used, skipped, paths, answer.score, answer.tie_rank, signaling, flow, direct,
-        tuple(notices), answer.last_tie, None if method == "guided" else tolls, weighing.pagerank,
-        answer.scored_edges,
-    )  # fmt: skip
+        starts, stops = sources & (~targets | through_targets), targets & (~sources | through_sources)
+        scores = (None, None) if data.localization is None else _scores(data.localization, network, data.flow)
+        usable &= self.passing(network, data)
+        direct = np.empty(0, np.int64)
+        if self.sets_direct_aside:
+            direct = _direct_edges(network, usable, starts, stops)
+            usable[direct] = through_sources or through_targets  # then longer paths may hold them
+        tolls = tolls_of(network, sources, weighted=not weighting.additive)
+        return PathProblem(
+            network, usable, (starts, stops), weighing, tolls, *scores, data.flow, self, direct
+        )
+
+    def _about_the_end(self, answer: "Answer") -> Iterator[str]:
+        count, last = len(answer.score), answer.last_tie
+        if count < self.k and answer.scored_edges:
+            yield f"The edges have only {count:,} best routes between them, of the {self.k:,} paths asked for."
+        elif count < self.k:
+            yield f"Only {count:,} of the {self.k:,} paths asked for exist."
+        elif last.end > count:
+            yield (
+                f"Path {count:,} lies in a tie of score that runs from rank {answer.tie_rank[-1]:,} to "
+                f"{'' if last.whole else 'at least '}{last.end:,}, which is {last.end - count:,} beyond the "
+                "paths given."
+            )
+
+    def _why_no_route(self, receptors: set[str], regulators: set[str], direct: int) -> str:
+        none = f"There is no route from {listing(sorted(receptors), 5)} to {listing(sorted(regulators), 5)}"
+        if self.max_hops is not None:
+            none += f" within `max_hops` {self.max_hops}"
+        if self.largest_component:
+            none += " in the largest component"
+        if direct:
+            return (
+                f"{none} but direct edges, which this method does not rank as paths. Use `method` pathlinker."
+            )
+        if (both := sorted(receptors & regulators)) and not (self.inner_receptors or self.inner_regulators):
+            return f"{none} without {_BOTH_ROLES}: {listing(both)}. Give each one role."
+        if self.hurdle:
+            return f"{none} that {self.hurdle}. Check the direction of the edges; or try `method` pathlinker."
+        return f"{none}. Check the direction of the edges."
 
 
-def _passing(network: Interactome, everywhere: Floats, comppi: Interactome | None) -> Flags:
-    """The edges that LocPL's filter keeps."""
-    return colocalized(network, everywhere) if comppi is None else supported(network, comppi)
+@dataclass(frozen=True, kw_only=True)
+class WeightedPathMethod(WeightOptions, PathMethod):
+    """One that ranks paths by their edges' weights."""
+
+    @property
+    def weighting(self) -> WeightOptions:
+        return self
+
+    def settled(self, data: PathInputs) -> Self:
+        if data.interactome.costs and self.pagerank:
+            raise InputError("The interactome's weights are costs, and `pagerank` needs probabilities.")
+        return PathMethod.settled(replace(self, additive=self.additive or data.interactome.costs), data)
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return {
+            key: value for key, value in super().parameters.items() if self.pagerank or key not in OF_PAGERANK
+        }
 
 
 def _direct_edges(network: Interactome, usable: Flags, starts: Flags, stops: Flags) -> Offsets:
@@ -146,8 +205,10 @@ def _scores(localization: Localization, network: Interactome, flow: Flow) -> tup
     return scores, localization.scores_in(network.proteins, flow.compartments)
 
 
-def _skipping(skipped: Collection[str], receptors: set[str], regulators: set[str], rules: Rules) -> list[str]:
-    inner = rules.inner_receptors or rules.inner_regulators
+def _skipping(
+    skipped: Collection[str], receptors: set[str], regulators: set[str], options: PathOptions
+) -> list[str]:
+    inner = options.inner_receptors or options.inner_regulators
     reasons = {
         "receptors that reach no regulator": receptors - regulators,
         "regulators that no receptor reaches": regulators - receptors,
@@ -155,23 +216,3 @@ def _skipping(skipped: Collection[str], receptors: set[str], regulators: set[str
     }
     named = {why: sorted(ids.intersection(skipped)) for why, ids in reasons.items()}
     return [f"Skipped {why}: {listing(ids, 50)}." for why, ids in named.items() if ids]
-
-
-def _why_no_route(
-    receptors: set[str], regulators: set[str], method: Method, rules: Rules, direct: int
-) -> str:
-    ends = f"from {listing(sorted(receptors), 5)} to {listing(sorted(regulators), 5)}"
-    if rules.max_hops is not None:
-        ends += f" within --max-hops {rules.max_hops}"
-    if rules.largest_component:
-        ends += " in the largest component"
-    if direct:
-        remedy = "Use --method pathlinker."
-        return f"There is no route {ends} but direct edges, which {method} does not rank as paths. {remedy}"
-    if (both := sorted(receptors & regulators)) and not (rules.inner_receptors or rules.inner_regulators):
-        return f"There is no route {ends} without {_BOTH_ROLES}: {listing(both)}. Give each one role."
-    remedy = "Check the direction of the edges"
-    hurdles = {"locpl": "passes the ComPPI filter", "color-coding": "follows the flow and is short enough"}
-    if method in hurdles:
-        return f"There is no route {ends} that {hurdles[method]}. {remedy}; or try --method pathlinker."
-    return f"There is no route {ends}. {remedy}."

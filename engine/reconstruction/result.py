@@ -51,7 +51,9 @@ class Reconstruction(NamedTuple):
         ends = network.proteins[np.array([network.tail[edges.items], network.head[edges.items]])]
         return cls(
             RankedProteins(network.proteins[proteins.items], proteins.rank, more={"paths": proteins.paths}),
-            RankedEdges(*ends, edges.rank, network.weight[edges.items], edges.score, more={"paths": edges.paths}),
+            RankedEdges(
+                *ends, edges.rank, network.weight[edges.items], edges.score, more={"paths": edges.paths}
+            ),
             found,
             found.notices,
         )

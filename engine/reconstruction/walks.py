@@ -7,7 +7,7 @@ from scipy import sparse
 
 from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.data.interactome import Interactome
-from cellwiring.engine.reconstruction.path_options import Rules
+from cellwiring.engine.reconstruction.path_options import WeightOptions
 
 STRAY_RESTARTS = 1e-6
 """As in PathLinker, every protein has this weight, over the number of sources, as a place to restart."""
@@ -33,7 +33,7 @@ def reciprocals(totals: Floats) -> Floats:
     return inverse
 
 
-def pagerank(network: Interactome, sources: Flags, rules: Rules) -> PageRank:
+def pagerank(network: Interactome, sources: Flags, rules: WeightOptions) -> PageRank:
     """PathLinker's walk. It restarts at the sources, and jumps anywhere from a protein with no way out.
 
     Iteration stops once no protein's share changes by more than `epsilon` of itself.

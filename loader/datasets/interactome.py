@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 from cellwiring import loader, queries
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.options import Names, Option, names
+from cellwiring.engine.name_lists import names
+from cellwiring.engine.options import Names, Option
 from cellwiring.loader.choices import InteractionFormat
 from cellwiring.loader.filtering import FORMAT, Filtering, MinWeight, ToUniprot
 from cellwiring.loader.kind import DatasetKind

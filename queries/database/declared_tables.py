@@ -19,7 +19,7 @@ _ROWS = OWNER + "UNWIND range(0, size($row) - 1) AS i\n"
 
 def store_tables(draft: Draft, tables: Iterable[Table]) -> None:
     for table in tables:
-        _check_words(table.name, table.label, *table.columns)
+        check_words(table.name, table.label, *table.columns)
         if taken := {"id", "row"}.intersection(table.columns):
             raise InputError(f"The table {table.name!r} cannot have a column named {min(taken)!r}.")
         columns = {name: cells(column) for name, column in table.columns.items()}
@@ -40,9 +40,11 @@ def store_tables(draft: Draft, tables: Iterable[Table]) -> None:
 
 def read_table(graph: Graph, entry: Entry, name: str) -> pd.DataFrame:
     """In the order in which it was stored, with the symbols of its proteins."""
-    _, label, *columns = next(line.split() for line in entry.properties["declared_tables"] if line.split()[0] == name)
+    _, label, *columns = next(
+        line.split() for line in entry.properties["declared_tables"] if line.split()[0] == name
+    )
     marks = dict(column.partition(":")[::2] for column in columns)
-    _check_words(label, *marks)
+    check_words(label, *marks)
     proteins, species = (tuple(c for c in marks if marks[c] == mark) for mark in ("Protein", "Species"))
     values = {column: f"part.`{column}`" for column in marks}
     if _is_relationship(Table(name, label, marks, proteins, species)):
@@ -83,7 +85,11 @@ def _is_relationship(table: Table) -> bool:
 
 def _nodes(draft: Draft, names: list[str | None], proteins: bool) -> list[int | None]:
     distinct = sorted({name for name in names if name is not None})
-    nodes = dict(zip(distinct, draft.protein_nodes(distinct).tolist(), strict=True)) if proteins else draft.species_nodes(distinct)
+    nodes = (
+        dict(zip(distinct, draft.protein_nodes(distinct).tolist(), strict=True))
+        if proteins
+        else draft.species_nodes(distinct)
+    )
     return [None if name is None else nodes[name] for name in names]
 
 
@@ -92,13 +98,18 @@ def _creating(table: Table) -> str:
     properties = ", ".join(["row: $row[i]", *(f"`{name}`: $cells.`{name}`[i]" for name in held)])
     finding = {name: f"MATCH (end) WHERE id(end) = $nodes.`{name}`[i]" for name in _linked(table)}
     if _is_relationship(table):
-        return f"{_ROWS}{finding[table.proteins[0]]} CREATE (owner)-[:`{table.label}` {{{properties}}}]->(end)"
-    links = (f"CALL (part, i) {{ {find} CREATE (part)-[:`{name.upper()}`]->(end) }}" for name, find in finding.items())
+        return (
+            f"{_ROWS}{finding[table.proteins[0]]} CREATE (owner)-[:`{table.label}` {{{properties}}}]->(end)"
+        )
+    links = (
+        f"CALL (part, i) {{ {find} CREATE (part)-[:`{name.upper()}`]->(end) }}"
+        for name, find in finding.items()
+    )
     created = f"{_ROWS}CREATE (owner)-[:FOUND]->(part:`{table.label}`:Cellwiring {{{properties}}})"
     return "\nWITH part, i ".join([created, *links])
 
 
-def _check_words(*words: str) -> None:
+def check_words(*words: str) -> None:
     """Cypher takes no parameter for a label or a key, so they become part of the statement."""
     if bad := [word for word in words if not re.fullmatch(r"[A-Za-z]\w*", word, re.ASCII)]:
         raise InputError(f"A table's names consist of letters, digits and underscores, unlike {bad[0]!r}.")

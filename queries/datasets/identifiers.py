@@ -10,7 +10,6 @@ from cellwiring.queries.database.cache import cached
 from cellwiring.queries.database.catalogue import Entry, check_current, entries
 from cellwiring.queries.database.connection import Graph
 from cellwiring.queries.database.writing import BATCH, OWNER, Draft
-from cellwiring.queries.datasets.pkn import species_nodes
 from cellwiring.queries.datasets.subgraphs import members
 from cellwiring.queries.progress import progress
 

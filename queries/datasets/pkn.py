@@ -1,6 +1,6 @@
 """Storing prior-knowledge networks and experiments, and reading them back."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -113,7 +113,7 @@ def store_experiment(draft: Draft, experiment: Experiment) -> None:
         "INHIBITOR": experiment.inhibitors,
         "READOUT": experiment.readouts,
     }
-    nodes = draft.species_nodes((name for names in roles.values() for name in names))
+    nodes = draft.species_nodes(name for names in roles.values() for name in names)
     stimuli, inhibitors, readouts = (
         np.array([nodes[name] for name in names], int) for names in roles.values()
     )

@@ -13,7 +13,7 @@ from cellwiring.engine.logic.boolean.result import Training
 from cellwiring.engine.logic.candidates.mapping_back import map_back
 from cellwiring.queries.database.connection import Row
 from cellwiring.queries.database.writing import BATCH, OWNER, Draft
-from cellwiring.queries.datasets.pkn import CREATE_GATES, gate_rows, species_nodes
+from cellwiring.queries.datasets.pkn import CREATE_GATES, gate_rows
 
 STORE_GATES = (
     OWNER + "WITH owner AS holder" + CREATE_GATES + "RETURN DISTINCT row.number AS number, id(gate) AS node"
@@ -60,17 +60,16 @@ class _Writer:
             self.draft.write(STORE_RELATIONS.replace("<type>", kind), rows=rows)
 
 
-def store_training(draft: Draft, result: Training, interactions: str | None = None) -> None:
-    """`interactions` is the id of the dataset that the mechanisms run through."""
+def store_training(draft: Draft, result: Training) -> None:
     described = _gate_properties(result)
-    species = draft.species_nodes([*(name for g in described for name in g.species), *result.experiment.readouts]
+    species = draft.species_nodes(
+        [*(name for g in described for name in g.species), *result.experiment.readouts]
     )
     rows = [{"number": number, **row} for number, row in enumerate(gate_rows(described, species))]
     stored = {row["number"]: row["node"] for row in draft.write(STORE_GATES, gates=rows)}
     writer = _Writer(draft, species, {gate: stored[number] for number, gate in enumerate(described)})
-    for store in _store_model, _store_inferences, _store_path, _store_family:
+    for store in _store_model, _store_inferences, _store_path, _store_family, _store_mechanisms:
         store(writer, result)
-    _store_mechanisms(writer, result, interactions)
     draft.properties.update(_summary(result))
 
 
@@ -199,13 +198,10 @@ def _store_family(writer: _Writer, result: Training) -> None:
     )
 
 
-def _store_mechanisms(writer: _Writer, result: Training, interactions: str | None) -> None:
+def _store_mechanisms(writer: _Writer, result: Training) -> None:
     paths = {found[:3]: found for explained in result.mechanisms.values() for found in explained}
     rows = [
-        {
-            "dataset": interactions,
-            **{k: v for k, v in path._asdict().items() if k not in ("proteins", "compartments")},
-        }
+        {k: v for k, v in path._asdict().items() if k not in ("proteins", "compartments")}
         for path in paths.values()
     ]
     nodes = dict(zip(paths, writer.findings("Mechanism", rows), strict=True))

@@ -6,7 +6,7 @@ import numpy as np
 
 from cellwiring.engine.arrays import Floats, Indices, Offsets, Texts, positions
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.reconstruction.paths.ranked import Paths
+from cellwiring.engine.reconstruction.kernels.path_arrays import Paths
 from cellwiring.queries.database.catalogue import Entry, check_current
 from cellwiring.queries.database.connection import Graph, Row
 from cellwiring.queries.database.writing import OWNER, Draft

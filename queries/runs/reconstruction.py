@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cellwiring.engine.arrays import Offsets
-from cellwiring.engine.reconstruction.paths.ranked import Reconstruction
+from cellwiring.engine.arrays import Offsets, positions
+from cellwiring.engine.errors import InputError
+from cellwiring.engine.reconstruction.paths.ranked import RankedPaths
+from cellwiring.engine.reconstruction.result import RankedEdges, RankedProteins, Reconstruction
 from cellwiring.queries.database.catalogue import Entry, check_current
 from cellwiring.queries.database.connection import Graph, Row
-from cellwiring.queries.database.frames import typed
+from cellwiring.queries.database.declared_tables import cells, check_words
+from cellwiring.queries.database.frames import table, typed
 from cellwiring.queries.database.writing import BATCH, OWNER, Draft
 
 STORE_PATHS = (
@@ -102,10 +105,52 @@ ORDER BY rank, paths DESC, protein
 
 
 def store_reconstruction(draft: Draft, result: Reconstruction) -> None:
-    network, paths, signaling = result.network, result.paths, result.signaling
-    edges, proteins, count = result.ranked_edges(), result.ranked_proteins(), len(result.score)
-    needed = proteins.items, network.tail[result.direct], network.head[result.direct]
-    nodes = draft.protein_nodes(network.proteins, needed)
+    proteins, edges = result.proteins, result.edges
+    nodes = draft.protein_nodes(proteins.id)
+    tail, head = (positions(end, proteins.id) for end in (edges.tail, edges.head))
+    if (tail < 0).any() or (head < 0).any() or len(np.unique(nodes)) < len(nodes):
+        raise InputError("The method must rank each protein once, the ends of all its edges included.")
+    draft.properties.update(paths=0, direct_edges=0, receptors=[], regulators=[])
+    if result.paths is not None:
+        _store_paths(draft, result.paths)
+    _store_ranked(draft, "edge", STORE_EDGES, edges, tail=nodes[tail], head=nodes[head])
+    _store_ranked(draft, "protein", STORE_PROTEINS, proteins, protein=nodes)
+
+
+_ALWAYS_READ = {"edge": ("rank", "paths", "weight", "score"), "protein": ("rank", "paths")}
+
+
+def _store_ranked(
+    draft: Draft, what: str, statement: str, ranked: RankedEdges | RankedProteins, **nodes: Offsets
+) -> None:
+    """The run's node lists the columns that not every run has."""
+    held = {name: getattr(ranked, name, None) for name in ("rank", "weight", "score", "sign")} | dict(
+        ranked.more
+    )
+    values = {name: cells(column) for name, column in held.items() if column is not None}
+    check_words(*values)
+    listed = ", ".join(f"`{name}`: $values.`{name}`[i]" for name in values)
+
+    def batch(rows: slice) -> Row:
+        part = {name: column[rows] for name, column in values.items()}
+        return {"values": part} | {name: column[rows].tolist() for name, column in nodes.items()}
+
+    draft.write_batches(
+        f"Storing ranked {what}s", statement.replace("<columns>", listed), len(ranked.rank), batch
+    )
+    more = [name for name in values if name not in _ALWAYS_READ[what]]
+    draft.properties.update({f"{what}s": len(ranked.rank), f"{what}_columns": more or None})
+
+
+def _more(run: Entry, what: str, value: str) -> str:
+    check_words(*(names := run.properties.get(f"{what}_columns") or ()))
+    return "".join(f", {value.format(f'`{name}`')} AS `{name}`" for name in names)
+
+
+def _store_paths(draft: Draft, result: RankedPaths) -> None:
+    network, paths, signaling, count = result.network, result.paths, result.signaling, len(result.score)
+    tail, head = network.tail[result.direct], network.head[result.direct]
+    nodes = draft.protein_nodes(network.proteins, (paths.nodes, tail, head))
 
     def batch(rows: slice) -> Row:
         offsets = paths.offsets[rows.start : rows.stop + 1]
@@ -122,26 +167,17 @@ def store_reconstruction(draft: Draft, result: Reconstruction) -> None:
             "itineraries": result.flow.itineraries,
         }
 
-    def ends(chosen: np.ndarray) -> Row:
-        tail, head = nodes[network.tail[chosen]], nodes[network.head[chosen]]
-        return {"tail": tail, "head": head, "weight": network.weight[chosen]}
-
     size = max(1, BATCH * count // len(paths.nodes))
     draft.write_batches(f"Storing {count:,} paths", STORE_PATHS, count, batch, size)
-    ranked = {**ends(edges.items), "rank": edges.rank, "paths": edges.paths}
-    ranked["score"] = np.full(len(edges.items), None) if edges.score is None else edges.score
-    draft.write_columns("Storing ranked edges", STORE_EDGES, ranked)
-    ranked = {"protein": nodes[proteins.items], "rank": proteins.rank, "paths": proteins.paths}
-    draft.write_columns("Storing ranked proteins", STORE_PROTEINS, ranked)
-    draft.write_columns("Storing direct edges", STORE_DIRECT, ends(result.direct))
+    direct = {"tail": nodes[tail], "head": nodes[head], "weight": network.weight[result.direct]}
+    draft.write_columns("Storing direct edges", STORE_DIRECT, direct)
     draft.properties.update(
         receptors=list(result.receptors),
         regulators=list(result.regulators),
         paths=count,
         last_tie_end=result.last_tie.end,
         last_tie_whole=result.last_tie.whole,
-        edges=len(edges.items),
-        proteins=len(proteins.items),
+        skipped=list(result.skipped),
         direct_edges=len(result.direct),
         flow_compartments=list(result.flow.compartments),
         flow_moves=[">".join(move) for move in result.flow.moves],
@@ -151,9 +187,15 @@ def store_reconstruction(draft: Draft, result: Reconstruction) -> None:
 
 
 def read_edges(graph: Graph, run: Entry) -> pd.DataFrame:
-    (columns,) = graph.read(EDGES, run=run.id)
+    (columns,) = graph.read(EDGES.replace("<more>", _more(run, "edge", "[e IN edges | e.{}]")), run=run.id)
     check_current(graph, run)
     return typed(pd.DataFrame(columns, dtype=object))
+
+
+def read_proteins(graph: Graph, run: Entry) -> pd.DataFrame:
+    found = table(graph, PROTEINS.replace("<more>", _more(run, "protein", "ranked.{}")), {"run": run.id})
+    check_current(graph, run)
+    return found
 
 
 def read_paths(graph: Graph, run: Entry, ranks: range) -> pd.DataFrame:

@@ -234,7 +234,9 @@ class PrivateServer:
 
     def _java(self, hidden: Sequence[str], shown: Sequence[str]) -> subprocess.Popen[bytes]:
         """Start Java. The class path is long and a password is secret, so `hidden` arguments go in a file."""
-        from cellwiring.queries.server.private import jars  # slow to import, and most commands find the server up
+        from cellwiring.queries.server.private import (
+            jars,
+        )  # slow to import, and most commands find the server up
 
         arguments = ["-cp", os.pathsep.join(map(str, jars.class_path())), *hidden]
         file = self.folder / "arguments"

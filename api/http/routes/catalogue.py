@@ -5,17 +5,16 @@ from typing import Annotated, Any, Literal, get_args
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from cellwiring.api.workflows.execution import stored_run
-from cellwiring.loader.kind import DATASET_KINDS
 from cellwiring import api as cw
 from cellwiring import queries
 from cellwiring.api.http import responses
 from cellwiring.api.http.requests import request_model
 from cellwiring.api.http.responses import Page, Paged, Paging, Row
 from cellwiring.api.output.exports.formats import export_formats
-from cellwiring.api.results.stored import Run
 from cellwiring.api.results.text import as_data
+from cellwiring.api.workflows.execution import stored_run
 from cellwiring.engine.errors import NotFoundError, listing
+from cellwiring.loader.kind import DATASET_KINDS
 from cellwiring.queries.datasets import proteins
 
 DatasetKind: Any = Literal[tuple(DATASET_KINDS.names())]

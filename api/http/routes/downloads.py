@@ -10,8 +10,7 @@ from cellwiring.api.output.exports.formats import export_document
 from cellwiring.api.output.figures.choices import Image, Palette
 from cellwiring.api.results.document import Document
 from cellwiring.api.results.saving import MEDIA_TYPES
-from cellwiring.api.workflows.output import figure_document
-from cellwiring.api.workflows.output import report_document
+from cellwiring.api.workflows.output import figure_document, report_document
 
 _SANDBOX = "sandbox allow-scripts allow-downloads"
 """A report's script then has no access to this service."""

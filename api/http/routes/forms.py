@@ -69,7 +69,9 @@ def _marks(option: Declared, chooser: str) -> Row:
         "x-advanced": about.advanced,
         "x-only": defaults and {chooser: as_data(defaults)},
         "x-required": [choice for choice, default in option.only.items() if default is REQUIRED],
-        "x-descriptions": {name: (inspect.getdoc(kind) or "").split("\n\n")[0] for name, kind in plugins.items()},
+        "x-descriptions": {
+            name: (inspect.getdoc(kind) or "").split("\n\n")[0] for name, kind in plugins.items()
+        },
     }
     bounds = {"minimum": about.least, "maximum": about.most, "exclusiveMinimum": about.above}
     return {k: v for k, v in marks.items() if v} | {k: v for k, v in as_data(bounds).items() if v is not None}

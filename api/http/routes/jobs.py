@@ -5,24 +5,21 @@ import os
 import re
 import secrets
 import shutil
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Form, Query, Response
 from fastapi.concurrency import run_in_threadpool
 
-from cellwiring.api.http.requests import WITH_FILES, submissions
-from cellwiring.api.workflows.commands import Command
-from cellwiring.engine.options import declared
-from cellwiring import api as cw
 from cellwiring import queries
 from cellwiring.api.http import errors as failures
 from cellwiring.api.http.jobs import Job, Jobs, Ticket
-from cellwiring.api.http.requests import request_model, saved
+from cellwiring.api.http.requests import WITH_FILES, request_model, saved, submissions
 from cellwiring.api.http.responses import Page, Paged
 from cellwiring.api.http.tasks import perform
+from cellwiring.api.workflows.commands import Command
+from cellwiring.engine.options import declared
 
 MAX_WAIT = 600
 AT_ONCE = 10
@@ -54,7 +51,9 @@ def routes(jobs: Jobs, scratch: Path) -> APIRouter:
             folder.mkdir()
             options = {name: saved(value, folder / name) for name, value in given.items()}
             hidden = re.escape(f"{folder}{os.sep}") + r"\w+."
-            return jobs.submit(command.name, given.get("name"), partial(perform, command.name, options, hidden), tidy)
+            return jobs.submit(
+                command.name, given.get("name"), partial(perform, command.name, options, hidden), tidy
+            )
         except BaseException:
             tidy()
             raise
@@ -100,11 +99,17 @@ def routes(jobs: Jobs, scratch: Path) -> APIRouter:
 def _body(command: Command, path: str, *, uploads: bool) -> Any:
     if uploads:
         title = f"{command.words}{' with files' * path.endswith(WITH_FILES)}".title().replace(" ", "")
-        return Annotated[request_model(command.function, title, uploads=True), Form(media_type="multipart/form-data")]
+        return Annotated[
+            request_model(command.function, title, uploads=True), Form(media_type="multipart/form-data")
+        ]
     # The manual fills its form with the example, so that holds no option which has a default.
-    example = {o.name: [""] if o.types == (list[str],) else "" for o in declared(command.function) if o.required}
+    example = {
+        o.name: [""] if o.types == (list[str],) else "" for o in declared(command.function) if o.required
+    }
     title = f"{path.strip('/').removesuffix('s').title()}Request"
-    return Annotated[request_model(command.function, title, example=_EXAMPLES.get(command.name, example)), Body()]
+    return Annotated[
+        request_model(command.function, title, example=_EXAMPLES.get(command.name, example)), Body()
+    ]
 
 
 async def _after(ticket: Ticket, seconds: float) -> Job:

@@ -4,14 +4,13 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from cellwiring.api.output.diagram.diagram import Diagram
-from cellwiring.api.results.stored import Run
-from cellwiring.api.output.diagram.diagram import FONT_SIZE, Link, Node
+from cellwiring.api.output.diagram.diagram import FONT_SIZE, Diagram, Link, Node
 from cellwiring.api.output.diagram.scene import scene
 from cellwiring.api.output.figures.choices import MOST_REPORT_PATHS
 from cellwiring.api.output.figures.model import model_diagram
 from cellwiring.api.output.figures.pathway import PathwayView
 from cellwiring.api.results.reconstruction import ReconstructionRun
+from cellwiring.api.results.stored import Run
 from cellwiring.api.results.text import scalars
 from cellwiring.api.results.training import TrainingRun
 

@@ -43,7 +43,9 @@ def export_document(run: Run, format: str | None = None) -> Document:
     """Any export as a file. A table is tab-separated."""
     format = checked_format(run, format)
     suffix, write = _files(run).get(format) or Export(".tsv", lambda run: as_tsv(run.table(format)))
-    return Document(run.name if suffix == f".{format}" else f"{run.name}-{format}", suffix, write(run).encode())
+    return Document(
+        run.name if suffix == f".{format}" else f"{run.name}-{format}", suffix, write(run).encode()
+    )
 
 
 def checked_format(run: Run, format: str | None) -> str:

@@ -93,13 +93,15 @@ class PathwayView:
         return self._nodes[protein, palette]
 
     def diagram(self, k: int, palette: Palette) -> Diagram:
-        """The union of the first k paths."""
-        counts = Counter(chain.from_iterable(map(pairwise, self.paths["path"][:k])))
+        """The union of the first k paths; or the first k edges, if the run has no paths."""
+        what = "paths" if self.run.summary["paths"] else "edges"
+        routes = self.paths["path"] if what == "paths" else self.run.edges[["tail", "head"]].to_numpy()
+        counts = Counter(chain.from_iterable(map(pairwise, routes[:k])))
         links = [Link(tail, head, width=link_width(count)) for (tail, head), count in counts.items()]
-        drawn, total = min(k, len(self.paths)), self.run.summary["paths"]
-        notes = [f"The first {drawn:,} of {total:,} paths."] if drawn < total else []
-        if (direct := self.run.summary["direct_edges"]) and self.run.summary["method"] == "locpl":
-            notes.append(f"Direct receptor-to-regulator edges ({direct:,}) are not drawn.")
+        drawn, total = min(k, len(routes)), self.run.summary[what]
+        notes = [f"The first {drawn:,} of {total:,} {what}."] if drawn < total else []
+        if direct := self.run.summary["direct_edges"]:
+            notes.append(f"Direct receptor-to-regulator edges ({direct:,}) are not ranked as paths.")
         caption = [[(None, note) for note in notes]] if notes else []
         return Diagram(self._tiers(k, links, palette), links, [*self.legend(palette), *caption])
 
@@ -151,7 +153,8 @@ class PathwayView:
     @cached_property
     def _downstream_order(self) -> list[str]:
         """The flow's compartments by how many moves from its start they lie, with its end last."""
-        summary = self.run.summary
+        if "flow_start" not in (summary := self.run.summary):
+            return list(MEMBRANE_TO_NUCLEUS.compartments)
         moves, order = [move.split(">") for move in summary["flow_moves"]], [summary["flow_start"]]
         for here in order:
             order += [there for start, there in moves if start == here and there not in order]

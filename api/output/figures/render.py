@@ -4,11 +4,11 @@ import io
 import threading
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import matplotlib.style
 from matplotlib.figure import Figure
 
-from typing import Any
 from cellwiring.api.output.diagram.drawing import draw_diagram
 from cellwiring.api.output.figures import training
 from cellwiring.api.output.figures.choices import FIGURE_PATHS, Image, Palette
@@ -16,10 +16,7 @@ from cellwiring.api.output.figures.evaluation import plots
 from cellwiring.api.output.figures.model import model_diagram
 from cellwiring.api.output.figures.pathway import PathwayView
 from cellwiring.api.results.document import Document
-from cellwiring.api.results.evaluation import EvaluationRun
-from cellwiring.api.results.reconstruction import ReconstructionRun
 from cellwiring.api.results.stored import Run
-from cellwiring.api.results.training import TrainingRun
 
 _STYLE = {
     "font.size": 8,
@@ -40,7 +37,7 @@ def figures(run: Run, k: int = FIGURE_PATHS, palette: Palette = "paper") -> dict
     """What draws each of the run's figures, the main one first."""
     held: Any = run
     found: dict[str, Callable[[], Figure]] = {}
-    if "edges" in run.TABLES:
+    if "edges" in run.TABLES and run.summary["edges"]:
         found["network"] = lambda: draw_diagram(PathwayView(held, held.top(k)).diagram(k, palette))
     if "gates" in run.TABLES:
         found["network"] = lambda: draw_diagram(model_diagram(held))

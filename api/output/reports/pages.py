@@ -4,11 +4,10 @@ import base64
 import hashlib
 from dataclasses import dataclass
 from importlib import resources
-from typing import Any
+from typing import Any, cast
 
 import jinja2
 
-from typing import cast
 from cellwiring import queries
 from cellwiring.api.output import figures
 from cellwiring.api.output.figures.choices import Palette

@@ -5,18 +5,18 @@ import itertools
 import json
 import math
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import Any, cast, get_args
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from cellwiring import queries
 from cellwiring.api.workflows.execution import RunKind
-from cellwiring.engine.options import Declared, names
 from cellwiring.engine.errors import InputError, NotFoundError, suggestion
+from cellwiring.engine.name_lists import names
+from cellwiring.engine.options import Declared
 
 MAX_RUNS = 10_000
 

@@ -1,34 +1,22 @@
 """Which of a batch's runs are stored already, from these very options and data."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from cellwiring import queries
-from cellwiring.api.workflows.batch import delegation
 from cellwiring.api.workflows.batch.grid import Member, fingerprint
+from cellwiring.api.workflows.batch.options import BatchOptions
 from cellwiring.engine.errors import CellwiringError, InputError, NameInUseError, NoRouteError, NotFoundError
-from cellwiring.queries.progress import log, progress
-from cellwiring.queries.database.provenance import used_by
-
-
-@dataclass(frozen=True)
-class Resampling:
-    resamples: int
-    resample_noise: float
-    resample_seed: int
-
-    def key(self, member: Member) -> str:
-        return fingerprint([member.key, self.resamples, float(self.resample_noise), self.resample_seed])
+from cellwiring.queries.progress import hidden, log, progress
 
 
 @dataclass
-class Duty:
+class PlannedRun:
     """What is still to do for one member."""
 
     member: Member
@@ -42,9 +30,11 @@ class Duty:
         return self.run is None or self.stability
 
 
-def duties(
-    workflow: Callable[..., Any], members: list[Member], sampling: Resampling, *, replace: bool, fresh: bool
-) -> list[Duty]:
+def stability_key(member: Member, asked: BatchOptions) -> str:
+    return fingerprint([member.key, asked.resamples, float(asked.resample_noise), asked.resample_seed])
+
+
+def plan(members: list[Member], asked: BatchOptions) -> list[PlannedRun]:
     """A run is finished if it has these options, and the engine would now get the data that it got then."""
     graph = queries.open_graph()
     runs = {entry.name: entry for entry in queries.entries(graph, "run")}
@@ -52,48 +42,52 @@ def duties(
     def finished(name: str, key: str, data: str | None) -> "queries.Entry | None":
         if (run := runs.get(name)) is None:
             return queries.check_name(graph, "run", name, replace=True)
-        if run.properties.get("batch_key") != key:
+        if not asked.fresh and not queries.is_whole(graph, run):
+            fault = "was damaged by an edit in Cypher"
+        elif run.properties.get("batch_key") != key:
             fault = "has other options"
-        elif fresh:
+        elif asked.fresh:
             return None
         elif data is None or run.properties.get("batch_data") != data or _retired(graph, run):
             fault = "was made from data that have changed since"
         else:
             return run
-        if not replace:
-            raise NameInUseError(f"The run {name!r} {fault}. Choose another name, or pass --replace.")
+        if not asked.replace:
+            raise NameInUseError(f"The run {name!r} {fault}. Choose another name, or pass `replace`.")
         return None
 
     found = []
-    with progress("Checking stored runs", len(members)) as show:
+    with progress("Checking stored runs", len(members)) as show, hidden():
         for member in members:
-            stored = not fresh and {member.name, member.stability_name} & runs.keys()
-            data = _present_data(workflow, member) if stored else None
+            stored = not asked.fresh and {member.name, member.stability_name} & runs.keys()
+            data = _present_data(graph, member) if stored else None
             run = finished(member.name, member.key, data)
-            stable = sampling.resamples and finished(member.stability_name, sampling.key(member), data)
-            found.append(Duty(member, run, sampling.resamples > 0 and not (run and stable)))
+            stable = asked.resamples and finished(member.stability_name, stability_key(member, asked), data)
+            found.append(PlannedRun(member, run, asked.resamples > 0 and not (run and stable)))
             show(len(found))
-    for duty in found:
-        if duty.run is None and not duty.stability and duty.member.stability_name in runs:
-            log.warning("%r is of the earlier run. Renew it with --resamples.", duty.member.stability_name)
+    for one in found:
+        if one.run is None and not one.stability and one.member.stability_name in runs:
+            log.warning("%r is of the earlier run. Renew it with `resamples`.", one.member.stability_name)
     return found
 
 
 def _retired(graph: "queries.Graph", run: "queries.Entry") -> bool:
-    return any(dataset.properties["retired"] for dataset in used_by(graph, run))
+    with suppress(queries.DamagedRunError):
+        return any(dataset.properties["retired"] for dataset in queries.used_by(graph, run))
+    return True
 
 
-def _present_data(workflow: Callable[..., Any], member: Member) -> str | None:
-    """None if the workflow no longer takes these options."""
+def _present_data(graph: "queries.Graph", member: Member) -> str | None:
+    """None if the command no longer takes these options."""
     with suppress(InputError, NotFoundError, NoRouteError):
-        return data_sum(delegation.engine_call(member.bound(workflow)))
+        return data_sum(member.request().prepare(graph).data)
     return None
 
 
-def data_sum(call: partial[Any]) -> str:
-    """A sum of all that an engine call gets. An edit changes it, whichever client made it."""
+def data_sum(data: Any) -> str:
+    """A sum of all that a task computes from. An edit changes it, whichever client made it."""
     digest = hashlib.sha256()
-    for part in _parts([call.args, call.keywords]):
+    for part in _parts(data):
         digest.update(part)
     return digest.hexdigest()
 

@@ -35,7 +35,9 @@ def run_batch(kind: type[RunKind], asked: BatchOptions, fixed: Mapping[str, Any]
         with pool as workers, progress(f"Running {total:,} tasks", total) as show, hidden():
             _Batch(graph, asked, workers, show).run(pending)
     if failed := [one for one in planned if one.failure]:
-        causes = listing((f"\n  {one.member.name}: {one.failure}" for one in failed), 10).replace(", \n", "\n")
+        causes = listing((f"\n  {one.member.name}: {one.failure}" for one in failed), 10).replace(
+            ", \n", "\n"
+        )
         raise CellwiringError(
             f"{len(failed):,} of {len(planned):,} runs failed. A rerun skips the others, which are stored.{causes}"
         )
@@ -78,7 +80,11 @@ class _Batch:
 
     def _store(self, planned: PlannedRun, request: RunKind, task: Task, result: Any) -> None:
         asked, member = self.asked, planned.member
-        marks: dict[str, Any] = {"batch": asked.name, "batch_key": member.key, "batch_data": data_sum(task.data)}
+        marks: dict[str, Any] = {
+            "batch": asked.name,
+            "batch_key": member.key,
+            "batch_data": data_sum(task.data),
+        }
         if planned.run is None:
             run = request.publish(self.graph, task._replace(properties={**task.properties, **marks}), result)
             planned.run = announced(run, f"{member.name}: ")._entry

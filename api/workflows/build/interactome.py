@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 from cellwiring.api.results.stored import Loaded
 from cellwiring.api.workflows.execution import NewName, Replace
 from cellwiring.api.workflows.load import store_built
-from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
+from cellwiring.engine.name_lists import names
+from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared
 from cellwiring import engine, loader, queries
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.queries.progress import progress

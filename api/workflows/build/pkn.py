@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal, get_args
 from cellwiring.api.results.stored import Loaded
 from cellwiring.api.workflows.execution import NewName, Replace
 from cellwiring.api.workflows.load import store_built
-from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared, names
+from cellwiring.engine.name_lists import names
+from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared
 from cellwiring import engine, loader, queries
 from cellwiring.engine.errors import InputError, NoRouteError, listing
 from cellwiring.engine.data.logic_network import Gate, Input
@@ -34,8 +35,6 @@ def build_pkn(
     replace: Replace = False,
 ) -> Loaded:
     """Extract a PKN to train: the shortest routes of an experiment, or a run's edges with signs."""
-    from cellwiring.queries.datasets import pkn_routes as knowledge
-
     if run is None and (experiment is None or top is not None or unsigned != "skip"):
         raise InputError("Name an --experiment, or a --run. --top and --unsigned are for a run.")
     graph = queries.open_graph()
@@ -49,12 +48,12 @@ def build_pkn(
     origin: dict[str, Any] = {"database": database, "database_id": source.id, "experiment": experiment}
     skipped: tuple[Skipped, ...] = ()
     with progress("Extracting"):
-        names = _Names(graph, knowledge.species_proteins(graph, source), {s for role in roles for s in role})
+        names = _Names(graph, queries.species_proteins(graph, source), {s for role in roles for s in role})
         if run is None:
             links, rows = _routes(graph, source, names, roles, max_links, notices)
             origin["max_links"] = max_links
         else:
-            edges = knowledge.ranked_edges(graph, ranking := queries.find(graph, "run", run), top)
+            edges = queries.ranked_edges(graph, ranking := queries.find(graph, "run", run), top)
             links, skipped = _signed(graph, source, names, edges, unsigned, notices)
             rows = len(edges)
             origin |= {"run": run, "run_id": ranking.id, "top": top, "unsigned": unsigned}
@@ -80,10 +79,8 @@ class _Names:
     """Which of the database's species stand for a protein, or for a species of the experiment."""
 
     def __init__(self, graph: "queries.Graph", species: Mapping[str, list[str]], wanted: set[str]) -> None:
-            from cellwiring.queries.datasets.pkn_routes import mapped_proteins
-
         self.stored, self.wanted, self.known = sorted(species), wanted, queries.known_names(graph)
-        mapped = {**mapped_proteins(graph, wanted), **species}
+        mapped = {**queries.mapped_proteins(graph, wanted), **species}
         named = self.known.accessions([*species, *wanted])
         self.proteins = {name: set(mapped.get(name) or _single(named[name])) for name in (*species, *wanted)}
         self._by_key: dict[str, set[str]] = defaultdict(set)
@@ -115,8 +112,6 @@ def _routes(
     notices: list[str],
 ) -> tuple[list[_Link], int]:
     """From stimuli to inhibited species and readouts, and from inhibited species to readouts."""
-    from cellwiring.queries.datasets.pkn_routes import route_links
-
     stimuli, inhibitors, readouts = roles
     if unknown := sorted(name for name, members in names.members.items() if not members):
         notices.append(
@@ -134,7 +129,7 @@ def _routes(
         {"number": number, "starts": names.members[a], "stops": names.members[b]}
         for number, (a, b) in enumerate(ends)
     ]
-    rows = route_links(graph, source, pairs, {s for name in stimuli for s in names.members[name]}, most)
+    rows = queries.route_links(graph, source, pairs, {s for name in stimuli for s in names.members[name]}, most)
     joined = {ends[number] for row in rows for number in row["pairs"]}
     if apart := [f"{a} to {b}" for a, b in product(stimuli, readouts) if a != b and (a, b) not in joined]:
         notices.append(f"No shortest route of at most {most} links leads from {listing(apart)}.")
@@ -151,8 +146,6 @@ def _signed(
     notices: list[str],
 ) -> tuple[list[_Link], tuple[Skipped, ...]]:
     """A protein goes by the experiment's name for it, or else by its symbol, or else by its id."""
-    from cellwiring.queries.datasets.pkn_routes import edge_signs
-
     if not edges:
         raise InputError("The run has no ranked edges. Name a reconstruction in --run.")
     ids = sorted({edge[end] for edge in edges for end in ("tail", "head")})
@@ -169,7 +162,7 @@ def _signed(
         {"number": number, "starts": species[edge["tail"]], "stops": species[edge["head"]]}
         for number, edge in enumerate(edges)
     ]
-    signs, links = edge_signs(graph, source, asked), list[_Link]()
+    signs, links = queries.edge_signs(graph, source, asked), list[_Link]()
     for number, edge in enumerate(edges):
         links += product(called[edge["tail"]], signs.get(number, _SIGNS[unsigned]), called[edge["head"]])
     lacking = [edge for number, edge in enumerate(edges) if number not in signs]

@@ -17,7 +17,8 @@ from cellwiring.api.workflows.output import figure_document, figure_names
 from cellwiring.api.workflows.runs.reconstruction import Reconstruct
 from cellwiring.api.workflows.selection import INTERACTOME, Sources
 from cellwiring.engine.errors import InputError, listing
-from cellwiring.engine.options import File, Names, Option, built, checked, names
+from cellwiring.engine.name_lists import names
+from cellwiring.engine.options import File, Names, Option, built, checked
 from cellwiring.queries.progress import log, progress
 
 Plots = Annotated[File | None, Option("Draw the plots into this folder.", writes=True)]
@@ -32,10 +33,16 @@ class Evaluate(RunKind):
     command, batched = "evaluate", False
 
     runs: Annotated[list[str], Option("One or more stored reconstructions.", names="run", positional=True)]
-    name: Annotated[str, Option("The name to store it under. Without one, it replaces the last for these runs.")] = ""
-    pathway: Annotated[str | None, Option("Judge by this pathway, in place of each run's own.", names="pathway")] = None
+    name: Annotated[
+        str, Option("The name to store it under. Without one, it replaces the last for these runs.")
+    ] = ""
+    pathway: Annotated[
+        str | None, Option("Judge by this pathway, in place of each run's own.", names="pathway")
+    ] = None
     seed: Seed = 0
-    window: Annotated[int, Option("How many paths PosFrac is averaged over.", 1, 5_000_000, advanced=True)] = 100
+    window: Annotated[
+        int, Option("How many paths PosFrac is averaged over.", 1, 5_000_000, advanced=True)
+    ] = 100
     plots: Plots = None
     plot_format: Format = None
 
@@ -46,7 +53,9 @@ class Evaluate(RunKind):
             raise InputError("Name at least one run to evaluate.")
         request = built(cls, given, runs=runs)
         if request.name in runs:
-            raise InputError(f"The evaluation cannot take the name of {request.name!r}, which it judges. Choose another.")
+            raise InputError(
+                f"The evaluation cannot take the name of {request.name!r}, which it judges. Choose another."
+            )
         if request.plots is not None:
             writable_folder(request.plots)
         elif request.plot_format is not None:
@@ -95,7 +104,9 @@ class Evaluate(RunKind):
     def _ranking(self, sources: Sources, run: "queries.Entry", truths: Any) -> "engine.Ranking":
         about = run.properties
         if about["job"] != "reconstruction" or "interactome" not in about:
-            raise InputError(f"The run {run.name!r} is not a reconstruction in an interactome, so it cannot be evaluated.")
+            raise InputError(
+                f"The run {run.name!r} is not a reconstruction in an interactome, so it cannot be evaluated."
+            )
         if not (pathway := self.pathway or about.get("pathway")):
             raise InputError(f"The run {run.name!r} was not made for a pathway. Name one with `pathway`.")
         proteins, truth = truths(about["interactome"], pathway)
@@ -106,20 +117,33 @@ class Evaluate(RunKind):
             and dataset.name in (about["interactome"], pathway)
             and dataset.properties["loaded_at"] > about["created_at"]
         ]
-        ordered = "last_tie_end" in about or (engine.METHODS.get(about["method"]) or engine.Method).ordered_ties
-        paths, edges = (read(sources.graph, run, proteins) for read in (queries.stored_paths, queries.stored_edges))
-        return engine.Ranking(run.name, run.id, about["method"], about["interactome"], pathway, truth, *paths, ordered, edges)
+        ordered = (
+            "last_tie_end" in about or (engine.METHODS.get(about["method"]) or engine.Method).ordered_ties
+        )
+        paths, edges = (
+            read(sources.graph, run, proteins) for read in (queries.stored_paths, queries.stored_edges)
+        )
+        return engine.Ranking(
+            run.name, run.id, about["method"], about["interactome"], pathway, truth, *paths, ordered, edges
+        )
 
     def _truth(self, sources: Sources, interactome: str, pathway: str) -> Any:
         """The interactome's proteins, and which of its pairs the pathway has."""
         graph = sources.graph
-        whole, curated = queries.find(graph, "interactome", interactome), queries.find(graph, "pathway", pathway)
+        whole, curated = (
+            queries.find(graph, "interactome", interactome),
+            queries.find(graph, "pathway", pathway),
+        )
         if not curated.properties.get("interactions"):
             raise InputError(
                 f"The pathway {pathway!r} has no known edges to judge by. Load it again with --edges and --replace."
             )
-        network, known = (queries.extract_subgraph(graph, sources.use(d), queries.Cut()) for d in (whole, curated))
-        known = queries.Matcher(graph, whole, network.proteins, sources.notices, sources.used).in_own_ids(curated, known)
+        network, known = (
+            queries.extract_subgraph(graph, sources.use(d), queries.Cut()) for d in (whole, curated)
+        )
+        known = queries.Matcher(graph, whole, network.proteins, sources.notices, sources.used).in_own_ids(
+            curated, known
+        )
         return network.proteins, engine.truth_of(network, known, self.seed)
 
     def store(self, draft: "queries.Draft", result: Any) -> None:
@@ -130,12 +154,20 @@ class Evaluate(RunKind):
 def compare(
     *,
     interactome: Annotated[str, INTERACTOME],
-    pathways: Annotated[Names | None, Option("Loaded pathways. By default, all that have known edges.")] = None,
+    pathways: Annotated[
+        Names | None, Option("Loaded pathways. By default, all that have known edges.")
+    ] = None,
     name: NewName,
-    methods: Annotated[Names | None, Option("The methods to compare. By default, all that rank paths.")] = None,
+    methods: Annotated[
+        Names | None, Option("The methods to compare. By default, all that rank paths.")
+    ] = None,
     k: Annotated[int, Option("How many paths each finds.", flags="-k")] = 20_000,
-    localization: Annotated[str | None, Option("Loaded localization scores, if there are several sets.")] = None,
-    comppi: Annotated[str | None, Option("Loaded ComPPI interactions for locpl, if there are several.")] = None,
+    localization: Annotated[
+        str | None, Option("Loaded localization scores, if there are several sets.")
+    ] = None,
+    comppi: Annotated[
+        str | None, Option("Loaded ComPPI interactions for locpl, if there are several.")
+    ] = None,
     computed_filter: Annotated[bool, Option("Compute locpl's filter from the localization scores.")] = False,
     seed: Seed = 0,
     plots: Plots = None,
@@ -148,7 +180,9 @@ def compare(
     """
     graph = queries.open_graph()
     made_up = queries.find(graph, "interactome", interactome).properties.get("illustrative")
-    judged = {e.name: e.properties for e in queries.entries(graph, "pathway") if e.properties.get("interactions")}
+    judged = {
+        e.name: e.properties for e in queries.entries(graph, "pathway") if e.properties.get("interactions")
+    }
     if pathways is None:  # the demo's made-up edges judge nothing but the demo
         chosen = [pathway for pathway, about in judged.items() if made_up or not about.get("illustrative")]
     else:
@@ -159,7 +193,9 @@ def compare(
     takers = {option.name: option.only for option in Reconstruct.options()}
     compared = [m for m in takers["k"] if m in takers["pathway"]] if methods is None else names(methods)
     if (comppi is not None or computed_filter) and takers["comppi"].keys().isdisjoint(compared):
-        raise InputError(f"`comppi` and `computed_filter` are for {listing(takers['comppi'])}. Add it to `methods`.")
+        raise InputError(
+            f"`comppi` and `computed_filter` are for {listing(takers['comppi'])}. Add it to `methods`."
+        )
     shared = {"k": k, "localization": localization, "comppi": comppi, "computed_filter": computed_filter}
     plan = [
         Reconstruct.of(

@@ -24,6 +24,7 @@ class Mechanism(NamedTuple):
     proteins: list[str]
     signaling_score: float | None
     compartments: list[list[str]] | None
+    dataset: str | None
 
 
 def mechanisms(
@@ -54,8 +55,12 @@ def mechanisms(
         barred = network.flags(mapped - starts - ends)
         allowed = network.keeping(~barred[network.tail] & ~barred[network.head])
         try:
-            found = engine.reconstruct(
-                allowed, starts, ends, k=k, method="pathlinker", localization=localization
+            found = engine.PathLinker(k=k).rank(
+                engine.PathInputs(
+                    interactome=allowed,
+                    ends=engine.Ends(sorted(starts), sorted(ends)),
+                    localization=localization,
+                )
             )
         except NoRouteError:
             return
@@ -75,6 +80,7 @@ def mechanisms(
                 None
                 if signaling is None
                 else [list(found.flow.itineraries[i]) for i in signaling.itinerary[steps]],
+                physical.dataset,
             )
 
     return {link: list(explain(*link)) for link in sorted(links)}

@@ -1,16 +1,14 @@
-"""The choices that a training takes, checked once. This module is quick to import."""
+"""The options of a Boolean training, in groups."""
 
 import math
 from dataclasses import dataclass
-from numbers import Integral
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
-from cellwiring.engine.errors import InputError, listing, suggestion
+from cellwiring.engine.errors import InputError
+from cellwiring.engine.options import Names, Option, Options, check_choice
 
-Mode = Literal["time", "ctrl", "raw"]
+Mode = Literal["time", "ctrl", "raw", "log2"]
 Method = Literal["feed", "aracne", "clr", "bayesian"]
-Search = Literal["exact", "genetic"]
-Objective = Literal["mse", "cellnoptr"]
 
 MAX_FAMILY = 100_000
 MAX_MECHANISMS = 1_000
@@ -20,106 +18,148 @@ LARGEST = 1_000_000
 
 
 @dataclass(frozen=True)
-class Normalisation:
+class Normalisation(Options):
     """How raw values become values from 0 to 1 (Saez-Rodriguez et al. 2009)."""
 
-    mode: Mode = "time"
-    ec50: float = 0.5
-    hill: float = 2.0
-    noise: float = 0.0
-    detection: float = 0.0
-    saturation: float = math.inf
-    min_change: float = 0.0
+    mode: Annotated[
+        Mode,
+        Option(
+            "Normalise raw data against the baseline, against controls, as they stand, or as log2 changes."
+        ),
+    ] = "time"
+    ec50: Annotated[
+        float, Option("Normalising: the relative change that gives 0.5.", above=0, advanced=True)
+    ] = 0.5
+    hill: Annotated[float, Option("Normalising: the steepness of the response.", above=0, advanced=True)] = (
+        2.0
+    )
+    noise: Annotated[
+        float | None,
+        Option(
+            "Normalising: the share of a readout's maximum at which a value counts half.", 0, advanced=True
+        ),
+    ] = None
+    """None weighs a change by its share of the readout's largest change."""
+    detection: Annotated[
+        float, Option("Normalising: lower values are missing.", -math.inf, math.inf, advanced=True)
+    ] = 0.0
+    saturation: Annotated[
+        float, Option("Normalising: higher values are missing.", most=math.inf, advanced=True)
+    ] = math.inf
+    min_change: Annotated[
+        float, Option("Normalising: a change of at most this much is none.", 0, advanced=True)
+    ] = 0.0
 
     def __post_init__(self) -> None:
-        _check_choice("--normalise", self.mode, get_args(Mode))
-        for option, value in ("--ec50", self.ec50), ("--hill", self.hill):
-            if not 0 < value < math.inf:
-                raise InputError(f"{option} is {value}. Give a finite number above 0.")
-        _check_amount("--noise", self.noise)
-        _check_amount("--min-change", self.min_change)
+        super().__post_init__()
         if not self.detection < self.saturation:
             raise InputError(
-                f"--detection is {self.detection} and --saturation {self.saturation}. "
+                f"`detection` is {self.detection} and `saturation` {self.saturation}. "
                 "Give a detection limit below saturation."
             )
 
 
-@dataclass(frozen=True)
-class Settings:
-    """Each field is the option of `train` with the same name."""
+@dataclass(frozen=True, kw_only=True)
+class Inference(Options):
+    """Which links are offered beside the PKN's."""
 
-    normalisation: Normalisation | None = None
-    time: float | None = None
-    later_times: bool = False
-    infer: tuple[str, ...] = ()
-    feed_k: float = 2.0
-    feed_error: float = 0.1
-    feed_relative_error: float = 0.0
-    hidden_endpoints: bool = False
-    max_gate_inputs: int = 2
-    ban: tuple[str, ...] = ()
-    alpha: float = 0.001
-    beta: float | None = None
-    beta_path: bool = False
-    folds: int = 5
-    objective: Objective = "mse"
-    search: Search = "exact"
-    seed: int = 0
-    time_limit: float | None = 60.0
-    family: bool = False
-    fit_tolerance: float = 0.0
-    size_tolerance: int = 0
-    max_models: int = 10_000
-    mechanisms: int = 3
+    infer: Annotated[Names, Option("Infer missing links by feed, aracne, clr or bayesian, or several.")] = ()
+    feed_k: Annotated[
+        float, Option("FEED: the standard deviations that make an effect.", 0, advanced=True)
+    ] = 2.0
+    feed_error: Annotated[
+        float, Option("FEED: the standard deviation of any value.", RESOLUTION, LARGEST, advanced=True)
+    ] = 0.1
+    feed_relative_error: Annotated[
+        float, Option("FEED: a further one, as a share of the value.", 0, LARGEST, advanced=True)
+    ] = 0.0
+    hidden_endpoints: Annotated[
+        bool, Option("Let inferred links start and end at hidden species.", advanced=True)
+    ] = False
+    mechanisms: Annotated[
+        int, Option("How many protein paths to find for each added link.", 0, MAX_MECHANISMS, advanced=True)
+    ] = 3
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         for method in self.infer:
-            _check_choice("--infer", method, get_args(Method))
-        _check_choice("--search", self.search, get_args(Search))
-        _check_choice("--objective", self.objective, get_args(Objective))
-        if self.alpha != 0:
-            _check_between("alpha", self.alpha, RESOLUTION, LARGEST, ", or 0")
-        _check_amount("beta", self.beta or 0)
-        _check_amount("--feed-k", self.feed_k)
-        _check_between("--feed-error", self.feed_error, RESOLUTION, LARGEST)
-        _check_between("--feed-relative-error", self.feed_relative_error, 0, LARGEST)
-        _check_amount("--fit-tolerance", self.fit_tolerance)
-        _check_count("--max-gate-inputs", self.max_gate_inputs, 1)
-        _check_count("--folds", self.folds, 2)
-        _check_count("--seed", self.seed, 0, 2**63 - 1)
-        _check_count("--size-tolerance", self.size_tolerance, 0)
-        _check_count("--max-models", self.max_models, 1, MAX_FAMILY)
-        _check_count("--mechanisms", self.mechanisms, 0, MAX_MECHANISMS)
-        if self.time_limit is not None and not self.time_limit > 0:
-            raise InputError(
-                f"The time limit is {self.time_limit}. Give a number of seconds above 0, or inf for none."
-            )
+            check_choice("infer", method, get_args(Method))
+
+
+@dataclass(frozen=True, kw_only=True)
+class FamilyOptions(Options):
+    family: Annotated[
+        bool, Option("List all models within the tolerances, and predict untried conditions.")
+    ] = False
+    fit_tolerance: Annotated[
+        float, Option("The family: how much higher the MSE may be; 0.1 is 10%.", 0, advanced=True)
+    ] = 0.0
+    size_tolerance: Annotated[
+        int, Option("The family: how many more inputs a model may have.", 0, LARGEST, advanced=True)
+    ] = 0
+    max_models: Annotated[
+        int, Option("The family: the most models to list.", 1, MAX_FAMILY, advanced=True)
+    ] = 10_000
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         if not self.family and (self.fit_tolerance or self.size_tolerance):
-            raise InputError("A tolerance describes the family of models. Add --family.")
+            raise InputError("A tolerance describes the family of models. Add `family`.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(FamilyOptions, Inference):
+    normalisation: Normalisation | None = None
+    time: Annotated[
+        float | None, Option("The time to fit. By default, the first after the baseline.", advanced=True)
+    ] = None
+    later_times: Annotated[
+        bool, Option("Fit each later time too, in stages, to find late feedback.", advanced=True)
+    ] = False
+    max_gate_inputs: Annotated[
+        int, Option("The most inputs that an added AND gate may have.", 1, LARGEST, advanced=True)
+    ] = 2
+    ban: Annotated[
+        Names, Option("Gates, like A=B, that may not be selected, even within an AND.", advanced=True)
+    ] = ()
+    alpha: Annotated[
+        float, Option("The cost of each gate input, in units of squared error.", 0, LARGEST, advanced=True)
+    ] = 0.001
+    beta: Annotated[
+        float | None,
+        Option("How many times more an added gate costs. By default, cross-validated.", 0, advanced=True),
+    ] = None
+    beta_path: Annotated[
+        bool, Option("Trace the optimum over every beta, though a beta is given.", advanced=True)
+    ] = False
+    folds: Annotated[
+        int, Option("The folds of conditions in cross-validation; 0 for none.", 0, LARGEST, advanced=True)
+    ] = 5
+    objective: Annotated[
+        Literal["mse", "cellnoptr"],
+        Option("cellnoptr scores the baseline too, and scales alpha.", advanced=True),
+    ] = "mse"
+    search: Annotated[
+        Literal["exact", "genetic"], Option("The genetic algorithm proves nothing.", advanced=True)
+    ] = "exact"
+    seed: Annotated[int, Option("The seed of whatever is random.", 0, 2**63 - 1, advanced=True)] = 0
+    time_limit: Annotated[
+        float | None,
+        Option(
+            "Seconds for each step, after which its best so far is taken; or inf.",
+            above=0,
+            most=math.inf,
+            advanced=True,
+        ),
+    ] = 60.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if 0 < self.alpha < RESOLUTION:
+            raise InputError(f"`alpha` is {self.alpha}. Give a number from {RESOLUTION:g}, or 0.")
+        if self.folds == 1:
+            raise InputError("`folds` is 1. Give 2 or more, or 0 for no cross-validation.")
         if self.later_times and self.family:
-            raise InputError("A family is listed for one time. Leave out --family or --later-times.")
+            raise InputError("A family is listed for one time. Leave out `family` or `later_times`.")
         if self.objective == "cellnoptr" and (self.later_times or self.family):
-            raise InputError("--objective cellnoptr cannot go with --family or --later-times.")
-
-
-def _check_choice(option: str, value: str, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise InputError(
-            f"{option} is {value!r}. Choose from {listing(choices)}.{suggestion(str(value), choices)}"
-        )
-
-
-def _check_amount(option: str, value: float) -> None:
-    if not 0 <= value < math.inf:
-        raise InputError(f"{option} is {value}. Give a finite number, 0 or more.")
-
-
-def _check_between(option: str, value: float, least: float, most: float, besides: str = "") -> None:
-    if not least <= value <= most:
-        raise InputError(f"{option} is {value}. Give a number from {least:g} to {most:,}{besides}.")
-
-
-def _check_count(option: str, value: int, least: int, most: int = LARGEST) -> None:
-    if not isinstance(value, Integral) or not least <= value <= most:
-        raise InputError(f"{option} is {value}. Give a whole number, from {least} to {most:,}.")
+            raise InputError("`objective` cellnoptr cannot go with `family` or `later_times`.")

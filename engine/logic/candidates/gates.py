@@ -20,17 +20,6 @@ from cellwiring.engine.logic.candidates.pin_weights import PinWeights
 from cellwiring.engine.logic.candidates.pruning import Pruning, prune
 from cellwiring.engine.logic.inference.infer import Inference, infer, own_network
 from cellwiring.engine.logic.search.problem import Problem
-from cellwiring.engine.logic.candidates.compression import compress
-from cellwiring.engine.logic.candidates.expansion import expand
-from cellwiring.engine.data.experiment import Experiment
-from cellwiring.engine.logic.inference.infer import Inference, infer, own_network
-from cellwiring.engine.logic.candidates.integration import integrate
-from cellwiring.engine.data.logic_network import Gate, LogicNetwork
-from cellwiring.engine.logic.candidates.physical import Physical
-from cellwiring.engine.logic.candidates.pin_weights import PinWeights
-from cellwiring.engine.logic.search.problem import Problem
-from cellwiring.engine.logic.candidates.pruning import Pruning, prune
-from cellwiring.engine.logic.boolean.settings import Settings
 from cellwiring.engine.name_lists import readings, split_names
 
 

@@ -15,6 +15,8 @@ class Physical:
     network: "engine.Interactome"
     proteins: Mapping[str, Set[str]]
     localization: "engine.Localization | None" = None
+    dataset: str | None = None
+    """The id of the network, which its mechanisms record."""
 
     def of_species(self, pkn: LogicNetwork) -> dict[str, set[str]]:
         """The network's proteins for each species, mapped in any letter case, or else named as it is."""

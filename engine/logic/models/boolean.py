@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Self
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.logic.boolean.settings import Normalisation, Settings
 from cellwiring.engine.logic.model import ModelKind, TrainingData
-from cellwiring.engine.options import Declared, built, declared, gate_rules, names
+from cellwiring.engine.name_lists import gate_rules, names
+from cellwiring.engine.options import Declared, built, declared
 from cellwiring.engine.progress import Progress
 
 if TYPE_CHECKING:
@@ -34,8 +35,16 @@ class Boolean(Settings, ModelKind):
         for_added = ("pin", "interactome", "beta", "beta_path", "hidden_endpoints")
         idle = [name for name in for_added if given.get(name) is not None and given[name] is not False]
         if idle and not infer and given.get("network") is None:
-            raise InputError(f"`{idle[0]}` concerns added links. Add `infer` feed, or another source of them.")
-        return built(cls, given, normalisation=normalisation, infer=infer, ban=tuple(gate_rules(given.get("ban") or ())))
+            raise InputError(
+                f"`{idle[0]}` concerns added links. Add `infer` feed, or another source of them."
+            )
+        return built(
+            cls,
+            given,
+            normalisation=normalisation,
+            infer=infer,
+            ban=tuple(gate_rules(given.get("ban") or ())),
+        )
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -43,18 +52,26 @@ class Boolean(Settings, ModelKind):
         how = fields.pop("normalisation") or {}
         fields |= {"normalise": how.pop("mode", None), **how}
         fields |= {"objective_name": fields.pop("objective"), "method": fields.pop("search")}
-        return {k: list(v) if isinstance(v, tuple) else v for k, v in fields.items() if v not in (math.inf, -math.inf)}
+        return {
+            k: list(v) if isinstance(v, tuple) else v
+            for k, v in fields.items()
+            if v not in (math.inf, -math.inf)
+        }
 
     def fit(self, data: TrainingData, progress: Progress) -> "Training":
         from cellwiring.engine.logic.boolean.training import train  # clingo is slow to import
 
-        result = train(data.pkn, data.experiment, self, own=data.own, pin=data.pin, interactome=data.interactome)
+        result = train(
+            data.pkn, data.experiment, self, own=data.own, pin=data.pin, interactome=data.interactome
+        )
         return replace(result, notices=(*self._idle(data), *result.notices))
 
     def _idle(self, data: TrainingData) -> list[str]:
         """A notice for each setting that was changed and has no effect. A batch may vary what it depends on."""
         needs = {
-            **dict.fromkeys(("feed_k", "feed_error", "feed_relative_error"), ("feed" in self.infer, "`infer` feed")),
+            **dict.fromkeys(
+                ("feed_k", "feed_error", "feed_relative_error"), ("feed" in self.infer, "`infer` feed")
+            ),
             "max_models": (self.family, "`family`"),
             "mechanisms": (bool(data.pin or data.interactome), "`pin` or `interactome`"),
         }

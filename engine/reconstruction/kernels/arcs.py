@@ -11,22 +11,17 @@ import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets, Records
 from cellwiring.engine.jit import kernel, step, subroutine
-from cellwiring.engine.reconstruction.flow import MAX_COMPARTMENTS
+from cellwiring.engine.reconstruction.kernels.path_arrays import MAX_COMPARTMENTS, TIE
 from cellwiring.engine.reconstruction.kernels.path_order import (
     Label,
     compare_costs,
+    compare_ties,
     label,
     load,
     pop,
     push,
     store,
 )
-from cellwiring.engine.reconstruction.kernels.signaling import Cell, transit
-from cellwiring.engine.reconstruction.kernels.trie import ROOT
-from cellwiring.engine.reconstruction.paths.ranked import TIE
-from cellwiring.engine.reconstruction.flow import MAX_COMPARTMENTS
-from cellwiring.engine.reconstruction.kernels.path_order import Label, compare_costs, compare_ties, label, load, pop, push, store
-from cellwiring.engine.reconstruction.paths.ranked import TIE
 from cellwiring.engine.reconstruction.kernels.signaling import Cell, transit
 from cellwiring.engine.reconstruction.kernels.trie import ROOT
 

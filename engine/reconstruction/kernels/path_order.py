@@ -6,7 +6,7 @@ import numpy as np
 
 from cellwiring.engine.arrays import Records
 from cellwiring.engine.jit import step, subroutine
-from cellwiring.engine.reconstruction.paths.ranked import TIE
+from cellwiring.engine.reconstruction.kernels.path_arrays import TIE
 
 
 class Label(NamedTuple):

@@ -13,8 +13,7 @@ import numpy as np
 
 from cellwiring.engine.arrays import Floats
 from cellwiring.engine.jit import kernel, step
-from cellwiring.engine.reconstruction.flow import SCORE_FLOOR
-from cellwiring.engine.reconstruction.paths.ranked import TIE, Paths, Signaling
+from cellwiring.engine.reconstruction.kernels.path_arrays import SCORE_FLOOR, TIE, Paths, Signaling
 
 
 class Cell(NamedTuple):

@@ -21,11 +21,15 @@ from cellwiring.engine.reconstruction.kernels.arcs import (
     is_gathered,
     is_one,
 )
-from cellwiring.engine.reconstruction.kernels.path_order import Label, compare_costs, label, load, pop, push
-from cellwiring.engine.reconstruction.kernels.signaling import Cell, best_way_in, start_row
-from cellwiring.engine.reconstruction.kernels.trie import Trie, has_child, lineage, write
-from cellwiring.engine.reconstruction.paths.ranked import TIE
-from cellwiring.engine.reconstruction.kernels.path_order import Label, compare_costs, compare_ties, label, load, pop, push
+from cellwiring.engine.reconstruction.kernels.path_order import (
+    Label,
+    compare_costs,
+    compare_ties,
+    label,
+    load,
+    pop,
+    push,
+)
 from cellwiring.engine.reconstruction.kernels.signaling import Cell, best_way_in, start_row
 from cellwiring.engine.reconstruction.kernels.trie import Trie, has_child, lineage, write
 

@@ -23,10 +23,8 @@ import numpy as np
 from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.reconstruction.flow import Flow
-from cellwiring.engine.reconstruction.paths.ranked import Paths
-from cellwiring.engine.data.interactome import Interactome
-from cellwiring.engine.reconstruction.flow import Flow
-from cellwiring.engine.reconstruction.paths.ranked import TIE, Beyond, Listing, Paths
+from cellwiring.engine.reconstruction.kernels.path_arrays import TIE, Paths
+from cellwiring.engine.reconstruction.paths.ranked import Beyond, Listing
 
 UNIT = 2.0**-46
 """Costs are whole multiples of this, so that a sum does not depend on the order of its terms."""

@@ -9,8 +9,9 @@ import numpy as np
 from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.reconstruction.path_options import Rules
-from cellwiring.engine.reconstruction.paths.ranked import WEIGHT_FLOOR, Paths, tie_ranks, without_noise
+from cellwiring.engine.reconstruction.kernels.path_arrays import Paths
+from cellwiring.engine.reconstruction.path_options import WeightOptions
+from cellwiring.engine.reconstruction.paths.ranked import WEIGHT_FLOOR, tie_ranks, without_noise
 
 if TYPE_CHECKING:
     from cellwiring.engine.reconstruction.walks import PageRank
@@ -44,7 +45,7 @@ class Weighing:
         return without_noise(np.multiply.reduceat(values, starts)), tie_ranks(logarithms)
 
 
-def weigh(network: Interactome, sources: Flags, rules: Rules) -> Weighing:
+def weigh(network: Interactome, sources: Flags, rules: WeightOptions) -> Weighing:
     walk, values = None, network.weight
     if rules.pagerank:
         from cellwiring.engine.reconstruction.walks import pagerank

@@ -9,18 +9,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats
-from cellwiring.engine.data.interactome import Interactome
-from cellwiring.engine.reconstruction.kernels.arcs import Routes
-from cellwiring.engine.reconstruction.kernels.signaling import Cell
-from cellwiring.engine.reconstruction.paths.ranked import Paths
-from cellwiring.engine.reconstruction.paths.search import PathSearch, lay_out
 from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.reconstruction.kernels.arcs import Routes
-from cellwiring.engine.reconstruction.paths.ranked import Beyond, Listing, Paths
-from cellwiring.engine.reconstruction.paths.search import PathSearch, lay_out
+from cellwiring.engine.reconstruction.kernels.path_arrays import Paths
 from cellwiring.engine.reconstruction.kernels.signaling import Cell
+from cellwiring.engine.reconstruction.paths.ranked import Beyond, Listing
+from cellwiring.engine.reconstruction.paths.search import PathSearch, lay_out
 
 
 def first_within(

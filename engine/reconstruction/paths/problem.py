@@ -1,9 +1,8 @@
-"""The four ways of ranking paths. Those that need SciPy, which is slow to import, import it when called."""
+"""What a search for paths is asked, and the steps that the searches share."""
 
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -12,39 +11,28 @@ import numpy as np
 from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.errors import InputError
+from cellwiring.engine.progress import Progress
 from cellwiring.engine.reconstruction.flow import Flow
 from cellwiring.engine.reconstruction.kernels.arcs import Layout, Routes
+from cellwiring.engine.reconstruction.kernels.path_arrays import Paths
 from cellwiring.engine.reconstruction.kernels.signaling import Cell
-from cellwiring.engine.reconstruction.path_options import COLOR_CODING_HOPS, Method, Rules
-from cellwiring.engine.reconstruction.paths.colorings import FlowNetwork, first_colorful
+from cellwiring.engine.reconstruction.path_options import PathOptions
 from cellwiring.engine.reconstruction.paths.edge_costs import Weighing
 from cellwiring.engine.reconstruction.paths.hop_limit import first_within
-from cellwiring.engine.reconstruction.paths.ranked import Paths, tie_ranks
+from cellwiring.engine.reconstruction.paths.ranked import Beyond, LastTie, Listing
 from cellwiring.engine.reconstruction.paths.search import PathSearch, cell_of, lay_out
-from cellwiring.engine.data.interactome import Interactome
-from cellwiring.engine.reconstruction.kernels.arcs import Layout, Routes
-from cellwiring.engine.reconstruction.path_options import COLOR_CODING_HOPS, Method, Rules
-from cellwiring.engine.reconstruction.paths.colorings import FlowNetwork, first_colorful
-from cellwiring.engine.reconstruction.flow import Flow
-from cellwiring.engine.reconstruction.paths.hop_limit import first_within
-from cellwiring.engine.reconstruction.paths.ranked import Beyond, LastTie, Listing, Paths, tie_ranks
-from cellwiring.engine.reconstruction.paths.search import PathSearch, cell_of, lay_out
-from cellwiring.engine.reconstruction.kernels.signaling import Cell
-from cellwiring.engine.reconstruction.paths.edge_costs import Weighing
 
 MAX_EXTRA_TIES = 250_000
 """The most paths that including ties may add."""
 COUNTED = Beyond(paths=10_000, steps=100_000)
-"""How far the last tie is followed only to say where it ends. Colour coding, being slower, goes a tenth."""
-
-Progress = Callable[[int], None] | None
+"""How far the last tie is followed only to say where it ends."""
 
 _layouts: WeakKeyDictionary[Interactome, Layout] = WeakKeyDictionary()
 """A network that is searched again by its own weights, as in a service or a batch, is laid out once."""
 
 
 @dataclass(frozen=True, eq=False)
-class Question:
+class PathProblem:
     network: Interactome
     usable: Flags
     """The edges that a path may take."""
@@ -57,7 +45,7 @@ class Question:
     scores: Floats | None
     """Likewise in those of the flow."""
     flow: Flow
-    rules: Rules
+    options: PathOptions
     direct: Offsets
     """The edges that do not count as paths by themselves."""
 
@@ -87,108 +75,53 @@ class Answer(NamedTuple):
     scored_edges: tuple[Offsets, Floats] | None = None
 
 
-def _shortest(question: Question, k: int, on_progress: Progress, *, by_signal: bool) -> Answer | None:
+def shortest(problem: PathProblem, on_progress: Progress, *, by_signal: bool) -> Answer | None:
     """The k shortest paths. The plain search goes first, as it often keeps to a limit on hops anyway."""
-    scores, hops = question.scores, question.rules.max_hops
-    cell = cell_of(scores, question.flow) if by_signal and scores is not None else None
-    search = question.search(cell)
+    scores, hops = problem.scores, problem.options.max_hops
+    cell = cell_of(scores, problem.flow) if by_signal and scores is not None else None
+    search = problem.search(cell)
 
     def first(count: int, beyond: Beyond) -> Listing:
         found = search.first(count, beyond, on_progress)
         if hops is None or found.paths.hops.max(initial=0) <= hops:
             return found
-        where = question.network, question.usable, question.ends
+        where = problem.network, problem.usable, problem.ends
         return first_within(
-            hops, *where, cell, question.weighing.costs, question.tolls, count, beyond, on_progress
+            hops, *where, cell, problem.weighing.costs, problem.tolls, count, beyond, on_progress
         )
 
-    return _by_weights(question, k, first, question.linked(search), COUNTED)
+    return by_weights(problem, first, problem.linked(search), COUNTED)
 
 
-def _color_coding(question: Question, k: int, on_progress: Progress) -> Answer | None:
-    """The shortest paths among those that follow the flow through compartments where their proteins are."""
-    assert question.scores is not None
-    rules, flow, present = question.rules, question.flow, question.scores > 0
-    where = question.network, question.usable, question.ends
-    hops = rules.max_hops or COLOR_CODING_HOPS
-    network = FlowNetwork(*where, present, flow, question.weighing.costs, question.tolls, hops)
-    first = partial(first_colorful, network, rules.success_probability, rules.seed, on_progress=on_progress)
-    linked = question.linked(question.search())
-    for role, compartment in zip(question.ends, (flow.start, flow.end), strict=True):
-        linked &= (
-            ~role | present[:, flow.compartments.index(compartment)] | question.ends[0] & question.ends[1]
-        )
-    return _by_weights(question, k, first, linked, COUNTED._replace(paths=COUNTED.paths // 10))
-
-
-def _by_weights(
-    question: Question, k: int, first: Callable[[int, Beyond], Listing], linked: Flags, counted: Beyond
+def by_weights(
+    problem: PathProblem, first: Callable[[int, Beyond], Listing], linked: Flags, counted: Beyond
 ) -> Answer | None:
     """Take the paths from `first`, but for those of no edge and the direct edges that are set aside."""
     if not linked.any():
         return None
-    too_short = int(np.count_nonzero(question.ends[0] & question.ends[1]))
-    too_short += int(np.count_nonzero(question.usable[question.direct]))
-    paths, whole = first(k + too_short, _beyond(question.rules, counted, too_short))
+    too_short = int(np.count_nonzero(problem.ends[0] & problem.ends[1]))
+    too_short += int(np.count_nonzero(problem.usable[problem.direct]))
+    paths, whole = first(problem.options.k + too_short, beyond_k(problem.options, counted, too_short))
     if too_short:
-        paths = paths.keeping(paths.hops > (1 if len(question.direct) else 0))
-    return _up_to(k, Listing(paths, whole), *question.weighing.scores(paths), linked, question.rules)
+        paths = paths.keeping(paths.hops > (1 if len(problem.direct) else 0))
+    return up_to_k(Listing(paths, whole), *problem.weighing.scores(paths), linked, problem.options)
 
 
-def _guided(question: Question, k: int, _on_progress: Progress) -> Answer | None:
-    """Edges in order of their odds of being in the pathway, and the paths that explain them.
-
-    An edge's score is its odds over those of the best edge. A path has that of the edge that it explains.
-    """
-    from cellwiring.engine.reconstruction.paths.best_routes import best_first, explain
-    from cellwiring.engine.reconstruction.paths.edge_features import gather_clues
-
-    network, flow, rules, scores = question.network, question.flow, question.rules, question.scores
-    if not (linked := question.linked(question.search())).any():
-        return None
-    linked[network.tail[question.direct]] = linked[network.head[question.direct]] = True
-    midway = [name not in (flow.start, flow.end) for name in flow.compartments]
-    midway = midway if any(midway) else [name == flow.start for name in flow.compartments]
-    relay = None if scores is None else scores[:, midway].max(axis=1)
-    ends = question.ends[0] & linked, question.ends[1] & linked
-    odds = gather_clues(network, ends, question.everywhere, relay).log_odds(network)
-    odds -= odds.max()
-    count = k + _beyond(rules, COUNTED._replace(paths=100)).paths
-    paths, explained = explain(network, question.usable, ends, odds, rules.max_hops)(count)
-    listing = Listing(paths, whole=len(explained) < count)
-    if (
-        found := _up_to(k, listing, np.exp(odds[explained]), tie_ranks(odds[explained]), linked, rules)
-    ) is None:
-        return None
-    listed = np.zeros(len(odds) + 1, np.bool_)  # the last place takes the -1 of a path's first protein
-    listed[best_first(odds, rules.top_edges)[: rules.top_edges]] = listed[found.paths.edges] = True
-    edges = np.flatnonzero(listed[:-1])
-    edges = edges[best_first(odds[edges], len(edges))]
-    return found._replace(scored_edges=(edges, np.exp(odds[edges])))
+def beyond_k(options: PathOptions, counted: Beyond, spare: int = 0) -> Beyond:
+    return Beyond(MAX_EXTRA_TIES + 1 + spare, sys.maxsize) if options.include_ties else counted
 
 
-def _beyond(rules: Rules, counted: Beyond, spare: int = 0) -> Beyond:
-    return Beyond(MAX_EXTRA_TIES + 1 + spare, sys.maxsize) if rules.include_ties else counted
-
-
-def _up_to(
-    k: int, found: Listing, score: Floats, tie_rank: Offsets, linked: Flags, rules: Rules
+def up_to_k(
+    found: Listing, score: Floats, tie_rank: Offsets, linked: Flags, options: PathOptions
 ) -> Answer | None:
-    """The first k paths, and if the rules say so, those that tie with the last. None if there is no path."""
+    """The first k paths, and if the options say so, those that tie with the last. None if there is no path."""
+    k = options.k
     if not (end := int(np.count_nonzero(tie_rank <= k))):
         return None
-    if rules.include_ties and end > k + MAX_EXTRA_TIES:
+    if options.include_ties and end > k + MAX_EXTRA_TIES:
         raise InputError(f"Over {MAX_EXTRA_TIES:,} more paths tie with path {k:,}. Do not include ties.")
     count, last_tie = (
-        end if rules.include_ties else min(k, end),
+        end if options.include_ties else min(k, end),
         LastTie(end, found.whole or end < len(score)),
     )
     return Answer(found.paths.first(count), score[:count], tie_rank[:count], linked, last_tie)
-
-
-METHODS: dict[Method, Callable[[Question, int, Progress], Answer | None]] = {
-    "locpl": partial(_shortest, by_signal=True),
-    "pathlinker": partial(_shortest, by_signal=False),
-    "color-coding": _color_coding,
-    "guided": _guided,
-}

@@ -8,36 +8,13 @@ import numpy as np
 from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.reconstruction.flow import Flow
+from cellwiring.engine.reconstruction.kernels.path_arrays import TIE, Paths, Signaling
 
 if TYPE_CHECKING:
     from cellwiring.engine.reconstruction.walks import PageRank
 
-TIE = 1e-9
-"""Scores tie within this relative gap, which is an absolute one between their logarithms."""
 WEIGHT_FLOOR = 1e-9
 """The least that a weight counts for, as in PathLinker."""
-
-
-class Paths(NamedTuple):
-    """Paths laid end to end: path i has the nodes from `offsets[i]` to before `offsets[i + 1]`."""
-
-    offsets: Offsets
-    nodes: Indices
-    edges: Indices
-    """For each of `nodes`, the network's edge into it; -1 for a path's first."""
-
-    @property
-    def hops(self) -> Offsets:
-        return np.diff(self.offsets) - 1
-
-    def first(self, count: int) -> "Paths":
-        stop = self.offsets[count]
-        return Paths(self.offsets[: count + 1], self.nodes[:stop], self.edges[:stop])
-
-    def keeping(self, kept: Flags) -> "Paths":
-        lengths = np.diff(self.offsets)
-        steps = np.repeat(kept, lengths)
-        return Paths(np.append(0, np.cumsum(lengths[kept])), self.nodes[steps], self.edges[steps])
 
 
 class Beyond(NamedTuple):
@@ -67,16 +44,6 @@ class LastTie(NamedTuple):
     """If not, counting stopped at `end`, and the tie may reach further."""
 
 
-class Signaling(NamedTuple):
-    """What the dynamic program says of each path."""
-
-    score: Floats
-    floored: Flags
-    """Whether the best compartments include one for which the protein's own score is below the floor."""
-    itinerary: Indices
-    """For each of the paths' nodes, its compartments in order, as an index of the flow's `itineraries`."""
-
-
 class Ranking(NamedTuple):
     """Edges or proteins in order of first appearance, each with that path's rank and its number of paths.
 
@@ -90,13 +57,13 @@ class Ranking(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Reconstruction:
+class RankedPaths:
     network: Interactome
     """The directed network that `paths` and `direct` index."""
     receptors: tuple[str, ...]
     regulators: tuple[str, ...]
     skipped: tuple[str, ...]
-    """Receptors and regulators that were given but lie on no route."""
+    """Receptors and regulators that were given but lie on no route, or are absent."""
     paths: Paths
     score: Floats
     tie_rank: Offsets

@@ -8,19 +8,11 @@ from numpy.typing import NDArray
 
 from cellwiring.engine.arrays import Flags, Floats, Indices, Records
 from cellwiring.engine.data.interactome import Interactome
-from cellwiring.engine.reconstruction.flow import SCORE_FLOOR, Flow
+from cellwiring.engine.reconstruction.flow import Flow
 from cellwiring.engine.reconstruction.kernels import arcs, signaling, spur, trie, yen
 from cellwiring.engine.reconstruction.kernels import path_order as labels
-from cellwiring.engine.reconstruction.paths.ranked import Paths, Signaling, without_noise
-from cellwiring.engine.data.interactome import Interactome
-from cellwiring.engine.reconstruction.kernels import arcs
-from cellwiring.engine.reconstruction.kernels import path_order as labels
-from cellwiring.engine.reconstruction.kernels import signaling
-from cellwiring.engine.reconstruction.kernels import spur
-from cellwiring.engine.reconstruction.kernels import trie
-from cellwiring.engine.reconstruction.kernels import yen
-from cellwiring.engine.reconstruction.flow import SCORE_FLOOR, Flow
-from cellwiring.engine.reconstruction.paths.ranked import TIE, Beyond, Listing, Paths, Signaling, without_noise
+from cellwiring.engine.reconstruction.kernels.path_arrays import SCORE_FLOOR, TIE, Paths, Signaling
+from cellwiring.engine.reconstruction.paths.ranked import Beyond, Listing, without_noise
 
 OFF_FLOW = 1e4
 """The signaling cost of ending in the wrong compartment. It is finite so that no path is lost."""

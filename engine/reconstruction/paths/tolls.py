@@ -1,4 +1,4 @@
-"""Kernel: the order of paths that tie on the papers' criteria, by the flux through their proteins.
+"""The order of paths that tie on the papers' criteria, by the flux through their proteins.
 
 A short walk restarts at the receptors. A protein's flux is the share of the walk that it holds, over its
 strength: what each unit of its edges' weight carries. That is high near the receptors and low at hubs. A toll
@@ -7,9 +7,9 @@ is -ln(flux) in whole units, so that sums are exact, and the path with the least
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets
+from cellwiring.engine.arrays import Flags, Offsets
 from cellwiring.engine.data.interactome import Interactome
-from cellwiring.engine.jit import kernel
+from cellwiring.engine.reconstruction.kernels import flux
 
 STEPS = 3
 RESTART = 0.5
@@ -24,29 +24,10 @@ def tolls_of(network: Interactome, receptors: Flags, *, weighted: bool) -> Offse
     size, weight = len(receptors), network.weight if weighted else np.ones(len(network.tail))
     offsets, restarts = np.append(0, np.cumsum(network.out_degrees)), receptors / max(1, receptors.sum())
     outgoing, incoming, visits = np.zeros(size), np.zeros(size), restarts
-    _weigh(offsets, network.head, weight, outgoing, incoming)
+    flux.weigh(offsets, network.head, weight, outgoing, incoming)
     for _ in range(STEPS):
         leaving = np.divide((1 - RESTART) * visits, outgoing, out=np.zeros(size), where=outgoing > 0)
-        _spread(offsets, network.head, weight, leaving, visits := RESTART * restarts)
+        flux.spread(offsets, network.head, weight, leaving, visits := RESTART * restarts)
     tolls = np.log((outgoing + incoming + LEAST_STRENGTH) / (visits + STRAY / max(1, size)))
     whole: Offsets = np.rint((tolls - tolls.min(initial=np.inf)) / UNIT).astype(np.int64)
     return whole
-
-
-@kernel
-def _weigh(offsets: Offsets, head: Indices, weight: Floats, outgoing: Floats, incoming: Floats) -> None:
-    for tail in range(len(outgoing)):
-        total = 0.0
-        for edge in range(np.uint64(offsets[tail]), np.uint64(offsets[tail + 1])):
-            total += weight[edge]
-            incoming[np.uint32(head[edge])] += weight[edge]
-        outgoing[tail] = total
-
-
-@kernel
-def _spread(offsets: Offsets, head: Indices, weight: Floats, leaving: Floats, visits: Floats) -> None:
-    for tail in range(len(leaving)):
-        share = leaving[tail]
-        if share > 0:
-            for edge in range(np.uint64(offsets[tail]), np.uint64(offsets[tail + 1])):
-                visits[np.uint32(head[edge])] += share * weight[edge]
