@@ -17,7 +17,7 @@ import psutil
 
 import cellwiring.api as cw
 from benchmarks.harness import PROGRAM
-from cellwiring.api.signatures import options_of
+from cellwiring.engine.options import declared
 from tests.serving import Service, served
 
 # A small go-between, so that the command does not inherit our own peak.
@@ -84,7 +84,7 @@ def _steadied(step: Step, measure: Callable[[], Cost]) -> Cost:
 
 def _by_command(step: Step) -> Cost:
     line, options = [PROGRAM, *step.command.split()], step.options_for("command")
-    for option in options_of(step.workflow):
+    for option in declared(step.workflow):
         if (value := options.get(option.name)) is None:
             continue
         flag = (option.help.flags or "--" + option.name.replace("_", "-")).split()[0]

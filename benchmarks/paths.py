@@ -9,16 +9,23 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import cellwiring.api as cw
 from benchmarks.harness import PATHS, Bench, Figure, command, faster, seconds
 from cellwiring import engine, loader
 
 
-def wnt_search(bench: Bench) -> Callable[..., engine.Reconstruction]:
+def wnt_search(bench: Bench) -> Callable[..., engine.RankedPaths]:
     network = loader.read_interactome(bench.human, max_weight=0.75).content.both_directions()
     wnt, scores = loader.read_pathway(bench.wnt).content, loader.read_localization(bench.scores).content
-    return partial(engine.reconstruct, network, wnt.receptors, wnt.regulators, localization=scores)
+    ends = engine.Ends(wnt.receptors, wnt.regulators)
+
+    def search(method: str = "locpl", **options: Any) -> engine.RankedPaths:
+        kind: Any = engine.METHODS.get(method)
+        return kind(**options).rank(kind.Inputs(interactome=network, ends=ends, localization=scores))
+
+    return search
 
 
 def capped(bench: Bench) -> Path:

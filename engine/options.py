@@ -98,8 +98,9 @@ class Declared:
 
     def _check_number(self, value: Any, *, whole: bool) -> None:
         least, most, above = self.option.least, self.option.most, self.option.above
+        numeric = isinstance(value, Integral if whole else Real)
         if (
-            isinstance(value, Integral if whole else Real)
+            numeric
             and (most == math.inf or -math.inf < value < math.inf)
             and (least is None or value >= least)
             and (most is None or value <= most)
@@ -125,9 +126,13 @@ def check_choice(name: str, value: Any, choices: Sequence[str]) -> None:
         raise InputError(f"`{name}` is {value!r}. Choose from {listing(choices, 50)}.{hint}")
 
 
-@cache
 def declared(holder: Any) -> tuple[Declared, ...]:
     """The options of a dataclass or a function. `**more: Annotated[Any, A, B]` takes those of A and B too."""
+    return _declared(holder)
+
+
+@cache
+def _declared(holder: Any) -> tuple[Declared, ...]:
     if not is_dataclass(holder):
         return getattr(holder, "options", None) or tuple(_of_function(holder))
     hints = get_type_hints(holder, include_extras=True)
@@ -149,10 +154,10 @@ def _of_function(function: Callable[..., Any]) -> Iterable[Declared]:
                 yield from more() if inspect.isfunction(more) else declared(more)
 
 
-def built(group: type[Group], given: Mapping[str, Any], **settled: Any) -> Group:
+def built(group: type[Group], given: Mapping[str, Any], /, **settled: Any) -> Group:
     """A dataclass of options from those flat keywords that it has. None stands for the default."""
-    own = {o.name: given[o.name] for o in declared(cast(Any, group)) if given.get(o.name) is not None}
-    for option in declared(cast(Any, group)):
+    own = {o.name: given[o.name] for o in declared(group) if given.get(o.name) is not None}
+    for option in declared(group):
         if option.required and option.name not in own | settled:
             raise InputError(f"Give `{option.name}`. {option.option.help}")
     return group(**own | settled)

@@ -2,7 +2,4 @@
 
 from typing import Literal
 
-Kind = Literal[
-    "interactome", "localization", "comppi", "pin", "identifiers", "pathway", "pkn", "experiment", "run"
-]
 Direction = Literal["both", "downstream", "upstream"]

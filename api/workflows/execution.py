@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Annotated, Any, ClassVar, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar
 
 from cellwiring import engine, queries
 from cellwiring.api.output import reports
@@ -176,7 +176,10 @@ def release() -> str:
     return version("cellwiring")
 
 
-def announced(result: Any, about: str = "") -> Any:
+Result = TypeVar("Result", bound=Stored)
+
+
+def announced(result: Result, about: str = "") -> Result:
     """Log a new result's notices. They wait until now so that a failure gives its one message alone."""
     for notice in result.summary["notices"]:
         log.warning("%s%s", about, notice)

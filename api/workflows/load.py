@@ -76,8 +76,7 @@ def store_reading(
 
     graph = queries.open_graph()
     entry = queries.store(graph, kind, request.name, properties, content, replace=request.replace)
-    loaded: Loaded = announced(Loaded(graph, entry))
-    return loaded
+    return announced(Loaded(graph, entry))
 
 
 def _plugin(kind: str) -> type[DatasetKind]:

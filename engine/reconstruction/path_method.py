@@ -121,7 +121,9 @@ class PathMethod(PathOptions, Method):
             | np.repeat(targets & (not through_targets), network.out_degrees)
         )
         starts, stops = sources & (~targets | through_targets), targets & (~sources | through_sources)
-        scores = (None, None) if data.localization is None else _scores(data.localization, network, data.flow)
+        everywhere, scores = (
+            (None, None) if data.localization is None else _scores(data.localization, network, data.flow)
+        )
         usable &= self.passing(network, data)
         direct = np.empty(0, np.int64)
         if self.sets_direct_aside:
@@ -129,7 +131,7 @@ class PathMethod(PathOptions, Method):
             usable[direct] = through_sources or through_targets  # then longer paths may hold them
         tolls = tolls_of(network, sources, weighted=not weighting.additive)
         return PathProblem(
-            network, usable, (starts, stops), weighing, tolls, *scores, data.flow, self, direct
+            network, usable, (starts, stops), weighing, tolls, everywhere, scores, data.flow, self, direct
         )
 
     def _about_the_end(self, answer: "Answer") -> Iterator[str]:

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
-import numpy as np
-
 from cellwiring.engine.data.table import Table
 from cellwiring.engine.reconstruction.paths.ranked import RankedPaths
 
@@ -48,11 +46,11 @@ class Reconstruction(NamedTuple):
     def of_paths(cls, found: RankedPaths) -> Self:
         """The paths, with the rankings that follow from them."""
         network, proteins, edges = found.network, found.ranked_proteins(), found.ranked_edges()
-        ends = network.proteins[np.array([network.tail[edges.items], network.head[edges.items]])]
+        tail, head = (network.proteins[end[edges.items]] for end in (network.tail, network.head))
         return cls(
             RankedProteins(network.proteins[proteins.items], proteins.rank, more={"paths": proteins.paths}),
             RankedEdges(
-                *ends, edges.rank, network.weight[edges.items], edges.score, more={"paths": edges.paths}
+                tail, head, edges.rank, network.weight[edges.items], edges.score, more={"paths": edges.paths}
             ),
             found,
             found.notices,

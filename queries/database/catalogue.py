@@ -6,7 +6,6 @@ from typing import Any
 
 from cellwiring.engine.errors import InputError, NameInUseError, NotFoundError, listing, suggestion
 from cellwiring.queries.database.connection import Graph
-from cellwiring.queries.kinds import Kind
 
 MAX_NAME_LENGTH = 200
 
@@ -52,7 +51,7 @@ class Entry:
         return [line.split()[0] for line in self.properties.get("declared_tables", ())]
 
 
-def entries(graph: Graph, kind: Kind | None = None, name: str | None = None) -> list[Entry]:
+def entries(graph: Graph, kind: str | None = None, name: str | None = None) -> list[Entry]:
     """Only a list of runs takes longer as runs are added."""
     statement = NAMED if name is not None else ENTRIES if kind in (None, "run") else DATASETS
     return [Entry(row["properties"]) for row in graph.read(statement, kind=kind, name=name)]
@@ -63,7 +62,7 @@ def is_empty(graph: Graph) -> bool:
     return not graph.read(ANYTHING)
 
 
-def find(graph: Graph, kind: Kind | None, name: str) -> Entry:
+def find(graph: Graph, kind: str | None, name: str) -> Entry:
     """The entry of that name; of any kind if `kind` is None and the name is not shared."""
     if not isinstance(name, str):
         raise InputError(
@@ -83,7 +82,7 @@ def find(graph: Graph, kind: Kind | None, name: str) -> Entry:
     return named[0]
 
 
-def find_or_only(graph: Graph, kind: Kind, name: str | None) -> Entry | None:
+def find_or_only(graph: Graph, kind: str, name: str | None) -> Entry | None:
     """The named dataset, or else the only one of its kind. The demo's made-up data are never the default."""
     if name is not None:
         return find(graph, kind, name)
@@ -94,7 +93,7 @@ def find_or_only(graph: Graph, kind: Kind, name: str | None) -> Entry | None:
     return known[0] if known else None
 
 
-def check_name(graph: Graph, kind: Kind, name: str, *, replace: bool) -> Entry | None:
+def check_name(graph: Graph, kind: str, name: str, *, replace: bool) -> Entry | None:
     """Refuse a name that a new entry cannot have, and return the entry that it would replace."""
     if not name.strip() or len(name) > MAX_NAME_LENGTH or not name.isprintable():
         raise InputError(f"A name needs 1 to {MAX_NAME_LENGTH} printable characters, unlike {name[:40]!r}.")

@@ -23,7 +23,6 @@ from cellwiring.queries.database.catalogue import Entry, check_name, find
 from cellwiring.queries.database.cleanup import sweep
 from cellwiring.queries.database.connection import DeadlockError, Graph, Pending, Row
 from cellwiring.queries.database.schema import prepare
-from cellwiring.queries.kinds import Kind
 from cellwiring.queries.progress import progress, publishing
 
 Found = TypeVar("Found")
@@ -167,7 +166,7 @@ class Draft:
 
 def store(
     graph: Graph,
-    kind: Kind,
+    kind: str,
     name: str,
     properties: Row,
     content: Callable[[Draft], None],
@@ -189,7 +188,7 @@ def store(
 
 @contextmanager
 def new_entry(
-    graph: Graph, kind: Kind, name: str, properties: Row, *, replace: bool, used: Iterable[Entry] = ()
+    graph: Graph, kind: str, name: str, properties: Row, *, replace: bool, used: Iterable[Entry] = ()
 ) -> Iterator[Draft]:
     """Publish what the block writes under a name, in place of any older entry; or leave no trace of it."""
     with _only_writer(graph, lambda: check_name(graph, kind, name, replace=replace)) as old:
@@ -227,7 +226,7 @@ def _publish(draft: Draft, old: Entry | None, used: Iterable[Entry]) -> None:
     draft.pending.commit()
 
 
-def delete(graph: Graph, kind: Kind | None, name: str) -> Entry:
+def delete(graph: Graph, kind: str | None, name: str) -> Entry:
     find(graph, kind, name)  # so that a mistyped name sets nothing up in an untouched database
     with _only_writer(graph, lambda: find(graph, kind, name)) as entry:
         graph.write("MATCH (old:Cellwiring {id: $id})" + WITHDRAW, id=entry.id)

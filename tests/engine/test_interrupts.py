@@ -24,6 +24,7 @@ from cellwiring.engine.logic.search.exact import search
 from cellwiring.engine.logic.search.problem import Problem
 from cellwiring.engine.logic.search.program import answers
 from tests.engine.reconstruction import twin
+from tests.engine.reconstruction.twin import reconstruct
 
 
 @pytest.mark.parametrize(("method", "hops"), [("locpl", None), ("pathlinker", 5), ("color-coding", None)])
@@ -36,9 +37,9 @@ def test_path_searches_return_to_python_in_mid_search(method, hops):
         reported.append(found)
         signal.raise_signal(signal.SIGINT)
 
-    options = {"method": method, "localization": scores, "rules": engine.Rules(max_hops=hops)}
+    options = {"method": method, "localization": scores, "rules": {"max_hops": hops}}
     with pytest.raises(KeyboardInterrupt):
-        engine.reconstruct(network, ["p0"], ["p1"], k=5_000_000, on_progress=press, **options)
+        reconstruct(network, ["p0"], ["p1"], k=5_000_000, on_progress=press, **options)
     assert reported[0] < 1_000_000
 
 

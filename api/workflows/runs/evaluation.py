@@ -120,12 +120,12 @@ class Evaluate(RunKind):
         ordered = (
             "last_tie_end" in about or (engine.METHODS.get(about["method"]) or engine.Method).ordered_ties
         )
+        named = run.name, run.id, about["method"], about["interactome"], pathway
         paths, edges = (
-            read(sources.graph, run, proteins) for read in (queries.stored_paths, queries.stored_edges)
+            queries.stored_paths(sources.graph, run, proteins),
+            queries.stored_edges(sources.graph, run, proteins),
         )
-        return engine.Ranking(
-            run.name, run.id, about["method"], about["interactome"], pathway, truth, *paths, ordered, edges
-        )
+        return engine.Ranking(*named, truth, *paths, ordered, edges)
 
     def _truth(self, sources: Sources, interactome: str, pathway: str) -> Any:
         """The interactome's proteins, and which of its pairs the pathway has."""

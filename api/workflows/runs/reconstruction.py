@@ -78,7 +78,7 @@ class Reconstruct(RunKind):
             sources.notices,
             "Reconstructing",
             method.parameters.get("k"),
-            lambda: gathering.selection and gathering.selection.blame_cuts(search),
+            lambda: gathering.selection.blame_cuts(search) if gathering.selection else None,
         )
 
     def store(self, draft: "queries.Draft", result: "engine.Reconstruction") -> None:

@@ -8,6 +8,7 @@ from cellwiring.engine.errors import InputError
 from cellwiring.engine.options import Names, Option, Options, check_choice
 
 Mode = Literal["time", "ctrl", "raw", "log2"]
+Search = Literal["exact", "genetic"]
 Method = Literal["feed", "aracne", "clr", "bayesian"]
 
 MAX_FAMILY = 100_000
@@ -139,9 +140,7 @@ class Settings(FamilyOptions, Inference):
         Literal["mse", "cellnoptr"],
         Option("cellnoptr scores the baseline too, and scales alpha.", advanced=True),
     ] = "mse"
-    search: Annotated[
-        Literal["exact", "genetic"], Option("The genetic algorithm proves nothing.", advanced=True)
-    ] = "exact"
+    search: Annotated[Search, Option("The genetic algorithm proves nothing.", advanced=True)] = "exact"
     seed: Annotated[int, Option("The seed of whatever is random.", 0, 2**63 - 1, advanced=True)] = 0
     time_limit: Annotated[
         float | None,

@@ -118,7 +118,7 @@ def prepare(
         if unsupported := [link.rule for link in sorted(inferred) if factors[link] == math.inf]:
             notices.append(f"Links with no path in the PIN cannot be selected: {listing(unsupported)}.")
 
-    banned = _banned(settings.ban, offered.gates)
+    banned = _banned(tuple(settings.ban), offered.gates)
     usable = [g for g in offered.gates if factors.get(g) != math.inf and not any(map(g.includes, banned))]
     return Candidates(
         LogicNetwork.of(usable, offered.species),

@@ -72,7 +72,7 @@ def _is_usable(gate: Gate, experiment: Experiment) -> bool:
 def _statistical(method: str, observed: Observations, pkn: LogicNetwork) -> Iterable[Claim]:
     if method == "bayesian":
         return bayesian.bayesian(observed)
-    from cellwiring.engine.logic.inference.infer import mutual_information as mi  # pandas is slow to import
+    from cellwiring.engine.logic.inference import mutual_information as mi  # pandas is slow to import
 
     rho = mi.correlations(observed)
     scores = {"aracne": mi.aracne, "clr": mi.clr}[method](mi.mutual_information(rho))

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import cellwiring.api as cw
-from cellwiring.api.signatures import options_of
+from cellwiring.engine.options import declared
 from tests.serving import served
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
@@ -17,7 +17,7 @@ def test_every_option_is_described(running):
     for title, workflow in (("ReconstructionRequest", cw.reconstruct), ("TrainingRequest", cw.train)):
         described = {name: field["description"] for name, field in schemas[title]["properties"].items()}
         assert {
-            o.name: o.help.text for o in options_of(workflow) if not o.takes_file
+            o.name: o.option.help for o in declared(workflow) if not o.takes_file
         }.items() <= described.items()
 
 

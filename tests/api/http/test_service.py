@@ -9,7 +9,7 @@ import pytest
 import cellwiring.api as cw
 from cellwiring.api.output.exports.formats import export_document
 from cellwiring.api.results.text import as_data
-from cellwiring.api.signatures import options_of
+from cellwiring.engine.options import declared
 from tests.serving import ok, refused, served
 from tests.support import cellwiring, snapshot
 
@@ -167,9 +167,9 @@ def test_no_path_is_taken_from_a_client(service):
         ("/evaluations", cw.evaluate),
         ("/neighbourhoods", cw.extract),
     ):
-        for option in (o.name for o in options_of(workflow) if o.takes_file):
+        for option in (o.name for o in declared(workflow) if o.takes_file):
             assert option in refused(service.client.post(route, json={option: path}), 422, "invalid_input")
-    assert "proteins_file" in {o.name for o in options_of(cw.reconstruct) if o.takes_file}
+    assert "proteins_file" in {o.name for o in declared(cw.reconstruct) if o.takes_file}
     asked = {"interactome": "ppi", "receptors": "EGFR,IL6R", "regulators": "STAT3", "method": "pathlinker"}
     run = service.finish(
         "/reconstructions/with-files", data=asked | {"name": "r"}, files={"proteins_file": b"EGFR\nSTAT3\n"}

@@ -13,6 +13,8 @@ from matplotlib.bezier import BezierSegment
 from matplotlib.image import imread
 
 import cellwiring.api as cw
+from cellwiring.api import figures
+from cellwiring.api.figures import figure, figure_document, figure_names
 from cellwiring.api.output import figures
 from cellwiring.api.output.diagram import layers
 from cellwiring.api.output.diagram.diagram import Diagram, Link, Node, Tier
@@ -20,17 +22,8 @@ from cellwiring.api.output.diagram.scene import TIP, scene
 from cellwiring.api.output.figures import compartments, training
 from cellwiring.api.output.figures.model import ADDED, model_diagram
 from cellwiring.api.output.figures.pathway import PathwayView
-from cellwiring.api.workflows.output import figure, figure_document, figure_names
-from cellwiring.api import figures
-from cellwiring.api.output.figures import compartments
-from cellwiring.api.output.diagram import layers
-from cellwiring.api.output.figures import training
-from cellwiring.api.figures import figure, figure_document, figure_names
-from cellwiring.api.output.diagram.diagram import Diagram, Link, Node, Tier
-from cellwiring.api.output.figures.model import ADDED, model_diagram
-from cellwiring.api.output.figures.pathway import PathwayView
-from cellwiring.api.output.diagram.scene import TIP, scene
 from cellwiring.api.output.reports.explorer import explorer_data
+from cellwiring.api.workflows.output import figure, figure_document, figure_names
 from tests.api import outputs
 from tests.api.outputs import AWKWARD
 from tests.support import link

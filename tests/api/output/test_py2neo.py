@@ -8,7 +8,7 @@ import py2neo
 import pytest
 
 import cellwiring.api as cw
-from cellwiring.api.adding import add_interactome, add_pkn
+from cellwiring.api import add_interactome, add_pkn
 from cellwiring.api.output.exports.py2neo import from_py2neo, to_py2neo
 from tests.api import outputs
 from tests.api.outputs import AWKWARD

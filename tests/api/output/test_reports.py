@@ -11,7 +11,7 @@ from matplotlib.image import imread
 from playwright.sync_api import sync_playwright
 
 import cellwiring.api as cw
-from cellwiring.api.workflows.report import report, report_document
+from cellwiring.api.workflows.output import report, report_document
 from tests.api import outputs
 from tests.api.outputs import AWKWARD
 from tests.support import cellwiring, cellwiring_json

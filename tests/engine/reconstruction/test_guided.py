@@ -11,11 +11,10 @@ from hypothesis import strategies as st
 from benchmarks import public_data
 from cellwiring.engine.errors import NoRouteError
 from cellwiring.engine.reconstruction import evaluation
-from cellwiring.engine.reconstruction.path_method import reconstruct
-from cellwiring.engine.reconstruction.path_options import Rules
 from cellwiring.engine.reconstruction.paths import best_routes as explanation
 from tests.engine.reconstruction import twin
 from tests.engine.reconstruction.test_order import cases
+from tests.engine.reconstruction.twin import reconstruct
 
 
 @settings(max_examples=150)
@@ -48,7 +47,7 @@ def test_each_path_is_the_best_route_through_its_edge(case, seed, max_hops):
 @given(cases(8), st.booleans(), st.booleans())
 def test_paths_are_real_and_the_ranking_holds_their_edges(case, localized, inner):
     edges, receptors, regulators, scores = case
-    rules = Rules(top_edges=3, inner_receptors=inner, inner_regulators=inner)
+    rules = {"top_edges": 3, "inner_receptors": inner, "inner_regulators": inner}
     options = {
         "method": "guided",
         "localization": twin.localization(scores) if localized else None,

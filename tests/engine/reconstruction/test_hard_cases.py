@@ -11,8 +11,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import yen
 
 from cellwiring import loader
-from cellwiring.engine.reconstruction.path_method import reconstruct
 from tests.engine.reconstruction import twin
+from tests.engine.reconstruction.twin import reconstruct
 
 
 def everywhere(edges):

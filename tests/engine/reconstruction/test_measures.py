@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from cellwiring.engine.reconstruction import evaluation
-from cellwiring.engine.reconstruction.path_method import reconstruct
 from tests.engine.reconstruction import twin
+from tests.engine.reconstruction.twin import reconstruct
 
 
 def judged(seed):

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from cellwiring.engine.data.localization import COMPARTMENTS
 from cellwiring.engine.errors import NoRouteError
 from cellwiring.engine.reconstruction.flow import MEMBRANE_TO_NUCLEUS, Flow
-from cellwiring.engine.reconstruction.path_method import reconstruct
 from tests.engine.reconstruction import twin
+from tests.engine.reconstruction.twin import reconstruct
 
 WEIGHTS = [[0.75], [1.0], [1.0, 0.5], [0.9, 0.81, 1.0, 0.729], [0.5, 0.25, 0.6, 0.3], [0.99, 0.7, 0.31, 0.05]]
 SCORES = [[0.8], [0.0, 1.0, 1.0], [0.0, 0.3, 0.5, 0.6, 1.0], [0.005, 0.7, 0.8, 0.56]]

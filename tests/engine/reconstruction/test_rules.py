@@ -13,12 +13,11 @@ from hypothesis import strategies as st
 from cellwiring.engine.data.localization import Localization
 from cellwiring.engine.errors import InputError, NoRouteError
 from cellwiring.engine.reconstruction.flow import FLOWS, Flow
-from cellwiring.engine.reconstruction.path_method import reconstruct
-from cellwiring.engine.reconstruction.path_options import Rules
 from cellwiring.engine.reconstruction.paths import colorings as color_coding
 from cellwiring.engine.reconstruction.paths import problem as methods
 from tests.engine.reconstruction import twin
 from tests.engine.reconstruction.test_order import cases, check
+from tests.engine.reconstruction.twin import Rules, reconstruct
 
 RULES = st.builds(
     Rules,
@@ -46,7 +45,7 @@ def test_every_mix_of_rules_lists_all_paths_in_order(case, rules, localized, sha
 def test_ties_with_the_last_path_are_included(case, k):
     edges, receptors, regulators, _ = case
     if expected := twin.all_paths(edges, receptors, regulators):
-        last, rules = expected[:k][-1][1], Rules(include_ties=True)
+        last, rules = expected[:k][-1][1], {"include_ties": True}
         shown = []
         options = {"k": k, "method": "pathlinker", "rules": rules, "on_progress": shown.append}
         result = reconstruct(twin.interactome(edges), receptors, regulators, **options)
@@ -58,7 +57,7 @@ def test_a_tie_too_large_to_list_is_refused(monkeypatch):
     monkeypatch.setattr(methods, "MAX_EXTRA_TIES", 50)
     network = twin.interactome(dict.fromkeys(permutations("ABCDEFGH", 2), 1.0))
     with pytest.raises(InputError, match="Over 50 more paths tie"):
-        reconstruct(network, "A", "H", k=3, method="pathlinker", rules=Rules(include_ties=True))
+        reconstruct(network, "A", "H", k=3, method="pathlinker", rules={"include_ties": True})
 
 
 def test_a_limit_on_hops_is_quick_where_most_short_walks_repeat_a_protein():
@@ -76,7 +75,7 @@ def test_pagerank_agrees_with_networkx():
     edges = {
         (u, v): random.random() for u, v in permutations("ABCDEFG", 2) if u != "G" and random.random() < 0.6
     }
-    rules = Rules(pagerank=True, restart=0.3, epsilon=1e-10)
+    rules = {"pagerank": True, "restart": 0.3, "epsilon": 1e-10}
     result = reconstruct(twin.interactome(edges), "AB", "G", k=1, method="pathlinker", rules=rules)
     graph = nx.DiGraph((u, v, {"weight": weight}) for (u, v), weight in edges.items())
     visits = nx.pagerank(graph, 0.7, {"A": 1, "B": 1}, tol=1e-12, dangling=dict.fromkeys(graph, 1))
@@ -87,24 +86,24 @@ def test_pagerank_agrees_with_networkx():
 
 def test_only_the_largest_component_is_kept():
     network = twin.interactome(dict.fromkeys([("A", "B"), ("R", "X"), ("X", "T"), ("Y", "T")], 0.5))
-    result = reconstruct(network, "AR", "BT", k=5, method="pathlinker", rules=Rules(largest_component=True))
+    result = reconstruct(network, "AR", "BT", k=5, method="pathlinker", rules={"largest_component": True})
     assert (twin.spelled(result), result.skipped) == ([("R", "X", "T")], ("A", "B"))
 
 
 @pytest.mark.parametrize("other", ["ABC", "XYZ"])
 def test_of_equal_components_the_one_with_the_ends_is_kept(other):
     network = twin.interactome(dict.fromkeys([*pairwise(other), *pairwise("RST")], 0.5))
-    result = reconstruct(network, "R", "T", k=5, method="pathlinker", rules=Rules(largest_component=True))
+    result = reconstruct(network, "R", "T", k=5, method="pathlinker", rules={"largest_component": True})
     assert twin.spelled(result) == [tuple("RST")]
 
 
-@pytest.mark.parametrize("rules", [Rules(), Rules(largest_component=True)])
+@pytest.mark.parametrize("rules", [Rules(), {"largest_component": True}])
 def test_weights_that_are_costs_are_added(rules):
     network = replace(twin.interactome({("R", "A"): 0.1, ("A", "T"): 0.2, ("R", "T"): 0.9}), costs=True)
     result = reconstruct(network, "R", "T", k=2, method="pathlinker", rules=rules)
     assert twin.spelled(result) == [tuple("RAT"), tuple("RT")]
     assert result.score == pytest.approx([0.3, 0.9])
-    for options in ({"method": "guided"}, {"method": "pathlinker", "rules": Rules(pagerank=True)}):
+    for options in ({"method": "guided"}, {"method": "pathlinker", "rules": {"pagerank": True}}):
         with pytest.raises(InputError, match="needs probabilities"):
             reconstruct(network, "R", "T", k=2, **options)
 
@@ -114,14 +113,14 @@ def test_locpl_filters_before_it_chooses_a_component():
     scores = {p: {"Cytosol": 1.0} for p in "RXTAB"}
     options = {
         "localization": twin.localization(scores),
-        "rules": Rules(largest_component=True, pagerank=True),
+        "rules": {"largest_component": True, "pagerank": True},
     }
     assert twin.spelled(reconstruct(twin.interactome(edges), "R", "T", k=1, **options)) == [tuple("RXT")]
 
 
 @pytest.mark.parametrize("method", ["locpl", "pathlinker", "color-coding", "guided"])
 def test_a_network_cut_to_nothing_has_no_route(method):
-    rules = Rules(largest_component=True, pagerank=method != "guided", max_hops=3, include_ties=True)
+    rules = {"largest_component": True, "pagerank": method != "guided", "max_hops": 3, "include_ties": True}
     options = {"method": method, "localization": twin.localization({"R": {"Cytosol": 1.0}}), "rules": rules}
     with pytest.raises(NoRouteError):
         reconstruct(twin.interactome({}), "R", "T", k=1, **options)
@@ -190,7 +189,7 @@ def test_color_coding_succeeds_as_often_as_it_says():
     edges = dict.fromkeys(pairwise("RABCAT"), 0.9) | dict.fromkeys(pairwise("RXYZT"), 0.1)
 
     def found(seed):
-        rules = Rules(success_probability=0.6, seed=seed, max_hops=5)
+        rules = {"success_probability": 0.6, "seed": seed, "max_hops": 5}
         try:
             options = {"method": "color-coding", "localization": localization, "rules": rules}
             return twin.spelled(reconstruct(twin.interactome(edges), "R", "T", k=1, **options))

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from benchmarks import public_data
-from cellwiring.engine.reconstruction.path_method import reconstruct
 from tests.engine.reconstruction import twin
+from tests.engine.reconstruction.twin import reconstruct
 
 METHODS = ["pathlinker", "locpl", "color-coding"]
 

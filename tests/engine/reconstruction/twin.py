@@ -1,5 +1,6 @@
 """The slow, plain twin of the path kernels: list every path, in exact fractions, and sort."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise, product
 from math import log, prod
@@ -9,8 +10,35 @@ import numpy as np
 
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.data.localization import COMPARTMENTS, Localization
+from cellwiring.engine.progress import unwatched
 from cellwiring.engine.reconstruction.flow import MEMBRANE_TO_NUCLEUS
-from cellwiring.engine.reconstruction.path_options import DEFAULT_RULES
+from cellwiring.engine.reconstruction.method import METHODS, Ends
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The options that the twin knows."""
+
+    edge_penalty: float = 1.0
+    additive: bool = False
+    inner_receptors: bool | None = None
+    inner_regulators: bool | None = None
+    max_hops: int | None = None
+
+
+DEFAULT_RULES = Rules()
+
+
+def reconstruct(
+    network, receptors, regulators, *, method="locpl", rules=None, on_progress=unwatched, **given
+):
+    """Any path method, from flat keywords."""
+    kind = METHODS.get(method)
+    inputs = {name: given.pop(name) for name in ("localization", "comppi", "flow") if name in given}
+    rules = vars(rules) if isinstance(rules, Rules) else rules or {}
+    given |= {name: value for name, value in rules.items() if value != getattr(DEFAULT_RULES, name, None)}
+    ends = Ends(list(receptors), list(regulators))
+    return kind(**given).rank(kind.Inputs(interactome=network, ends=ends, **inputs), on_progress)
 
 
 def exact(number):
