@@ -5,7 +5,7 @@ from typing import Any
 
 import lazy_loader
 
-_listed, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_from_stub, _, _in_stub = lazy_loader.attach_stub(__name__, __file__)
 
 
 def _plugged_in() -> Any:
@@ -14,10 +14,12 @@ def _plugged_in() -> Any:
 
 def __getattr__(name: str) -> Any:
     """A name that the stub lacks may be that of a plug-in's function."""
-    if name in __all__ or name.startswith("_") or name not in _plugged_in():
-        return _listed(name)
+    if name == "__all__":
+        return __dir__()
+    if name in _in_stub or name.startswith("_") or name not in _plugged_in():
+        return _from_stub(name)
     return globals().setdefault(name, _plugged_in()[name]())
 
 
 def __dir__() -> list[str]:
-    return [*__all__, *_plugged_in()]
+    return [*_in_stub, *_plugged_in()]

@@ -90,7 +90,7 @@ def _by_command(step: Step) -> Cost:
         flag = (option.help.flags or "--" + option.name.replace("_", "-")).split()[0]
         if isinstance(value, dict):
             line += [part for name, item in value.items() for part in (flag, f"{name}={item}")]
-        elif option.positional and option.required:
+        elif option.option.positional:
             line += value if isinstance(value, list) else [value]
         else:
             line += [flag] if value is True else [flag, ",".join(value) if isinstance(value, list) else value]
