@@ -3,23 +3,28 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
-SOURCE := $(shell find api engine loader queries -name __pycache__ -prune -o -type f -print)
+FILES := $(shell find api engine loader queries -name __pycache__ -prune -o -type f -print | sort | cksum | cut -d' ' -f1)
+INSTALLED := $(VENV)/installed-$(FILES)
 
-.PHONY: demo test lint benchmarks clean
+.PHONY: demo test quick lint benchmarks clean
 
-demo: $(VENV)/installed
+demo: $(INSTALLED)
 	@$(BIN)/cellwiring demo
 
-test: $(VENV)/extra-test $(VENV)/installed
+test: $(VENV)/extra-test $(INSTALLED)
 	$(BIN)/python -m pytest
 
-lint: $(VENV)/extra-lint $(VENV)/installed
+# The tests that need no Neo4j, browser or public data.
+quick: $(VENV)/extra-test $(INSTALLED)
+	$(BIN)/python -m pytest -m quick
+
+lint: $(VENV)/extra-lint $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmarks: $(VENV)/extra-test $(VENV)/installed $(VENV)/peers/installed
+benchmarks: $(VENV)/extra-test $(INSTALLED) $(VENV)/peers/installed
 	$(BIN)/python -m benchmarks --peers $(VENV)/peers/bin/python $(ARGS)
 
 clean:
@@ -29,15 +34,16 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("cellwiring needs Python 3.11 or newer: pass PYTHON=...")'
 	$(PYTHON) -m venv $(VENV)
 
-# A strict editable install is a tree of links, so it is made anew when the source changes.
-# That also drops the compiled kernels, whose cache does not notice a change in the files they import.
-$(VENV)/installed: pyproject.toml constraints.txt $(SOURCE) | $(BIN)/python
+# A strict editable install is a tree of links, so it is made anew when the list of files changes.
+$(INSTALLED): pyproject.toml constraints.txt | $(BIN)/python
+	@rm -f $(VENV)/installed-*
 	$(PIP) --editable . --config-settings editable_mode=strict
 	@touch $@
 
 $(VENV)/extra-%: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable '.[$*]' --config-settings editable_mode=strict
-	@touch $@ $(VENV)/installed
+	@rm -f $(VENV)/installed-*
+	@touch $@ $(INSTALLED)
 
 # The peers live apart: one of them needs the Neo4j driver without its Rust extension.
 $(VENV)/peers/installed: benchmarks/peers/requirements.txt | $(BIN)/python

@@ -17,6 +17,14 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        outside = {"graph", "shared", "running", "browser"}.intersection(item.fixturenames)
+        if not outside and "queries" not in item.path.parts and not item.get_closest_marker("slow"):
+            item.add_marker("quick")
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public data and reference outputs beside the checkout."""
