@@ -92,7 +92,9 @@ def test_a_kernel_is_compiled_again_only_when_its_own_source_changes(tmp_path):
         "from cellwiring.engine.jit import kernel\nfrom cellwiring.engine.kernels.factor import FACTOR\n"
         "@kernel\ndef scale(x):\n    return FACTOR * x\n"
     )
-    script = "from cellwiring.engine.kernels.scale import scale; print(scale(21), len(scale.stats.cache_misses))"
+    script = (
+        "from cellwiring.engine.kernels.scale import scale; print(scale(21), len(scale.stats.cache_misses))"
+    )
 
     def value_and_compilations():
         environment = {"PYTHONPATH": str(tmp_path), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}

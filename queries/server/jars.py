@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 from contextlib import suppress
-from importlib import resources
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import NamedTuple
@@ -33,9 +32,7 @@ class Jar(NamedTuple):
 
 def pinned_jars() -> list[Jar]:
     jars = []
-    for line in (
-        resources.files("cellwiring.queries.server.private").joinpath("jars.txt").read_text().splitlines()[1:]
-    ):
+    for line in Path(__file__).with_name("jars.txt").read_text().splitlines()[1:]:
         coordinates, size, sha256 = line.split()
         group, artifact, version, *classifier = coordinates.split(":")
         name = "-".join([artifact, version, *classifier])
