@@ -35,7 +35,10 @@ def request_model(
     for option in options_of(workflow):
         if (kind := _field_type(option, uploads)) is not None:
             default = ... if option.required else option.default
-            fields[option.name] = kind, Field(default, description=option.help.text)
+            # The manual would fill the field with a value of its own. An empty field counts as left out.
+            blank = uploads and default in (..., None)
+            examples = [[] if get_origin(kind) is list else ""] if blank else None
+            fields[option.name] = kind, Field(default, description=option.help.text, examples=examples)
     config = ConfigDict(extra="forbid", json_schema_extra={"examples": [example]} if example else None)
     return create_model(title, __base__=base, __config__=config, **fields)
 

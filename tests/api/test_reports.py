@@ -1,36 +1,17 @@
 """Reports in a real browser, which must ask for nothing but the file."""
 
 import io
-import os
-import shutil
 from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
 from matplotlib.image import imread
-from playwright.sync_api import sync_playwright
 
 import cellwiring.api as cw
 from cellwiring.api.reports import report, report_document
 from tests.api import outputs
 from tests.api.outputs import AWKWARD
 from tests.support import cellwiring, cellwiring_json
-
-QUIET = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync"
-)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium")
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        started = playwright.chromium.launch(executable_path=program, args=QUIET.split())
-        yield started
-        started.close()
 
 
 @pytest.fixture
