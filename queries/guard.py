@@ -2,27 +2,33 @@
 
 Every user of Neo4j Community is an administrator, and a READ transaction lets through LOAD CSV, procedures,
 SHOW and TERMINATE. So the server's own plan must consist of known read operators. A subquery within an
-expression can be missing from that plan, so the words are checked too.
+expression can be missing from that plan, so the words are checked too. That check knows Cypher 5,
+so the statement runs as Cypher 5 on every release, and anything else in its text is refused.
 """
 
 import json
 import re
+import secrets
+import threading
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import Any
 
 import neo4j
 from neo4j import exceptions
 
-from cellwiring.engine.errors import InputError
+from cellwiring.engine.errors import DatabaseError, InputError
+from cellwiring.queries import client_cypher
 from cellwiring.queries.connection import Graph, Row
 from cellwiring.queries.tables import plain, sent
 
 MAX_BYTES = 16_000_000
 """Of the rows as JSON."""
-MAX_DEPTH = 30
-"""Of brackets. No time limit stops Neo4j's parser, which deep nesting keeps busy."""
+MAX_HEAP = 200_000_000
+"""The bytes of Neo4j's memory that a statement may hold. Its own limit is for all transactions together."""
+_WATCH_EVERY = 0.1
+_LANGUAGE = "CYPHER 5 "
 
 _LEAVES = r"\w*(?:Scan|Seek|SeekByRange|CountFromCountStore)|Argument|EmptyRow"
 _READ_OPERATOR = re.compile(
@@ -34,17 +40,21 @@ _READ_OPERATOR = re.compile(
     |Filter|Optional|Projection|Unwind|CacheProperties|Eager|EmptyResult|ProduceResults""",
     re.VERBOSE,
 )
-_NOT_CODE = re.compile(
-    r"""(?P<comment>//[^\r\n]*+|/\*.*?\*/)|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`""", re.DOTALL
-)
 _REFUSED_WORDS = {
-    r"\A\W*+(?:CYPHER|EXPLAIN|PROFILE|USE)\b": "starts with an option, or with USE",
+    r"\A\W*+(?:(?:CYPHER|EXPLAIN|PROFILE|USE)\b|\d|\w++\s*+=)": "starts with an option, or with USE",
     r"(?<![a-z_])LOAD\W++CSV": "has LOAD CSV",
     r"(?<![a-z_])CALL(?![a-z0-9_])\s*+(?![({])": "calls a procedure (put a name `call` in backticks)",
     r"(?<![a-z_])(?:SHOW|TERMINATE)\W++(?:TRANSACTION|SETTING)": "is an administration command",
 }
 
 PLUGIN_FUNCTIONS = "SHOW USER DEFINED FUNCTIONS YIELD name"
+
+HEAVY = """
+SHOW TRANSACTIONS YIELD transactionId, metaData, estimatedUsedHeapMemory
+WHERE metaData.cellwiring_read = $read AND estimatedUsedHeapMemory > $most
+TERMINATE TRANSACTIONS transactionId YIELD transactionId AS ended
+RETURN ended
+"""
 
 
 class NotAReadError(InputError):
@@ -71,14 +81,18 @@ def guarded_read(
     if re.search(r"\\u", statement, re.IGNORECASE):
         raise _refusal(r"has a \u escape (pass such text as a parameter)")
     _check_words(statement)
-    with graph.session(read_only=True) as session:
+    parts, read = client_cypher.parsed(statement), secrets.token_hex(8)
+    with graph.session(read_only=True) as session, _watched(graph, read):
         try:
             with session.begin_transaction(timeout=seconds) as transaction:
-                _check_plan(sent(transaction, "EXPLAIN " + statement, parameters).consume())
+                explained = sent(transaction, f"EXPLAIN {_LANGUAGE}{statement}", parameters)
+                columns = list(explained.keys())  # as the client spelled them
+                _check_plan(explained.consume())
                 check_functions(statement, transaction.run(PLUGIN_FUNCTIONS).value())
                 transaction.rollback()
-            with session.begin_transaction(timeout=seconds) as transaction:
-                answer = _first(sent(transaction, statement, parameters), most_rows)
+            with session.begin_transaction({"cellwiring_read": read}, seconds) as transaction:
+                result = sent(transaction, _LANGUAGE + client_cypher.bounded(parts), parameters)
+                answer = _first(result, columns, most_rows)
                 transaction.rollback()
                 return answer
         except exceptions.BrokenRecordError as error:
@@ -87,11 +101,43 @@ def guarded_read(
             code = error.code or ""
             if "TransactionTimedOut" in code:
                 raise too_slow(seconds) from error
+            if client_cypher.TOO_MANY_ITEMS in (error.message or "").partition("\n")[0]:
+                raise InputError(
+                    f"An expression goes through more than {client_cypher.MAX_ITEMS:,} items of lists. "
+                    "Use UNWIND, which takes them one at a time."
+                ) from error
             if "AccessMode" in code or "ForbiddenDueToTransactionType" in code:
                 raise _refusal("writes") from error
             if ".Statement." in code or "OutOfMemory" in code or ".ClientError.Database." in code:
                 raise InputError(f"Neo4j says: {error.message}") from error
             raise
+
+
+@contextmanager
+def _watched(graph: Graph, read: str) -> Iterator[None]:
+    """End the read's transaction if it takes the memory that others need."""
+    done, heavy = threading.Event(), threading.Event()
+
+    def watch() -> None:
+        while not done.wait(_WATCH_EVERY):
+            with suppress(DatabaseError):
+                if graph.read(HEAVY, read=read, most=MAX_HEAP):
+                    return heavy.set()
+        return None
+
+    (watcher := threading.Thread(target=watch, daemon=True)).start()
+    try:
+        yield
+    except exceptions.Neo4jError as error:
+        done.set()
+        watcher.join()
+        if heavy.is_set():
+            raise InputError(
+                f"The statement needs more than {MAX_HEAP / 1e6:.0f} MB of Neo4j's memory. Narrow it."
+            ) from error
+        raise
+    finally:
+        done.set()
 
 
 def too_slow(seconds: float) -> TooSlowError:
@@ -103,10 +149,12 @@ def _refusal(reason: str) -> NotAReadError:
 
 
 def _check_words(statement: str) -> None:
-    code = _NOT_CODE.sub(lambda match: " " if match["comment"] else " 0 ", statement)
-    depths = accumulate(1 if bracket in "([{" else -1 for bracket in re.findall(r"[][(){}]", code))
-    if max(depths, default=0) > MAX_DEPTH:
-        raise InputError(f"The statement nests brackets more than {MAX_DEPTH} deep. Simplify it.")
+    try:
+        code = client_cypher.code_of(statement)
+    except client_cypher.UnknownSyntaxError as error:
+        raise _refusal(
+            f"is not plain Cypher 5 near {str(error)!r} (a string needs a space before it)"
+        ) from error
     for pattern, reason in _REFUSED_WORDS.items():
         if re.search(pattern, code, re.IGNORECASE):
             raise _refusal(reason)
@@ -137,8 +185,8 @@ def _operators(plan: Mapping[str, Any]) -> Iterator[str]:
         pending += step.get("children", [])
 
 
-def _first(result: neo4j.Result, most: int) -> Answer:
-    columns, size = list(result.keys()), 0
+def _first(result: neo4j.Result, columns: list[str], most: int) -> Answer:
+    size = 0
     rows: list[Row] = []
     for record in result:
         row = dict(zip(columns, map(plain, record), strict=True))
