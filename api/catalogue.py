@@ -10,7 +10,7 @@ from cellwiring.api.cookbook import recipe
 from cellwiring.api.evaluation.evaluation_run import EvaluationRun
 from cellwiring.api.options import Help, Parameters
 from cellwiring.api.reconstruction_run import ReconstructionRun
-from cellwiring.api.results import Dataset, Stored
+from cellwiring.api.results import Damaged, Dataset, Stored
 from cellwiring.api.training_run import TrainingRun
 from cellwiring.queries.kinds import Kind
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 
 def stored(graph: "queries.Graph", entry: "queries.Entry") -> Stored:
+    if entry.edited:
+        return Damaged(graph, entry)
     jobs: dict[str, Callable[..., Stored]] = {
         "reconstruction": ReconstructionRun,
         "training": TrainingRun,

@@ -16,6 +16,7 @@ from cellwiring.queries.progress import log
 if TYPE_CHECKING:
     import pandas as pd
 
+_IDENTITY = ("id", "name", "kind", "job", "method", "created_at")
 _COUNTED = (
     "proteins",
     "interactions",
@@ -80,6 +81,19 @@ class Dataset(Stored):
             key: len(self.summary.get(key, ())) for key in ("stimuli", "inhibitors", "readouts", "times")
         }
         return ", ".join(f"{key.replace('and_', 'AND ')} {count:,}" for key, count in counts.items() if count)
+
+
+class Damaged(Stored):
+    """A run whose own node an edit has changed. It can be listed and deleted."""
+
+    @property
+    def content(self) -> str:
+        return "damaged by an edit in Cypher"
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        kept = {key: queries.plain(self._entry.properties.get(key, "")) for key in _IDENTITY}
+        return kept | {"notices": [self.content.capitalize() + "."]}
 
 
 class Run(Stored):

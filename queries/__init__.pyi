@@ -8,6 +8,7 @@ from .catalogue import entries as entries
 from .catalogue import find as find
 from .catalogue import find_or_only as find_or_only
 from .catalogue import is_empty as is_empty
+from .catalogue import is_whole as is_whole
 from .connection import Graph as Graph
 from .connection import own_server as own_server
 from .extraction import Cut as Cut
@@ -25,6 +26,7 @@ from .pathways import extract_ends as extract_ends
 from .pathways import store_pathway as store_pathway
 from .reconstructions import store_reconstruction as store_reconstruction
 from .schema import open_graph as open_graph
+from .seals import DamagedRunError as DamagedRunError
 from .server import USERNAME as USERNAME
 from .server import PrivateServer as PrivateServer
 from .species import extract_experiment as extract_experiment

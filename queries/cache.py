@@ -19,11 +19,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 from filelock import FileLock
 
-from cellwiring.queries.catalogue import Entry
 from cellwiring.queries.connection import Graph
 
 Content = TypeVar("Content")
@@ -35,11 +34,19 @@ _LAYOUT = 2
 _INTEGER_BYTES = {0xC8: 1, 0xC9: 2, 0xCA: 4, 0xCB: 8}
 """PackStream's markers for integers that do not fit in the marker itself."""
 
-_extend_epoch: ContextVar[Callable[[], None] | None] = ContextVar("extend_epoch", default=None)
+_extend_epoch: ContextVar[Callable[[], int] | None] = ContextVar("extend_epoch", default=None)
 """Set for the writer, which may read datasets too, and must not wait for itself."""
 
+_whole_at: dict[str, frozenset[str]] = {}
+"""On a user's own server, the bookmarks at which each run was last found whole."""
 
-def cached(graph: Graph, dataset: Entry, extract: Callable[[], Content], part: str = "") -> Content:
+
+class Version(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+def cached(graph: Graph, dataset: Version, extract: Callable[[], Content], part: str = "") -> Content:
     """What `extract` gives for the dataset now, or for the part of it that this text describes.
 
     Callers share the result, and must not alter it.
@@ -62,6 +69,33 @@ def cached(graph: Graph, dataset: Entry, extract: Callable[[], Content], part: s
     return content
 
 
+def check_once(graph: Graph, run_id: str, check: Callable[[], None]) -> None:
+    """Call `check`, unless it has passed and nobody has edited the graph since. Read just before."""
+    folder = graph.address.cache
+    if folder is None:
+        if not (state := frozenset(graph.bookmarks())) or _whole_at.get(run_id) != state:
+            check()
+            _whole_at[run_id] = state
+        return
+    epoch = _epoch(folder, _seen_commit(graph))
+    with suppress(OSError, ValueError):
+        if int((folder / f"{run_id}.whole").read_text()) == epoch:
+            return
+    check()
+    _note_whole(folder, run_id, epoch)
+
+
+def vouch(graph: Graph, run_id: str) -> None:
+    """For the writer: the run that it has just stored needs no check while this epoch lasts."""
+    if graph.address.cache is not None and (extend := _extend_epoch.get()):
+        _note_whole(graph.address.cache, run_id, extend())
+
+
+def _note_whole(folder: Path, run_id: str, epoch: int | None) -> None:
+    with suppress(OSError):
+        _write_whole(folder / f"{run_id}.whole", str(epoch).encode())
+
+
 def forget(graph: Graph, dataset_id: str) -> None:
     if graph.address.cache is not None:
         for file in graph.address.cache.glob(f"{dataset_id}.*"):
@@ -75,12 +109,13 @@ def discounting_own_commits(graph: Graph) -> Iterator[None]:
     if folder is None or (before := _seen_commit(graph)) is None:
         yield
         return
-    epoch, counted = _epoch(folder, before), graph.commits
+    epoch, counted = _epoch(folder, before) or before, graph.commits
 
-    def extend() -> None:
+    def extend() -> int:
         if _seen_commit(graph) == (after := before + graph.commits - counted):
             with suppress(OSError):
                 _write_whole(folder / "epoch", f"{epoch} {after}".encode())
+        return epoch
 
     with ExitStack() as held:
         with suppress(OSError):

@@ -2,18 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from cellwiring.engine.errors import InputError, NameInUseError, NotFoundError, listing, suggestion
-from cellwiring.queries.connection import Graph
+from cellwiring.queries.cache import check_once
+from cellwiring.queries.connection import Graph, Row
+from cellwiring.queries.format_1 import inconsistency
 from cellwiring.queries.kinds import Kind
+from cellwiring.queries.seals import DamagedRunError, damage_to, sum_of
 
 MAX_NAME_LENGTH = 200
 
 _LIVE = """
 WITH entry WHERE entry:Cellwiring AND NOT coalesce(entry.retired, false)
   AND entry.kind = coalesce($kind, entry.kind)
-RETURN properties(entry) AS properties ORDER BY entry.kind, entry.name
+OPTIONAL MATCH (entry)-[:SEALED_BY]->(seal)
+RETURN properties(entry) AS properties, seal.run_keys AS keys, seal.run_sum AS sum
+ORDER BY entry.kind, entry.name
 """
 ENTRIES = "MATCH (entry:Dataset|Run)" + _LIVE
 """The runs, and the datasets that are not retired; all of them, or those of one kind."""
@@ -33,6 +39,8 @@ class Entry:
     """One version of a dataset, or a run: the properties of its node."""
 
     properties: Mapping[str, Any]
+    edited: bool = False
+    """Whether these are no longer the properties that a run was stored with."""
 
     @property
     def id(self) -> str:
@@ -50,7 +58,11 @@ class Entry:
 def entries(graph: Graph, kind: Kind | None = None, name: str | None = None) -> list[Entry]:
     """Only a list of runs takes longer as runs are added."""
     statement = NAMED if name is not None else ENTRIES if kind in (None, "run") else DATASETS
-    return [Entry(row["properties"]) for row in graph.read(statement, kind=kind, name=name)]
+    return [_entry(**row) for row in graph.read(statement, kind=kind, name=name)]
+
+
+def _entry(properties: Row, keys: list[str] | None, sum: int | None) -> Entry:
+    return Entry(properties, keys is not None and sum_of([properties.get(key) for key in keys]) != sum)
 
 
 def is_empty(graph: Graph) -> bool:
@@ -58,8 +70,11 @@ def is_empty(graph: Graph) -> bool:
     return not graph.read(ANYTHING)
 
 
-def find(graph: Graph, kind: Kind | None, name: str) -> Entry:
-    """The entry of that name; of any kind if `kind` is None and the name is not shared."""
+def find(graph: Graph, kind: Kind | None, name: str, *, damaged: bool = False) -> Entry:
+    """The entry of that name; of any kind if `kind` is None and the name is not shared.
+
+    A run that an edit has changed is refused, unless it may be `damaged`.
+    """
     if not isinstance(name, str):
         raise InputError(
             f"Name the {kind or 'dataset or run'} by text, not by a {type(name).__name__}. "
@@ -75,6 +90,8 @@ def find(graph: Graph, kind: Kind | None, name: str) -> Entry:
             f" There are: {listing(names)}." if names else " There is none yet."
         )
         raise NotFoundError(f"No {kind or 'dataset or run'} is named {name!r}.{hint}")
+    if named[0].kind == "run" and not damaged:
+        _check_whole(graph, named[0])
     return named[0]
 
 
@@ -100,6 +117,33 @@ def check_name(graph: Graph, kind: Kind, name: str, *, replace: bool) -> Entry |
 
 
 def check_current(graph: Graph, entry: Entry) -> None:
-    """Call this after reading an entry's content: nothing is removed before the entry itself is withdrawn."""
+    """Call this after reading an entry's content: nothing is removed before the entry itself is withdrawn.
+
+    It also refuses a run that an edit has changed.
+    """
+    _check_present(graph, entry)
+    if entry.kind == "run":
+        _check_whole(graph, entry)
+
+
+def is_whole(graph: Graph, run: Entry) -> bool:
+    try:
+        check_current(graph, run)
+    except DamagedRunError:
+        return False
+    return True
+
+
+def _check_whole(graph: Graph, run: Entry) -> None:
+    def check() -> None:
+        damage = damage_to(graph.read, run.id, partial(inconsistency, graph))
+        _check_present(graph, run)
+        if damage:
+            raise DamagedRunError.of(run.name, damage)
+
+    check_once(graph, run.id, check)
+
+
+def _check_present(graph: Graph, entry: Entry) -> None:
     if not graph.read(CURRENT, id=entry.id):
         raise NotFoundError(f"The {entry.kind} {entry.name!r} was replaced or deleted meanwhile. Try again.")

@@ -9,6 +9,7 @@ from cellwiring.queries.connection import Graph, Row
 from cellwiring.queries.identifiers import candidates, known_names
 from cellwiring.queries.progress import log
 from cellwiring.queries.proteins import protein
+from cellwiring.queries.provenance import used_by
 from cellwiring.queries.recipes import Parameter, Recipe
 from cellwiring.queries.tables import PAGE, rows, window
 
@@ -38,6 +39,11 @@ def answer(
             f"{recipe.name} has no parameter {unknown[0]!r}. It takes {listing(recipe.parameters)}."
         )
     values: Row = {name: _value(recipe, name, given.get(name)) for name in recipe.parameters}
+    for name, parameter in recipe.parameters.items():
+        if parameter.names in ("run", "reconstruction", "training"):
+            run = find(graph, "run", values[name])  # refuses one that an edit has changed
+            if recipe.name == "run-inputs":
+                used_by(graph, run)
     cypher = recipe.cypher
     if page is not None:
         cypher = cypher.removesuffix(" LIMIT $top") + PAGE

@@ -96,8 +96,6 @@ def stored_paths(graph: Graph, run: Entry, proteins: Texts) -> StoredPaths:
     ids = graph.read(IDS, nodes=distinct.tolist())[0]["ids"]
     check_current(graph, run)
     lengths = np.bincount(path, minlength=max(1, len(row["tie_rank"])))
-    if lengths.min() < 2 or None in row["tie_rank"]:
-        raise InputError(f"An edit has broken the paths of {run.name!r}. Reconstruct it again.")
     nodes = _indices(run, ids, proteins)[protein]
     paths = Paths(np.pad(lengths.cumsum(), (1, 0)), nodes, nodes[:0])
     return StoredPaths(paths, np.array(row["tie_rank"]), np.array(row["signaling"]))

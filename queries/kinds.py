@@ -6,3 +6,13 @@ Kind = Literal[
     "interactome", "localization", "comppi", "pin", "identifiers", "pathway", "pkn", "experiment", "run"
 ]
 Direction = Literal["both", "downstream", "upstream"]
+
+OWNED_RELATIONSHIPS = {
+    "INTERACTS": "dataset",
+    "LOCATED_IN": "dataset",
+    "REGULATES": "dataset",
+    "MAPS_TO": "dataset",
+    "RANKED": "run",
+    "DIRECT": "run",
+}
+"""The relationships between shared nodes, each with the property that holds its owner's id."""

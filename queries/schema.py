@@ -3,20 +3,15 @@
 Every node of ours has the label `Cellwiring`, so a user's own nodes in the same database are never touched.
 """
 
+from contextlib import suppress
+
 from cellwiring.engine.errors import DatabaseError
 from cellwiring.queries.connection import Graph, current_address, graph_at
+from cellwiring.queries.format_1 import seal_runs
+from cellwiring.queries.kinds import OWNED_RELATIONSHIPS
+from cellwiring.queries.progress import progress
 
-FORMAT_VERSION = 1
-
-OWNED_RELATIONSHIPS = {
-    "INTERACTS": "dataset",
-    "LOCATED_IN": "dataset",
-    "REGULATES": "dataset",
-    "MAPS_TO": "dataset",
-    "RANKED": "run",
-    "DIRECT": "run",
-}
-"""The relationships between shared nodes, each with the property that holds its owner's id."""
+FORMAT_VERSION = 2
 
 _INDEXES = {
     "cellwiring_format": "CONSTRAINT {name} IF NOT EXISTS FOR (n:CellwiringFormat) REQUIRE n.key IS UNIQUE",
@@ -39,6 +34,8 @@ MERGE (format:CellwiringFormat {key: 'graph'})
 ON CREATE SET format:Cellwiring, format.version = $version
 """
 
+UPGRADE = "MATCH (format:CellwiringFormat) WHERE format.version < $version SET format.version = $version"
+
 
 def open_graph() -> Graph:
     """The graph that the environment names, reached and of a format that this release understands."""
@@ -49,6 +46,11 @@ def open_graph() -> Graph:
                 f"The graph at {graph.address.uri} has format version {row['version']}, and this release of "
                 f"cellwiring knows versions up to {FORMAT_VERSION}. Upgrade cellwiring."
             )
+        if row["version"] < FORMAT_VERSION:
+            # Without the right or the room to write, the graph is read as it stands.
+            with suppress(DatabaseError), progress("Sealing the stored runs, once"):
+                seal_runs(graph)
+                graph.write(UPGRADE, version=FORMAT_VERSION)
     return graph
 
 

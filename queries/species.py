@@ -92,7 +92,9 @@ RETURN properties(dataset) AS dataset, pairs
 def species_nodes(draft: Draft, names: Iterable[str]) -> dict[str, int]:
     """The node of each species, created if it is new."""
     distinct = sorted(set(names))
-    return dict(zip(distinct, draft.write(STORE_SPECIES, names=distinct)[0]["nodes"], strict=True))
+    nodes = draft.write(STORE_SPECIES, names=distinct)[0]["nodes"]
+    draft.shared.update(nodes)
+    return dict(zip(distinct, nodes, strict=True))
 
 
 def gate_rows(described: Mapping[Gate, Row], nodes: Mapping[str, int]) -> list[Row]:

@@ -2,8 +2,8 @@
 
 from cellwiring.queries.cache import forget
 from cellwiring.queries.connection import Graph
+from cellwiring.queries.kinds import OWNED_RELATIONSHIPS
 from cellwiring.queries.progress import progress
-from cellwiring.queries.schema import OWNED_RELATIONSHIPS
 
 LEFTOVERS = """
 MATCH (owner:Unfinished|Discarded) WHERE owner:Cellwiring
@@ -16,7 +16,7 @@ _OWN = "(:Cellwiring {id: $owner})"
 _CONTENT = {
     **{f"()-[part:{kind} {{{owner}: $owner}}]->()": "DELETE" for kind, owner in OWNED_RELATIONSHIPS.items()},
     f"{_OWN}-[:FOUND]->(:Model)-[:SELECTS]->(part:Cellwiring)": "DETACH DELETE",
-    f"{_OWN}-[:FOUND|HAS_GATE|HAS_CONDITION]->(part:Cellwiring)": "DETACH DELETE",
+    f"{_OWN}-[:FOUND|HAS_GATE|HAS_CONDITION|SEALED_BY]->(part:Cellwiring)": "DETACH DELETE",
     f"{_OWN}-[part:MEMBER|RECEPTOR|REGULATOR|STIMULUS|INHIBITOR|READOUT|RANKS|USED]->()": "DELETE",
 }
 """Patterns for all that an entry can own, in an order in which it can be removed."""

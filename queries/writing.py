@@ -9,8 +9,9 @@ import secrets
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,12 +19,13 @@ from neo4j.time import DateTime
 
 from cellwiring.engine.arrays import Offsets
 from cellwiring.engine.errors import DatabaseError
-from cellwiring.queries.cache import discounting_own_commits
+from cellwiring.queries.cache import discounting_own_commits, vouch
 from cellwiring.queries.catalogue import Entry, check_name, find
 from cellwiring.queries.connection import DeadlockError, Graph, Pending, Row
 from cellwiring.queries.kinds import Kind
 from cellwiring.queries.progress import progress, publishing
 from cellwiring.queries.schema import prepare
+from cellwiring.queries.seals import seal
 from cellwiring.queries.sweeping import sweep
 
 Found = TypeVar("Found")
@@ -58,6 +60,8 @@ UNWIND $ids AS id
 MERGE (protein:Cellwiring {id: id}) ON CREATE SET protein:Protein
 RETURN collect(id(protein)) AS nodes
 """
+
+PRESENT = "UNWIND $nodes AS number MATCH (node) WHERE id(node) = number RETURN count(node) AS nodes"
 
 WITHDRAW = """
 // A dataset stays as a retired node, which the sweep deletes unless a run used it.
@@ -95,6 +99,8 @@ class Draft:
     symbols: dict[str, str]
     """Gene symbols by id. As proteins are shared, these too wait for the last transaction."""
     pending: Pending
+    shared: set[int] = field(default_factory=set)
+    """The proteins and species that it has looked up. A statement would pass over one that is deleted."""
 
     def write(self, statement: str, /, **parameters: Any) -> list[Row]:
         """Statements share a transaction until they fill a batch, so a small entry takes one commit."""
@@ -151,6 +157,7 @@ class Draft:
         for start in range(0, len(wanted), BATCH):
             part = wanted[start : start + BATCH]
             nodes[part] = self.write(PROTEINS, ids=ids[part].tolist())[0]["nodes"]
+        self.shared.update(nodes[wanted].tolist())
         return nodes
 
 
@@ -213,12 +220,19 @@ def _publish(draft: Draft, old: Entry | None, used: Iterable[Entry]) -> None:
     )
     if not outcome["published"]:
         raise DatabaseError(f"The {kind} {name!r} was removed while it was written. Try again.")
+    if kind == "run":
+        if draft.read(PRESENT, nodes=list(draft.shared))[0]["nodes"] < len(draft.shared):
+            raise DeadlockError(f"Another client deleted a node of {name!r} while it was written. Try again.")
+        seal(draft.read, draft.read, draft.id)
     draft.pending.commit()
+    if kind == "run":
+        vouch(draft.graph, draft.id)
 
 
 def delete(graph: Graph, kind: Kind | None, name: str) -> Entry:
-    find(graph, kind, name)  # so that a mistyped name sets nothing up in an untouched database
-    with _only_writer(graph, lambda: find(graph, kind, name)) as entry:
+    look_up = partial(find, graph, kind, name, damaged=True)
+    look_up()  # so that a mistyped name sets nothing up in an untouched database
+    with _only_writer(graph, look_up) as entry:
         graph.write("MATCH (old:Cellwiring {id: $id})" + WITHDRAW, id=entry.id)
         sweep(graph, BATCH)
     return entry

@@ -52,7 +52,9 @@ def duties(
     def finished(name: str, key: str, data: str | None) -> "queries.Entry | None":
         if (run := runs.get(name)) is None:
             return queries.check_name(graph, "run", name, replace=True)
-        if run.properties.get("batch_key") != key:
+        if not fresh and not queries.is_whole(graph, run):
+            fault = "was damaged by an edit in Cypher"
+        elif run.properties.get("batch_key") != key:
             fault = "has other options"
         elif fresh:
             return None
@@ -80,7 +82,9 @@ def duties(
 
 
 def _retired(graph: "queries.Graph", run: "queries.Entry") -> bool:
-    return any(dataset.properties["retired"] for dataset in used_by(graph, run))
+    with suppress(queries.DamagedRunError):
+        return any(dataset.properties["retired"] for dataset in used_by(graph, run))
+    return True
 
 
 def _present_data(workflow: Callable[..., Any], member: Member) -> str | None:

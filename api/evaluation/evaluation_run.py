@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from cellwiring import queries
 from cellwiring.api.formatting import as_columns
 from cellwiring.api.results import Run
 from cellwiring.engine.errors import NotFoundError
@@ -29,7 +30,7 @@ class EvaluationRun(Run):
     def summary(self) -> dict[str, Any]:
         """The properties of its node, and the rows of `figures` and `comparisons` until it is deleted."""
         tables = {}
-        with suppress(NotFoundError):
+        with suppress(NotFoundError, queries.DamagedRunError):
             tables = {"figures": self.figures, "comparisons": self.comparisons}
         return super().summary | {name: table.to_dict("records") for name, table in tables.items()}
 

@@ -39,12 +39,14 @@ def _shown(graph: "queries.Graph", entry: "queries.Entry") -> Any:
     properties = as_data(queries.plain(dict(sorted(entry.properties.items()))))
     if isinstance(run := stored(graph, entry), Run):
         properties |= {"tables": run.TABLES, "exports": export_formats(run)}
+    elif entry.edited:
+        properties = run.summary | {"tables": [], "exports": []}
     return properties
 
 
 def _one(kind: Kind, name: str, *, delete: bool = False) -> Any:
     graph = queries.open_graph()
-    shown = _shown(graph, queries.find(graph, kind, name))
+    shown = _shown(graph, queries.find(graph, kind, name, damaged=delete))
     if delete:
         cw.delete(name, kind=kind)
     return shown

@@ -11,12 +11,14 @@ from starlette.responses import Response
 
 from cellwiring.engine import errors
 from cellwiring.queries.guard import NotAReadError, TooSlowError
+from cellwiring.queries.seals import DamagedRunError
 
 _KNOWN: dict[type[Exception], tuple[int, str]] = {
     NotAReadError: (403, "not_a_read"),
     TooSlowError: (408, "too_slow"),
     errors.NotFoundError: (404, "not_found"),
     errors.NameInUseError: (409, "name_in_use"),
+    DamagedRunError: (409, "damaged"),
     errors.NoRouteError: (422, "no_route"),
     errors.DatabaseError: (503, "database"),
     errors.CellwiringError: (422, "invalid_input"),

@@ -159,7 +159,7 @@ def test_paths_that_an_edit_broke_are_refused(loaded):
     link()
     for edit in ("(:Path {rank: 4})-[part:STEP]->()", "(part:Path)"):
         cw.query(f"MATCH {edit} DETACH DELETE part")
-        with pytest.raises(cw.InputError, match="An edit has broken"):
+        with pytest.raises(cw.InputError, match="has damaged the run"):
             evaluate(["run"])
 
 

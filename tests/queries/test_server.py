@@ -126,12 +126,12 @@ def test_wrong_settings_are_explained(graph, monkeypatch, change, message):
 
 def test_a_newer_graph_is_refused(graph, file):
     cw.load_pkn(file("A 1 B"), name="pkn")
-    graph.write("MATCH (format:CellwiringFormat) SET format.version = 2")
+    graph.write("MATCH (format:CellwiringFormat) SET format.version = 3")
     try:
-        with pytest.raises(cw.DatabaseError, match=r"format version 2.*Upgrade"):
+        with pytest.raises(cw.DatabaseError, match=r"format version 3.*Upgrade"):
             cw.list_stored()
     finally:
-        graph.write("MATCH (format:CellwiringFormat) SET format.version = 1")
+        graph.write("MATCH (format:CellwiringFormat) SET format.version = 2")
 
 
 @pytest.fixture

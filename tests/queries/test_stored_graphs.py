@@ -1,42 +1,66 @@
-"""What users stored with an earlier release opens whole."""
+"""What users stored with an earlier release opens whole. `write_format_1.py` made the files."""
 
+import csv
+import json
 from pathlib import Path
 
 import pytest
 
 import cellwiring.api as cw
+from cellwiring import queries
+from cellwiring.api.exports import export_document
 from cellwiring.queries.schema import prepare
-from tests.support import paths, snapshot
+from tests.support import snapshot
 
-ROWS = {
-    "before": {"paths": 1, "edges": 2, "proteins": 3},
-    "locpl": {"paths": 2, "edges": 4, "proteins": 4, "direct": 1},
-    "guided": {"paths": 2, "edges": 6, "proteins": 4, "direct": 1},
-    "judged": {"figures": 2, "comparisons": 2, "curves": 7, "windows": 2},
-    "model": {"gates": 2, "fit": 12, "links": 1, "beta_path": 2, "mechanisms": 1, "inferred": 2}
-    | {"effects": 6, "family": 8, "models": 22, "untried": 10, "predictions": 20},
-    "noisy": {"paths": 1},
-    "noisy.stability": {"stability": 2},
-}
+HERE = Path(__file__).parent
+GIVEN = json.loads((HERE / "format_1.json").read_text())
+"""By kind and name, the properties and the exports that release 0.1.0 gave."""
 
 
-def test_a_graph_of_format_version_1(graph):
+@pytest.fixture
+def old(graph):
     prepare(graph)
-    cw.query(Path(__file__).with_name("format_1.cypher").read_text())
-    stored = cw.list_stored()
-    assert (len(stored), stored["kind"].nunique()) == (15, 9)
-    for name, tables in ROWS.items():
-        assert {table: len(getattr(cw.run(name), table)) for table in tables} == tables
-    assert paths(cw.run("before")) == ["P1 P3 P4"]
-    assert cw.run("locpl").paths["signaling_score"][0] == pytest.approx(0.9 * 0.8 * 0.8 * 0.7 * 0.9)
+    graph.write((HERE / "format_1.cypher").read_text())
+    return graph
 
-    again = cw.reconstruct(interactome="net", receptors="OLD1", regulators="REG", k=2, name="again")
+
+def columns(text):
+    return {name: cells for name, *cells in zip(*csv.reader(text.splitlines(), delimiter="\t"), strict=True)}
+
+
+def test_every_table_and_export_is_what_that_release_gave(old):
+    stored = cw.list_stored()
+    assert {f"{item.kind} {item.name}" for item in stored.itertuples()} == set(GIVEN)
+    assert stored["kind"].nunique() == 9
+    for key, given in GIVEN.items():
+        kind, name = key.split(" ", 1)
+        assert queries.plain(queries.find(old, kind, name).properties) == given["properties"]
+        if kind != "run":
+            assert cw.skipped(name, kind=kind).to_csv(sep="\t", index=False) == given["exports"]["skipped"]
+            continue
+        run = cw.run(name)
+        assert run.describe()
+        for format, text in given["exports"].items():
+            now = export_document(run, format).text
+            if format in run.TABLES:  # a table may gain columns
+                assert columns(now).items() >= columns(text).items(), (name, format)
+            else:
+                assert now == text, (name, format)
+
+
+def test_its_datasets_and_runs_can_be_used_and_deleted(old):
+    again = cw.reconstruct(interactome="net", receptors="OLD1", regulators="REG", k=3, name="again")
     assert again.summary["comppi_filter"] == "loaded"
-    assert again.paths.equals(cw.run("locpl").paths)
-    assert cw.evaluate(["locpl"], name="judged again").figures["accuracy"][0] == 1
-    trained = cw.train(pkn="prior", experiment="data", infer="feed", pin="pin", beta=1, name="trained")
-    assert (trained.summary["gates"], trained.mse) == (["A+!B=Y", "A=Z"], pytest.approx(0.09 / 12))
-    assert trained.mechanisms["path"].tolist() == [["P1", "P2", "P4"]]
+    assert again.paths["path"].equals(cw.run("locpl").paths["path"])
+    judged = cw.evaluate(["locpl", "guided"], name="judged again")
+    assert judged.figures["accuracy"].equals(cw.run("judged").figures["accuracy"])
+    trained = cw.train(
+        pkn="prior", experiment="data", infer="feed", interactome="net", beta=1, name="trained"
+    )
+    assert "A=Z" in trained.summary["added_links"]
+    assert trained.mechanisms["path"][0] == cw.run("explained").mechanisms["path"][0]
+    for name in ("locpl", "model", "judged", "noisy.stability"):
+        assert name in cw.report(name).text
 
     for item in cw.list_stored().itertuples():
         cw.delete(item.name, kind=item.kind)
