@@ -1,3 +1,4 @@
+from . import reconstructions as reconstructions
 from .database.catalogue import Entry as Entry
 from .database.catalogue import check_current as check_current
 from .database.catalogue import check_name as check_name
@@ -5,6 +6,7 @@ from .database.catalogue import entries as entries
 from .database.catalogue import find as find
 from .database.catalogue import find_or_only as find_or_only
 from .database.catalogue import is_empty as is_empty
+from .database.catalogue import is_whole as is_whole
 from .database.connection import Graph as Graph
 from .database.connection import own_server as own_server
 from .database.declared_tables import read_table as read_table
@@ -12,8 +14,8 @@ from .database.declared_tables import store_tables as store_tables
 from .database.frames import as_frame as as_frame
 from .database.frames import plain as plain
 from .database.frames import table as table
-from .database.provenance import used_by as used_by
 from .database.schema import open_graph as open_graph
+from .database.seals import DamagedRunError as DamagedRunError
 from .database.writing import Draft as Draft
 from .database.writing import delete as delete
 from .database.writing import new_entry as new_entry
@@ -54,6 +56,7 @@ from .runs.boolean_write import store_training as store_training
 from .runs.evaluation import store_evaluation as store_evaluation
 from .runs.evaluation import stored_edges as stored_edges
 from .runs.evaluation import stored_paths as stored_paths
+from .runs.provenance import used_by as used_by
 from .runs.reconstruction import DIRECT as DIRECT
 from .runs.reconstruction import read_edges as read_edges
 from .runs.reconstruction import read_paths as read_paths

@@ -3,3 +3,13 @@
 from typing import Literal
 
 Direction = Literal["both", "downstream", "upstream"]
+
+OWNED_RELATIONSHIPS = {
+    "INTERACTS": "dataset",
+    "LOCATED_IN": "dataset",
+    "REGULATES": "dataset",
+    "MAPS_TO": "dataset",
+    "RANKED": "run",
+    "DIRECT": "run",
+}
+"""The relationships between shared nodes, each with the property that holds its owner's id."""

@@ -14,6 +14,7 @@ from cellwiring.api.results.text import as_columns
 if TYPE_CHECKING:
     import pandas as pd
 
+_IDENTITY = ("id", "name", "kind", "job", "method", "created_at")
 _COUNTED = (
     "proteins",
     "interactions",
@@ -127,6 +128,19 @@ class Loaded(Dataset):
     def describe(self) -> str:
         hint = "List them with `cellwiring skipped NAME`.\n" if self.summary.get("skipped") else ""
         return f"{self}\n{self.account}\n{hint}"
+
+
+class Damaged(Stored):
+    """A run whose own node an edit has changed. It can be listed and deleted."""
+
+    @property
+    def content(self) -> str:
+        return "damaged by an edit in Cypher"
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        kept = {key: queries.plain(self._entry.properties.get(key, "")) for key in _IDENTITY}
+        return kept | {"notices": [self.content.capitalize() + "."]}
 
 
 class Export(NamedTuple):

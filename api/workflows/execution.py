@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar
 
 from cellwiring import engine, queries
 from cellwiring.api.output import reports
-from cellwiring.api.results.stored import Dataset, Run, Stored
+from cellwiring.api.results.stored import Damaged, Dataset, Run, Stored
 from cellwiring.api.workflows.help import as_function
 from cellwiring.engine.errors import InputError, NoRouteError
 from cellwiring.engine.options import REQUIRED, Declared, Option, Options, built, check_choice, declared
@@ -166,6 +166,8 @@ def _notebook_view(run: Run) -> str:
 
 
 def stored(graph: "queries.Graph", entry: "queries.Entry") -> Stored:
+    if entry.edited:
+        return Damaged(graph, entry)
     return stored_run(graph, entry) if entry.kind == "run" else Dataset(graph, entry)
 
 

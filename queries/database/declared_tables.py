@@ -55,7 +55,8 @@ def read_table(graph: Graph, entry: Entry, name: str) -> pd.DataFrame:
         symbols = {c: f"head([(part)-[:`{c.upper()}`]->(protein) | protein.symbol])" for c in proteins}
     values |= {"symbol" if c == "protein" else f"{c}_symbol": symbol for c, symbol in symbols.items()}
     (row,) = graph.read(
-        f"MATCH (:Cellwiring {{id: $owner}})-{pattern} WITH part ORDER BY part.row WITH collect(part) AS parts "
+        f"MATCH (:Cellwiring {{id: $owner}})-{pattern} WITH part ORDER BY part.row "
+        "WITH collect(part) AS parts "
         f"RETURN {', '.join(f'[part IN parts | {value}] AS `{column}`' for column, value in values.items())}",
         owner=entry.id,
     )

@@ -85,7 +85,8 @@ WITH collect(edge) AS edges
 RETURN [e IN edges | startNode(e).id] AS tail, [e IN edges | endNode(e).id] AS head,
        [e IN edges | e.rank] AS rank, [e IN edges | e.paths] AS paths, [e IN edges | e.weight] AS weight,
        [e IN edges | e.score] AS score,
-       [e IN edges | startNode(e).symbol] AS tail_symbol, [e IN edges | endNode(e).symbol] AS head_symbol<more>
+       [e IN edges | startNode(e).symbol] AS tail_symbol,
+       [e IN edges | endNode(e).symbol] AS head_symbol<more>
 """
 
 DIRECT = """

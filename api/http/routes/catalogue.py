@@ -12,7 +12,7 @@ from cellwiring.api.http.requests import request_model
 from cellwiring.api.http.responses import Page, Paged, Paging, Row
 from cellwiring.api.output.exports.formats import export_formats
 from cellwiring.api.results.text import as_data
-from cellwiring.api.workflows.execution import stored_run
+from cellwiring.api.workflows.execution import stored, stored_run
 from cellwiring.engine.errors import NotFoundError, listing
 from cellwiring.loader.kind import DATASET_KINDS
 from cellwiring.queries.datasets import proteins
@@ -36,6 +36,8 @@ router = APIRouter()
 
 def _shown(graph: "queries.Graph", entry: "queries.Entry") -> Any:
     properties = as_data(queries.plain(dict(sorted(entry.properties.items()))))
+    if entry.edited:
+        return stored(graph, entry).summary | {"tables": [], "exports": []}
     if entry.kind == "run":
         run = stored_run(graph, entry)
         properties |= {"tables": run.tables, "exports": export_formats(run)}
@@ -44,7 +46,7 @@ def _shown(graph: "queries.Graph", entry: "queries.Entry") -> Any:
 
 def _one(kind: str, name: str, *, delete: bool = False) -> Any:
     graph = queries.open_graph()
-    shown = _shown(graph, queries.find(graph, kind, name))
+    shown = _shown(graph, queries.find(graph, kind, name, damaged=delete))
     if delete:
         cw.delete(name, kind=kind)
     return shown
