@@ -11,6 +11,7 @@ from .logic.candidates.physical import Physical as Physical
 from .logic.model import MODELS as MODELS
 from .logic.model import ModelKind as ModelKind
 from .logic.model import TrainingData as TrainingData
+from .options import Option as Option
 from .reconstruction.assessment import Ranking as Ranking
 from .reconstruction.assessment import evaluate as evaluate
 from .reconstruction.evaluation import truth_of as truth_of
@@ -19,9 +20,13 @@ from .reconstruction.flow import Flow as Flow
 from .reconstruction.method import METHODS as METHODS
 from .reconstruction.method import Ends as Ends
 from .reconstruction.method import Method as Method
+from .reconstruction.method import Uses as Uses
 from .reconstruction.methods.locpl import LocPL as LocPL
 from .reconstruction.methods.pathlinker import PathLinker as PathLinker
 from .reconstruction.path_method import PathInputs as PathInputs
+from .reconstruction.path_method import PathMethod as PathMethod
 from .reconstruction.paths.ranked import RankedPaths as RankedPaths
+from .reconstruction.result import RankedEdges as RankedEdges
+from .reconstruction.result import RankedProteins as RankedProteins
 from .reconstruction.result import Reconstruction as Reconstruction
 from .resampling import sampler as sampler

@@ -63,7 +63,7 @@ class WorkflowCommand(click.Command):
 
 def respelled(message: str, options: Iterable[Declared]) -> str:
     """With each option that it names as its flag."""
-    flags = {o.name: _flags(o)[0].partition("/")[0] for o in options if not o.option.positional}
+    flags = {o.name: _flags(o)[0] for o in options if not o.option.positional}
     return re.sub(r"`(\w+)`", lambda match: flags.get(match[1], match[0]), message)
 
 

@@ -1,5 +1,1 @@
 """What users can ask for, written once for every front."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

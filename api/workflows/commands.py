@@ -9,7 +9,7 @@ from typing import Any
 
 from cellwiring.api.output.exports.formats import export_suffix
 from cellwiring.api.workflows import load
-from cellwiring.api.workflows.batch.options import batch_function
+from cellwiring.api.workflows.batch.command import batch_function
 from cellwiring.api.workflows.execution import RUN_KINDS, run_function
 from cellwiring.loader.kind import DATASET_KINDS
 

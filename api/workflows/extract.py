@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from cellwiring import queries
 from cellwiring.api.results.subgraph import Subgraph
-from cellwiring.api.workflows.selection import INTERACTOME, MAX_HOPS, Cuts, EndNames, select
+from cellwiring.api.workflows.inputs.selection import INTERACTOME, MAX_HOPS, Cuts, EndNames, select
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.options import (
     Names,

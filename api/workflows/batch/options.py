@@ -1,13 +1,10 @@
-"""The options of a batch, which also takes every option of the command that it repeats."""
+"""The options of a batch."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from dataclasses import dataclass
+from typing import Annotated
 
-from cellwiring.api.workflows.execution import RunKind
-from cellwiring.api.workflows.help import as_function
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.options import Option, Options, built, declared
+from cellwiring.engine.options import Option, Options
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,21 +30,3 @@ class BatchOptions(Options):
             raise InputError("`workers` counts local cores, and cannot go with `cluster`.")
         if not self.resamples and (self.resample_noise, self.resample_seed) != (0.1, 0):
             raise InputError("`resample_noise` and `resample_seed` need `resamples`.")
-
-
-def batch_function(kind: type[RunKind]) -> Callable[..., Any]:
-    own = {option.name: option for option in declared(BatchOptions)}
-    inherited = [
-        replace(option, default=None) if option.required else option  # a required one may be varied instead
-        for option in kind.options()
-        if option.name not in own
-    ]
-
-    def call(given: dict[str, Any]) -> Any:
-        from cellwiring.api.workflows.batch.running import run_batch  # slow to import
-
-        fixed = {name: value for name, value in given.items() if name not in own}
-        return run_batch(kind, built(BatchOptions, given), fixed)
-
-    description = f"Run `{kind.command}` over a grid of options, or with resamples. Skips finished runs."
-    return as_function(f"batch_{kind.command}", description, [*own.values(), *inherited], call)

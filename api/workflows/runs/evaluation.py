@@ -13,9 +13,9 @@ from cellwiring.api.results.evaluation import EvaluationRun
 from cellwiring.api.results.saving import writable_folder, write_beside, write_whole
 from cellwiring.api.results.stored import Run
 from cellwiring.api.workflows.execution import NewName, Replace, RunKind, Task
+from cellwiring.api.workflows.inputs.selection import INTERACTOME, Sources
 from cellwiring.api.workflows.output import figure_document, figure_names
 from cellwiring.api.workflows.runs.reconstruction import Reconstruct
-from cellwiring.api.workflows.selection import INTERACTOME, Sources
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.name_lists import names
 from cellwiring.engine.options import File, Names, Option, built, checked

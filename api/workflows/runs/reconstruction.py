@@ -6,9 +6,9 @@ from functools import cache
 from typing import Annotated, Any, Self
 
 from cellwiring import engine, queries
-from cellwiring.api import workflows
 from cellwiring.api.results.reconstruction import ReconstructionRun
 from cellwiring.api.results.stored import Run
+from cellwiring.api.workflows import inputs
 from cellwiring.api.workflows.execution import RunKind, Task, by_choice, chosen_plugin
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.options import Declared, Option, built, declared
@@ -37,17 +37,15 @@ class Reconstruct(RunKind):
     @cache
     def options(cls) -> Sequence[Declared]:
         methods = engine.METHODS.all().items()
-        each = {
-            name: [*workflows.input_options(method.Inputs), *declared(method)] for name, method in methods
-        }
+        each = {name: [*inputs.input_options(method.Inputs), *declared(method)] for name, method in methods}
         return [*declared(cls), *by_choice(each)]
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
-        connecting = built(workflows.Genes, given).plain
+        connecting = built(inputs.Genes, given).plain
         name = given.get("method") or ("pathlinker" if connecting else cls.method)
         method = chosen_plugin("method", name, engine.METHODS, given, cls.options())
-        workflows.check_inputs(method.Inputs, given)
+        inputs.check_inputs(method.Inputs, given)
         if given.get("within_hops") is not None and (
             connecting or given.get("inner_receptors") or given.get("inner_regulators")
         ):
@@ -61,7 +59,7 @@ class Reconstruct(RunKind):
         return ReconstructionRun
 
     def prepare(self, graph: "queries.Graph") -> Task:
-        gathering = workflows.Gathering(graph, self.chosen_method.Inputs, self.given)
+        gathering = inputs.Gathering(graph, self.chosen_method.Inputs, self.given)
         with progress("Extracting"):
             data = gathering.data()
         method, sources = self.chosen_method.settled(data), gathering.sources

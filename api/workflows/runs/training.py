@@ -9,7 +9,7 @@ from cellwiring import engine, queries
 from cellwiring.api.results.stored import Run
 from cellwiring.api.results.training import TrainingRun
 from cellwiring.api.workflows.execution import RunKind, Task, by_choice, chosen_plugin
-from cellwiring.api.workflows.selection import Sources
+from cellwiring.api.workflows.inputs.selection import Sources
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.options import Declared, Option, built, declared
 

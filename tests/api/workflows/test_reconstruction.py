@@ -193,7 +193,7 @@ def test_costs_above_1_are_loaded_as_costs_and_only_ever_added(graph, file):
     with pytest.raises(cw.InputError, match="`costs`"):
         cw.load_interactome(costs, name="net")
     cw.load_interactome(costs, name="net", costs=True)
-    with pytest.raises(cw.InputError, match="guided needs probabilities"):
+    with pytest.raises(cw.InputError, match="this method needs probabilities"):
         link(method="guided")
     assert link().summary["additive"]
     run = link(additive=True)

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
 
 from cellwiring import engine, loader, queries
-from cellwiring.api.workflows.gene_lists import Genes, choose_from_genes
-from cellwiring.api.workflows.selection import INTERACTOME, Cuts, EndNames, Selection, Sources, select
+from cellwiring.api.workflows.inputs.gene_lists import Genes, choose_from_genes
+from cellwiring.api.workflows.inputs.selection import INTERACTOME, Cuts, EndNames, Selection, Sources, select
 from cellwiring.engine.errors import InputError, NoRouteError, listing
 from cellwiring.engine.options import REQUIRED, Declared, File, Option, Options, built, declared
 from cellwiring.engine.reconstruction.flow import FLOWS, MEMBRANE_TO_NUCLEUS, Flow

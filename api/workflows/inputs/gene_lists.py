@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from cellwiring import loader, queries
-from cellwiring.api.workflows.selection import Selection
+from cellwiring.api.workflows.inputs.selection import Selection
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.options import File, Names, Option, Options
 
