@@ -1,4 +1,4 @@
-"""Each page's examples run, in order, on an empty graph."""
+"""Each page's examples run, in order, on an empty graph, and do what they say."""
 
 import os
 import re
@@ -8,23 +8,46 @@ from pathlib import Path
 
 import pytest
 
+import cellwiring.api as cw
+
 ROOT = Path(__file__).parents[1]
-EXAMPLE = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+EXAMPLE = re.compile(r"^```(sh|python)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL)
+"""With what it prints, where the page shows that next."""
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if EXAMPLE.search(p.read_text())], ids=lambda p: p.name)
-def test_examples_run(graph, page, tmp_path):
+def test_examples_store_write_and_print_what_they_say(graph, page, tmp_path):
     for folder in ("api", "examples"):
         (tmp_path / folder).symlink_to(ROOT / folder)
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    for language, code in EXAMPLE.findall(page.read_text()):
+    for language, code, shown in EXAMPLE.findall(page.read_text()):
         program = ["sh", "-ec"] if language == "sh" else [sys.executable, "-c"]
         done = subprocess.run([*program, code], cwd=tmp_path, env=environment, capture_output=True, text=True)
         assert done.returncode == 0, f"{code}\n{done.stderr}"
+        assert "Empty DataFrame" not in done.stdout, code
+        assert "Traceback" not in done.stderr and "Warning:" not in done.stderr, done.stderr
+        printed = {" ".join(line.split()) for line in done.stdout.splitlines()}
+        assert {" ".join(line.split()) for line in shown.splitlines()} - {"..."} <= printed, done.stdout
+
+        stored, named = cw.list_stored()["name"], re.findall(r"(?:--name |\bname=\")([\w.-]+)", code)
+        if not re.search("delete|dry.run", code):
+            assert [name for name in named if not stored.str.startswith(name).any()] == []
+        for file in re.findall(r" -o ([\w/-]+\.\w+)", code):
+            assert (tmp_path / file).stat().st_size > 20, file
+        if re.search(r"^cellwiring (query|export)(?!.* -o ).*\n\Z", code, re.MULTILINE):
+            last = done.stdout.splitlines()[-1].split("\t")
+            assert not all(re.fullmatch(r"[a-z_]+", cell) for cell in last), f"A header without rows: {code}"
 
 
 def test_links_lead_somewhere():
     links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
     assert links
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_source_files_that_the_manual_names_exist():
+    pattern = r"`((?:api|engine|loader|queries|tests|benchmarks)/[\w/.]+)`"
+    named = {(page.name, file) for page in PAGES for file in re.findall(pattern, page.read_text())}
+    assert named
+    assert {(page, file) for page, file in named if not (ROOT / file).exists()} == set()
