@@ -229,7 +229,7 @@ def _choose_compartments(selection: Selection, scope: Scope) -> None:
 
     stored = dataset.properties["compartments"]
     known = {name.casefold(): name for name in (*stored, "ExtMem") if parts_of(name, stored)}
-    wanted = names(known if given is None else given)
+    wanted = names(list(known) if given is None else given)
     if unknown := [name for name in wanted or [""] if name.casefold() not in known]:
         raise NotFoundError(f"There is no compartment {unknown[0]!r}. Choose from {listing(known.values())}.")
     compartments = sorted({part for name in wanted for part in parts_of(known[name.casefold()], stored)})

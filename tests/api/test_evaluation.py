@@ -114,7 +114,7 @@ def test_the_demo_has_known_edges_which_judge_nothing_else(loaded):
     assert compared.summary["runs"] == ["all-one-pathlinker", "all-two-pathlinker"]
 
 
-def test_the_seed_shuffles_the_ties_of_pathlinker_alone(graph, file):
+def test_the_seed_shuffles_only_ties_that_were_stored_in_the_order_of_ids(graph, file):
     inner = [f"X{number}" for number in range(30)]
     cw.load_interactome(
         file("#tail head weight;" + ";".join(f"R {x} .5; {x} T .5" for x in inner)), name="net"
@@ -125,6 +125,8 @@ def test_the_seed_shuffles_the_ties_of_pathlinker_alone(graph, file):
     cw.load_pathway(file("R receptor; T tf"), edges=file("#tail head; R X0; X0 T"), name="one")
     link("plain")
     link("local", method="locpl")
+    assert evaluate(["plain"], seed=1).figures["accuracy"][0] == 1
+    cw.query("MATCH (run:Run) REMOVE run.last_tie_end")  # as version 0.1.0 stored them
     seen = [evaluate(["plain", "local"], seed=seed).figures for seed in (0, 1, 2, 0)]
     assert seen[0].equals(seen[3])
     assert len({figures["accuracy"][0] for figures in seen}) > 1

@@ -87,7 +87,7 @@ def test_a_reconstruction_runs_from_the_membrane_to_the_nucleus(graph):
         placed = scene(PathwayView(run, run.paths).diagram(k, "paper"))
         steps = {step for path in run.paths["path"][:k] for step in pairwise(path)}
         assert {(curve.link.tail, curve.link.head) for curve in placed.curves} == steps
-    assert [band.label for band in placed.bands] == ["Membrane", "Cytosol", "Nucleus"]
+    assert [band.label for band in placed.bands] == ["Membrane", "Membrane or Cytosol", "Cytosol", "Nucleus"]
     heights = [y for _, y in placed.nodes.values()]
     top, bottom = (
         {(n.id, n.shape) for n, (_, y) in placed.nodes.items() if y == end(heights)} for end in (min, max)

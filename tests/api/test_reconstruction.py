@@ -65,23 +65,24 @@ def test_locpl_is_written_back_as_the_graph_model_says(loaded):
 
 
 def test_pathlinker_ignores_localization_and_reports_it_only_when_asked(loaded):
-    order = ["Y U", "R A T", "R B T", "R M T", "R T", "R A B T"]
+    order = ["Y U", "R M T", "R B T", "R A T", "R T", "R A B T"]
     plain = locpl(method="pathlinker")
     assert paths(plain) == order
     assert plain.paths["signaling_score"].isna().all()
     scored = locpl(method="pathlinker", localization="localization", replace=True)
     assert paths(scored) == order
     assert scored.paths["signaling_score"][[0, 2]].tolist() == pytest.approx([0, 0.9 * 0.8 * 0.8 * 0.7])
-    assert scored.paths["floored"].tolist() == [False, False, False, True, False, False]
+    assert scored.paths["floored"].tolist() == [False, True, False, False, False, False]
 
 
 def test_absent_and_unreachable_members_are_named_and_skipped(loaded, file, caplog):
     cw.load_pathway(file(NODES + "; X receptor XPO1"), name="way", replace=True)
     run = locpl(k=1)
     assert run.summary["skipped"] == ["Q", "X"]
-    assert caplog.messages[-2:] == [
+    assert caplog.messages[-3:] == [
         "Skipped receptors that the interactome lacks: Q.",
         "Skipped receptors that reach no regulator: X.",
+        "Path 1 lies in a tie of score that runs from rank 1 to 2, which is 1 beyond the paths given.",
     ]
 
 
