@@ -110,4 +110,4 @@ def test_a_ban_may_name_species_with_commas(graph, tmp_path):
     links = [(source, 1, "Z") for source in ("A", "1,2-DAG", "PI(3,4)P2")]
     outputs.model(tmp_path, links, ["A", "1,2-DAG", "PI(3,4)P2"], {"Z": lambda *on: any(on)})
     run = cw.train(pkn="prior", experiment="data", name="banned", ban="A=Z,1,2-DAG=Z")
-    assert run.gates.query("selected")["rule"].tolist() == ["PI(3,4)P2=Z"]
+    assert run.gates["rule"].tolist() == ["PI(3,4)P2=Z"]
