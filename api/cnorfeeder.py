@@ -47,7 +47,7 @@ def _figures(
     """What each figure is, its published value, and its value at the proved optimum."""
 
     def trained(*methods: str, **settings: Any) -> "engine.Training":
-        return engine.train(pkn, data, Settings(infer=methods, ban=ban, time_limit=None, **settings))
+        return engine.train(pkn, data, Settings(infer=methods, ban=ban, folds=0, time_limit=None, **settings))
 
     def added(training: "engine.Training") -> str:
         return " ".join(gate.rule for gate in training.added_links) or "none"

@@ -23,12 +23,17 @@ class Normalising(TypedDict, total=False):
     """The options that turn raw values into values from 0 to 1."""
 
     normalise: Annotated[
-        Mode | None, Help("Normalise raw data: against the baseline, against controls, or as they stand.")
+        Mode | None,
+        Help("Raw data: against the baseline, against controls, as they stand, or as log2 ratios."),
     ]
     ec50: Annotated[float | None, Help("Normalising: the relative change that gives 0.5. By default 0.5.")]
     hill: Annotated[float | None, Help("Normalising: the steepness of the response. By default 2.")]
     noise: Annotated[
-        float | None, Help("Normalising: the share of a readout's maximum at which a value counts half.")
+        float | None,
+        Help(
+            "Normalising: the share of a readout's maximum at which a value counts half. "
+            "By default, small changes beside its largest count less."
+        ),
     ]
     detection: Annotated[float | None, Help("Normalising: lower values are missing. By default 0.")]
     saturation: Annotated[float | None, Help("Normalising: higher values are missing.")]
@@ -56,7 +61,7 @@ def train(
         float | None, Help("How many times more an added gate costs. By default, cross-validated.")
     ] = None,
     beta_path: Annotated[bool, Help("Trace the optimum over every beta, though a beta is given.")] = False,
-    folds: Annotated[int, Help("The folds of conditions in cross-validation.")] = Settings.folds,
+    folds: Annotated[int, Help("The folds of conditions in cross-validation; 0 for none.")] = Settings.folds,
     max_gate_inputs: Annotated[
         int, Help("The most inputs that an added AND gate may have.")
     ] = Settings.max_gate_inputs,
@@ -123,7 +128,7 @@ def train(
         raise InputError(f"{idle[0]} concerns added links. Add --infer feed, or another source of them.")
     if localization is not None and pin is None and interactome is None:
         raise InputError("--localization concerns mechanisms. Add --pin or --interactome.")
-    notices = _idle(settings, physical=pin is not None or interactome is not None, own=network is not None)
+    notices = _idle(settings, physical=pin is not None or interactome is not None)
 
     graph = queries.open_graph()
     wanted: dict[str, tuple[Kind, str | None]] = {
@@ -152,7 +157,9 @@ def train(
     with progress("Searching for the best model"):
         result = computed(engine.train, prior, data, settings, own=own, **physical)
 
-    properties = run_properties("training", search, [*notices, *result.notices]) | _recorded(settings)
+    properties = run_properties(
+        "training", search, [*notices, *result.notices, *result.verdicts]
+    ) | _recorded(settings)
     properties |= {role: dataset.name for role, dataset in used.items()}
     datasets = {dataset.id: dataset for dataset in (*used.values(), *maps)}.values()
 
@@ -178,14 +185,12 @@ def _normalisation(options: Normalising) -> Normalisation | None:
     return None
 
 
-def _idle(settings: Settings, *, physical: bool, own: bool) -> list[str]:
+def _idle(settings: Settings, *, physical: bool) -> list[str]:
     """A notice for each setting that was changed and has no effect. A batch may vary what it depends on."""
-    validated = (own or bool(settings.infer)) and (settings.beta is None or settings.beta_path)
     needs = {
         **dict.fromkeys(
             ("feed_k", "feed_error", "feed_relative_error"), ("feed" in settings.infer, "--infer feed")
         ),
-        "folds": (validated, "a beta path"),
         "max_models": (settings.family, "--family"),
         "mechanisms": (physical, "--pin or --interactome"),
     }

@@ -19,6 +19,7 @@ class TrainingRun(Run):
     TABLES = (
         "gates",
         "fit",
+        "errors",
         "links",
         "beta_path",
         "mechanisms",
@@ -32,10 +33,21 @@ class TrainingRun(Run):
 
     @property
     def content(self) -> str:
-        proof = "proved optimal" if self.proved_optimal else "not proved optimal, gap {gap:.3g}"
-        return ("MSE {mse:.4f}, size {size}, candidate gates {candidate_gates:,}, " + proof).format_map(
-            self.summary
-        )
+        summary, proof = self.summary, "proved optimal"
+        if not self.proved_optimal:
+            gap = "gap {gap:.3g}" if "gap" in summary else "at time {unproved_time:g}"
+            proof = f"not proved optimal, {gap}"
+        text = "MSE {mse:.4f}, size {size}, candidate gates {candidate_gates:,}, " + proof
+        if "held_out_mse" in summary:
+            text += "; held-out MSE {held_out_mse:.4f}" + (
+                "" if summary["held_out_proved"] else " (unproved)"
+            )
+        if "beats_mean" in summary:
+            text += ", better" if summary["beats_mean"] else ", no better"
+            text += " than each readout's mean ({mean_held_out_mse:.4f})"
+        elif "mean_mse" in summary:
+            text += "; not validated, and each readout's mean fits with MSE {mean_mse:.4f}"
+        return text.format_map(summary)
 
     @property
     def mse(self) -> float:
@@ -59,6 +71,11 @@ class TrainingRun(Run):
     def fit(self) -> pd.DataFrame:
         """The predicted and the measured value of each readout in each condition."""
         return self._read(statements.FIT, "measured")
+
+    @cached_property
+    def errors(self) -> pd.DataFrame:
+        """For each readout, the MSE of the model and of the readout's mean, fitted and held out."""
+        return self._read(statements.ERRORS, "held_out_mse", "mean_held_out_mse", "pkn_held_out_mse")
 
     @cached_property
     def links(self) -> pd.DataFrame:
@@ -102,8 +119,11 @@ class TrainingRun(Run):
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
-        """What most of the family predicts in each untried condition, and the share that agrees."""
-        return self._read(statements.PREDICTIONS)
+        """What most of the family predicts in each untried condition, and the share that does.
+
+        That share is no confidence, as the models can all be wrong alike: see the readout's held-out error.
+        """
+        return self._read(statements.PREDICTIONS, "held_out_mse", "mean_held_out_mse")
 
     def _read(self, statement: str, *optional_numbers: str) -> pd.DataFrame:
         return self._table(statement).astype(dict.fromkeys(optional_numbers, float))
@@ -126,10 +146,14 @@ class TrainingRun(Run):
     def describe(self) -> str:
         staged = len(self.summary["fitted_times"]) > 1
         text = f"{self}\n\n{as_columns(self.gates[['rule', 'origin', *(['time'] if staged else [])]])}"
+        if len(self.errors):
+            errors = self.errors.drop(columns=[] if "beta" in self.summary else ["pkn_held_out_mse"])
+            text += f"\n{as_columns(errors.dropna(axis='columns', how='all'))}"
         if "beta" in self.summary:
             text += f"\nAt beta {self.summary['beta']:g}, added links: {len(self.summary['added_links'])}"
-            if "held_out_mse" in self.summary:
-                text += ", held-out MSE {held_out_mse:.4f}".format_map(self.summary)
+            if "pkn_held_out_mse" in self.summary:
+                text += ". Without any, the held-out MSE is {pkn_held_out_mse:.4f}".format_map(self.summary)
+                text += "" if self.summary["pkn_held_out_proved"] else " (unproved)"
             links = self.links[self.links["selected"] | self.links["max_beta"].notna()]
             text += f".\n{as_columns(links.dropna(axis='columns', how='all')) if len(links) else ''}"
             if spare := links.query("selected and ban_loss <= 1e-12")["rule"].tolist():

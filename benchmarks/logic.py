@@ -37,18 +37,25 @@ SEEDS = 10
 LARGER_SET_SECONDS = 5
 TIME_LIMIT = 3
 
+Unvalidated = partial(Settings, folds=0)
+"""One search, as the peers do it."""
+
 Case = tuple[LogicNetwork, engine.Experiment]
 
 
 def run(bench: Bench) -> Iterator[Figure]:
     files = [[bench.shared / "data/logic" / name for name in case] for case in (DREAM, LIVER)]
     dream, liver = ((loader.read_sif(sif).content, loader.read_midas(midas).content) for sif, midas in files)
-    trained = engine.train(*liver)
+    trained = engine.train(*liver, Unvalidated())
     caspo = bench.peer("caspo_optimum", *files[1], int(trained.time))
     assert trained.proved_optimal
     assert math.isclose(trained.mse, caspo["mse"], rel_tol=1e-3)
     yield faster(
-        "ExtLiverPCB, proved optimum", seconds(lambda: engine.train(*liver)), "caspo", caspo["seconds"], 5
+        "ExtLiverPCB, proved optimum",
+        seconds(lambda: engine.train(*liver, Unvalidated())),
+        "caspo",
+        caspo["seconds"],
+        5,
     )
     yield _scoring(trained.stages[0].problem)
     yield _whole_command(bench, *files[0])
@@ -102,7 +109,7 @@ def _with_feed(bench: Bench, liver: Case, trained: engine.Training) -> Iterator[
     proved = search(problem, 60).proved_optimal
     yield Figure(f"{work}, proof", f"{time.perf_counter() - start:.3g} s", target="60 s", met=proved)
 
-    ours = engine.train(*liver, Settings(infer=("feed",), beta=1, time_limit=LARGER_SET_SECONDS))
+    ours = engine.train(*liver, Unvalidated(infer=("feed",), beta=1, time_limit=LARGER_SET_SECONDS))
     yield Figure(
         f"The same on our {len(ours.candidates.gates)} candidates, within {LARGER_SET_SECONDS} s",
         f"MSE {ours.mse:.5f}",
@@ -112,10 +119,10 @@ def _with_feed(bench: Bench, liver: Case, trained: engine.Training) -> Iterator[
 
 
 def _genetic(name: str, case: Case, caspo: float) -> Figure:
-    optimum, hits, slowest = engine.train(*case).objective, 0, 0.0
+    optimum, hits, slowest = engine.train(*case, Unvalidated()).objective, 0, 0.0
     for seed in range(SEEDS):
         start = time.perf_counter()
-        hits += engine.train(*case, Settings(search="genetic", seed=seed)).objective <= optimum + 1e-12
+        hits += engine.train(*case, Unvalidated(search="genetic", seed=seed)).objective <= optimum + 1e-12
         slowest = max(slowest, time.perf_counter() - start)
     return Figure(
         f"The genetic algorithm on {name}",
@@ -129,7 +136,7 @@ def _genetic(name: str, case: Case, caspo: float) -> Figure:
 
 def _family(liver: Case, caspo: dict[str, float]) -> Figure:
     """On caspo's candidates, which are ANDs of any size. Both times include the search for the optimum."""
-    work = partial(engine.train, *liver, Settings(family=True, fit_tolerance=0.1, max_gate_inputs=9))
+    work = partial(engine.train, *liver, Unvalidated(family=True, fit_tolerance=0.1, max_gate_inputs=9))
     family = work().family
     assert family is not None
     assert not family.partial
@@ -147,10 +154,10 @@ def _family(liver: Case, caspo: dict[str, float]) -> Figure:
 def _ten_times() -> Iterator[Figure]:
     real, many, large = screen(80, 64), screen(80, 640), screen(800, 64)
     for work, case, settings in [
-        ("The proved optimum and its family, 640 conditions", many, Settings(family=True)),
+        ("The proved optimum and its family, 640 conditions", many, Unvalidated(family=True)),
         ("FEED, the beta path and cross-validation, 640 conditions", many, Settings(infer=("feed",))),
-        ("The genetic algorithm, 640 conditions", many, Settings(search="genetic")),
-        ("The genetic algorithm, 800 species", large, Settings(search="genetic")),
+        ("The genetic algorithm, 640 conditions", many, Unvalidated(search="genetic")),
+        ("The genetic algorithm, 800 species", large, Unvalidated(search="genetic")),
     ]:
         tenth, whole = (
             seconds(partial(engine.train, *each, settings), repeats=1, warm_up=0) for each in (real, case)

@@ -49,7 +49,9 @@ def recovery() -> Iterator[Figure]:
 def _judge(case: Case, method: str, beta: float | None) -> tuple[int, int, int]:
     """Count the cut links that are inferred, those that are selected, and selected links that are false."""
     pkn = LogicNetwork.of(set(case.truth.gates) - case.cut, case.truth.species)
-    settings = Settings(infer=(method,), beta=beta, later_times=len(case.experiment.times) > 2)
+    settings = Settings(
+        infer=(method,), beta=beta, folds=0 if beta else 5, later_times=len(case.experiment.times) > 2
+    )
     training = engine.train(pkn, case.experiment, settings)
     offered, selected = (
         {Gate(gate.output, (read,)) for gate in gates for read in gate.inputs}

@@ -76,7 +76,7 @@ def store_training(draft: Draft, result: Training, interactions: str | None = No
 
 
 def _summary(result: Training) -> Row:
-    offer, family = result.offer, result.family
+    offer, family, held = result.offer, result.family, result.validation
     return {
         "mse": result.mse,
         "size": result.size,
@@ -87,7 +87,11 @@ def _summary(result: Training) -> Row:
         "lower_bound": result.lower_bound,
         "gap": result.gap,
         "beta": result.beta,
-        "held_out_mse": result.held_out_mse,
+        "unproved_time": result.unproved_time,
+        **result.errors(),
+        "held_out_proved": held and held.model.proved,
+        "pkn_held_out_proved": held and held.pkn.proved,
+        "beats_mean": result.beats_mean,
         "residual_mse": result.stages[0].problem.residual_error / result.stages[0].problem.measured,
         "candidate_gates": len(result.candidates.gates),
         "gates": [gate.rule for gate in result.model.gates],
@@ -136,12 +140,14 @@ def _store_model(writer: _Writer, result: Training) -> None:
     # The fit repeats each condition's cues and values, so it stays whole when the experiment is replaced.
     def fit() -> Iterator[Relation]:
         cues = [{"condition": c + 1, **_cues(experiment, c)} for c in range(len(experiment.stimulated))]
-        for stage in stages:
+        for stage, predicted in zip(stages, result.fitted, strict=True):
             for (c, r), value in np.ndenumerate(stage.problem.values):
-                values = {"predicted": int(stage.predicted[c, r]), "measured": _finite(value)}
+                values = {"predicted": int(predicted[c, r]), "measured": _finite(value)}
                 yield model, writer.species[experiment.readouts[r]], {**cues[c], "time": stage.time, **values}
 
     writer.relate("PREDICTS", list(fit()))
+    readouts = enumerate(experiment.readouts)
+    writer.relate("SCORES", [(model, writer.species[name], result.errors(r)) for r, name in readouts])
 
 
 def _store_inferences(writer: _Writer, result: Training) -> None:

@@ -21,6 +21,15 @@ RETURN fit.condition AS condition, fit.stimuli AS stimuli, fit.inhibitors AS inh
 ORDER BY time, condition, readout
 """
 
+ERRORS = f"""
+{_RUN}-[:FOUND]->(:Model {{rank: 1}})-[scores:SCORES]->(readout) WHERE scores.mse IS NOT NULL
+RETURN readout.name AS readout, scores.mse AS mse, scores.mean_mse AS mean_mse,
+       scores.held_out_mse AS held_out_mse, scores.mean_held_out_mse AS mean_held_out_mse,
+       scores.pkn_held_out_mse AS pkn_held_out_mse,
+       scores.held_out_mse < scores.mean_held_out_mse AS beats_mean
+ORDER BY readout
+"""
+
 LINKS = f"""
 {_RUN}-[:HAS_GATE]->(gate {{origin: 'added'}})
 WHERE gate.rule IN run.inferred_links + run.added_links OR gate.max_beta IS NOT NULL
@@ -88,10 +97,13 @@ ORDER BY rank
 """
 
 PREDICTIONS = f"""
-{_RUN}-[:FOUND]->(untried:Untried)-[expects:EXPECTS]->(readout)
-WITH untried, readout, expects.share_on AS on, 1 - expects.share_on - untried.unsettled AS off
+{_RUN}-[:FOUND]->(best:Model {{rank: 1}})
+MATCH (run)-[:FOUND]->(untried:Untried)-[expects:EXPECTS]->(readout)
+OPTIONAL MATCH (best)-[scores:SCORES]->(readout)
+WITH untried, readout, scores, expects.share_on AS on, 1 - expects.share_on - untried.unsettled AS off
 RETURN untried.rank AS rank, untried.stimuli AS stimuli, untried.inhibitors AS inhibitors,
        readout.name AS readout, CASE WHEN abs(on - off) > 1e-9 THEN toInteger(on > off) END AS predicted,
-       round(CASE WHEN on > off THEN on ELSE off END, 9) AS agreement
+       round(CASE WHEN on > off THEN on ELSE off END, 9) AS share_of_models,
+       scores.held_out_mse AS held_out_mse, scores.mean_held_out_mse AS mean_held_out_mse
 ORDER BY rank, readout
 """

@@ -87,7 +87,7 @@ def fit_chart(run: TrainingRun) -> Figure:
         label="Model \N{MINUS SIGN} data",
     )
     if measured.isna().any(axis=None):
-        figure.text(8 / width, 30 / height, "\N{MULTIPLICATION SIGN} not measured", color=GREY)
+        figure.text(8 / width, 30 / height, "\N{MULTIPLICATION SIGN} not scored", color=GREY)
     return figure
 
 

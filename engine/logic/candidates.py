@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -73,6 +73,75 @@ class WeightedProblem:
         return replace(self.problem, penalties=penalties)
 
 
+class Preparation:
+    """The part of the way to the candidates that reads no measured value, and so serves every fold."""
+
+    def __init__(
+        self,
+        pkn: LogicNetwork,
+        design: Experiment,
+        time: float,
+        settings: Settings,
+        own: LogicNetwork | None = None,
+        pin: Physical | None = None,
+    ) -> None:
+        self._pkn, self._time, self._settings = pkn, time, settings
+        readouts = set(design.readouts)
+        self._pruning = prune(pkn, design.cues, readouts)
+        self._compressed = compress(self._pruning.network, design.cues, readouts)
+        self._curated = expand(self._compressed, settings.max_gate_inputs)
+        self._own = [] if own is None else [own_network(own, self._compressed, design)]
+        self._factor, self._unmapped = None, []
+        if pin is not None:
+            self._factor = cache(PinWeights(pin, pkn, set(self._compressed.species), design).factor)
+            self._unmapped = [name for name, proteins in pin.of_species(pkn).items() if not proteins]
+
+    def candidates(self, experiment: Experiment) -> Candidates:
+        """Integrate the links that these values call for, expand to AND gates, and weigh the added ones."""
+        pkn, settings, compressed, curated = self._pkn, self._settings, self._compressed, self._curated
+        methods = sorted(set(settings.infer))
+        inferences = [infer(method, pkn, experiment, self._time, settings) for method in methods] + self._own
+        inferred: dict[Gate, list[str]] = {}
+        for inference in inferences:
+            for link in integrate(
+                curated, inference.claims, experiment, hidden_endpoints=settings.hidden_endpoints
+            ):
+                inferred.setdefault(link, []).append(inference.method)
+        offered = curated
+        if inferred:
+            integrated = LogicNetwork.of((*compressed.gates, *inferred), compressed.species)
+            offered = expand(integrated, settings.max_gate_inputs)
+
+        origins = dict.fromkeys(offered.gates, "added") | dict.fromkeys(curated.gates, "expanded")
+        origins |= dict.fromkeys(compressed.gates, "compressed")
+        origins |= dict.fromkeys(set(pkn.gates).intersection(curated.gates), "pkn")
+        notices = [*_pruning_notices(self._pruning), *(text for each in inferences for text in each.notices)]
+        if inferences and not inferred:
+            notices.append("Inference found no link that the PKN lacks.")
+
+        factors: dict[Gate, float] = {}
+        if self._factor is not None:
+            factors = {gate: self._factor(gate) for gate in offered.gates if origins[gate] == "added"}
+            if self._unmapped:
+                notices.append(f"The PIN has no protein for these species: {listing(self._unmapped)}.")
+            if unsupported := [link.rule for link in sorted(inferred) if factors[link] == math.inf]:
+                notices.append(f"Links with no path in the PIN cannot be selected: {listing(unsupported)}.")
+
+        usable = [gate for gate in offered.gates if factors.get(gate) != math.inf]
+        for inputs, output in map(_parts, settings.ban):
+            usable = [g for g in usable if g.output != output or not inputs <= _parts(g.rule)[0]]
+        return Candidates(
+            LogicNetwork.of(usable, offered.species),
+            self._pruning,
+            frozenset(self._pruning.network.species) - set(compressed.species),
+            origins,
+            inferences,
+            dict(sorted(inferred.items())),
+            factors,
+            notices,
+        )
+
+
 def prepare(
     pkn: LogicNetwork,
     experiment: Experiment,
@@ -82,68 +151,20 @@ def prepare(
     pin: Physical | None = None,
 ) -> Candidates:
     """Prune and compress the PKN, integrate inferred links, expand to AND gates, and weigh the added ones."""
-    readouts = set(experiment.readouts)
-    pruning = prune(pkn, experiment.cues, readouts)
-    compressed = compress(pruning.network, experiment.cues, readouts)
-    curated = expand(compressed, settings.max_gate_inputs)
-
-    inferences = [infer(method, pkn, experiment, time, settings) for method in sorted(set(settings.infer))]
-    if own is not None:
-        inferences.append(own_network(own, compressed, experiment))
-    inferred: dict[Gate, list[str]] = {}
-    for inference in inferences:
-        for link in integrate(
-            curated, inference.claims, experiment, hidden_endpoints=settings.hidden_endpoints
-        ):
-            inferred.setdefault(link, []).append(inference.method)
-    offered = curated
-    if inferred:
-        integrated = LogicNetwork.of((*compressed.gates, *inferred), compressed.species)
-        offered = expand(integrated, settings.max_gate_inputs)
-
-    origins = dict.fromkeys(offered.gates, "added") | dict.fromkeys(curated.gates, "expanded")
-    origins |= dict.fromkeys(compressed.gates, "compressed")
-    origins |= dict.fromkeys(set(pkn.gates).intersection(curated.gates), "pkn")
-    notices = [*_pruning_notices(pruning), *(text for inference in inferences for text in inference.notices)]
-    if inferences and not inferred:
-        notices.append("Inference found no link that the PKN lacks.")
-
-    factors: dict[Gate, float] = {}
-    if pin is not None:
-        weights = PinWeights(pin, pkn, set(compressed.species), experiment)
-        factors = {gate: weights.factor(gate) for gate in offered.gates if origins[gate] == "added"}
-        if unmapped := [name for name, proteins in pin.of_species(pkn).items() if not proteins]:
-            notices.append(f"The PIN has no protein for these species: {listing(unmapped)}.")
-        if unsupported := [link.rule for link in sorted(inferred) if factors[link] == math.inf]:
-            notices.append(f"Links with no path in the PIN cannot be selected: {listing(unsupported)}.")
-
-    banned = _banned(settings.ban, offered.gates)
-    usable = [g for g in offered.gates if factors.get(g) != math.inf and not any(map(g.includes, banned))]
-    return Candidates(
-        LogicNetwork.of(usable, offered.species),
-        pruning,
-        frozenset(pruning.network.species) - set(compressed.species),
-        origins,
-        inferences,
-        dict(sorted(inferred.items())),
-        factors,
-        notices,
-    )
+    return Preparation(pkn, experiment, time, settings, own, pin).candidates(experiment)
 
 
-def _banned(rules: Iterable[str], gates: Sequence[Gate]) -> list[Gate]:
-    """The candidates that these rules spell, with their inputs in any order."""
-
-    def parts(rule: str) -> tuple[frozenset[str], str]:
-        inputs, _, output = rule.rpartition("=")
-        return frozenset(inputs.split("+")), output
-
-    spelled = {parts(gate.rule): gate for gate in gates}
+def check_bans(rules: Iterable[str], offer: Candidates) -> None:
+    """Each rule must spell a candidate, with its inputs in any order."""
     for rule in rules:
-        if parts(rule) not in spelled:
-            near = suggestion(rule, (gate.rule for gate in gates))
+        if _parts(rule) not in {_parts(gate.rule) for gate in offer.origins}:
+            near = suggestion(rule, (gate.rule for gate in offer.origins))
             raise InputError(f"--ban names {rule}, which is no candidate gate. Write one like A+!B=C.{near}")
-    return [spelled[parts(rule)] for rule in rules]
+
+
+def _parts(rule: str) -> tuple[frozenset[str], str]:
+    inputs, _, output = rule.rpartition("=")
+    return frozenset(inputs.split("+")), output
 
 
 def _pruning_notices(pruning: Pruning) -> list[str]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from itertools import compress
 
+import numpy as np
+
 from cellwiring.engine.arrays import Flags, Floats
 
 
@@ -29,6 +31,13 @@ class Experiment:
     def cues(self) -> frozenset[str]:
         """The species that are stimulated or inhibited."""
         return frozenset((*self.stimuli, *self.inhibitors))
+
+    @property
+    def readouts_inhibited(self) -> Flags:
+        """Shape (conditions, readouts): where a readout is measured under its own inhibitor."""
+        own = np.equal.outer(np.array(self.inhibitors, str), np.array(self.readouts, str))
+        inhibited: Flags = self.inhibited @ own
+        return inhibited
 
     def at(self, time: float) -> Floats:
         """The values of one time, in shape (conditions, readouts)."""

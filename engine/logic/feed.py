@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from cellwiring.engine.arrays import Floats
+from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.logic.experiment import Experiment
 from cellwiring.engine.logic.integration import Claim
@@ -35,6 +36,8 @@ class FeedTables:
     """Shape (readouts, stimuli): the stimulus alone, less the untreated condition."""
     of_inhibitors: Floats
     """Shape (readouts, inhibitors, stimuli): the stimulus alone, less the stimulus with that inhibitor."""
+    compared: Flags
+    """Shaped as `of_inhibitors`: where both were measured."""
 
     @property
     def entries(self) -> np.ndarray:
@@ -67,10 +70,12 @@ class FeedTables:
         entries, responds = self.entries, np.abs(self.of_stimuli) > self.k
         for p, s in np.argwhere(responds):
             readout, stimulus, direct = readouts[p], stimuli[s], self.of_stimuli[p, s]
-            idle = frozenset(inhibitors[i] for i in np.flatnonzero(entries[p, :, s] == 1)) - {readout}
+            no_effect = (entries[p, :, s] == 1) & self.compared[p, :, s]
+            idle = frozenset(inhibitors[i] for i in np.flatnonzero(no_effect)) - {readout}
             mediators = np.flatnonzero(entries[p, :, s] == 2)
             if not len(mediators):
-                yield Claim(Gate(readout, (Input(stimulus, _sign(direct)),)), abs(direct), idle)
+                untested = frozenset(compress(inhibitors, ~self.compared[p, :, s])) - {readout}
+                yield Claim(Gate(readout, (Input(stimulus, _sign(direct)),)), abs(direct), idle, untested)
             for i in mediators:
                 mediator, blocked = inhibitors[i], self.of_inhibitors[p, i, s]
                 score = min(abs(direct), abs(blocked))
@@ -111,11 +116,13 @@ def feed(experiment: Experiment, k: float = 2, error: float = 0.1, relative_erro
 
     of_stimuli = np.zeros((len(experiment.readouts), stimuli))
     of_inhibitors = np.zeros((len(experiment.readouts), inhibitors, stimuli))
+    compared = np.zeros(of_inhibitors.shape, np.bool_)
     for s in range(stimuli):
         of_stimuli[:, s] = difference(course(s), np.nan_to_num(course()))
         for i in range(inhibitors):
             of_inhibitors[:, i, s] = difference(course(s), course(s, stimuli + i))
-    return FeedTables(experiment, k, of_stimuli, of_inhibitors)
+            compared[:, i, s] = ~np.isnan(course(s) - course(s, stimuli + i))[1:].all(axis=0)
+    return FeedTables(experiment, k, of_stimuli, of_inhibitors, compared)
 
 
 def _sign(difference: float) -> int:

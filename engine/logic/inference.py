@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.logic import bayesian
+from cellwiring.engine.logic.admission import without_links_into_stimuli
 from cellwiring.engine.logic.experiment import Experiment
 from cellwiring.engine.logic.feed import Effect, feed
 from cellwiring.engine.logic.integration import Claim
@@ -58,11 +59,10 @@ def own_network(network: LogicNetwork, kept: LogicNetwork, experiment: Experimen
             f"The compressed PKN lacks these species of your network: {listing(unknown)}. "
             f"Keep to its species: {listing(kept.species, 60)}."
         )
+    network, notices = without_links_into_stimuli(network, experiment, "your network")
     if unusable := [gate.rule for gate in network.gates if not _is_usable(gate, experiment)]:
-        raise InputError(
-            f"Your network has self-loops or links into stimuli: {listing(unusable)}. Remove them."
-        )
-    return Inference("own", [Claim(gate) for gate in network.gates])
+        raise InputError(f"Your network has self-loops: {listing(unusable)}. Remove them.")
+    return Inference("own", [Claim(gate) for gate in network.gates], notices=notices)
 
 
 def _is_usable(gate: Gate, experiment: Experiment) -> bool:

@@ -14,6 +14,8 @@ class Claim(NamedTuple):
     score: float | None = None
     avoiding: frozenset[str] = frozenset()
     """Species through which the link is known not to run."""
+    untested: frozenset[str] = frozenset()
+    """Species through which it may run, as the condition that would tell was not measured."""
 
 
 def integrate(
@@ -23,20 +25,28 @@ def integrate(
 
     A path of the right sign meets a claim. Otherwise the missing link may leave the source or anything
     downstream of it before the next cue, and enter the target or anything upstream of it after the last
-    readout. Without `hidden_endpoints`, hidden species are neither ends nor parts of a path.
+    readout. Without `hidden_endpoints`, hidden species are neither ends nor parts of a path, unless
+    the path runs through an untested species.
     """
     stimuli, readouts = set(experiment.stimuli), set(experiment.readouts)
     hidden = set() if hidden_endpoints else set(network.species) - experiment.cues - readouts
     targets, sources, signed = network.targets(), network.sources(), signed_targets(network)
     links = set()
     ends: dict[Input, set[str]] = {}
-    for gate, _, avoiding in claims:
+    for gate, _, avoiding, untested in claims:
         if len(gate.inputs) > 1:
             links.add(gate)
             continue
         ((source, sign),) = gate.inputs
         blocked = (avoiding | hidden) - {source, gate.output}
         if Input(gate.output, sign) in signed_reach(Input(source, 1), signed, blocked):
+            continue
+        on_the_way = signed_reach(Input(source, 1), signed, avoiding) if untested else ()
+        if any(
+            Input(gate.output, sign) in signed_reach(step, signed, avoiding)
+            for step in on_the_way
+            if step.species in untested
+        ):
             continue
         tails = distances([source], targets, blocked | experiment.cues)
         upstream = distances([gate.output], sources, blocked | readouts | stimuli)

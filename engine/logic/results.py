@@ -5,15 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from cellwiring.engine.arrays import Flags
+import numpy as np
+
+from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.logic.beta_path import Segment
 from cellwiring.engine.logic.candidates import Candidates
 from cellwiring.engine.logic.experiment import Experiment
 from cellwiring.engine.logic.family import Family
+from cellwiring.engine.logic.fitting import readout_means
 from cellwiring.engine.logic.mechanisms import Mechanism
 from cellwiring.engine.logic.network import Gate, LogicNetwork
-from cellwiring.engine.logic.stages import Stage, pooled_mse
+from cellwiring.engine.logic.stages import Stage, pooled_mse, replay
 from cellwiring.engine.logic.untried import Predictions
+from cellwiring.engine.logic.validation import Validation, mse
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +36,8 @@ class Training:
     beta: float | None = None
     """None where no gate could be added."""
     path: Sequence[Segment] = ()
-    held_out_mse: float | None = None
+    validation: Validation | None = None
+    """None if no condition was held out."""
     ban_losses: Mapping[Gate, float] = field(default_factory=dict)
     family: Family | None = None
     predictions: Predictions | None = None
@@ -75,9 +80,62 @@ class Training:
         return self.model.size
 
     @property
-    def gap(self) -> float:
-        """By how much the objective may exceed the optimum; 0 when that is proved."""
-        return self.objective - self.lower_bound
+    def gap(self) -> float | None:
+        """By how much the objective may exceed the optimum; 0 when that is proved. A later stage has none."""
+        gap = self.objective - self.lower_bound
+        return gap if gap or self.unproved_time is None else None
+
+    @property
+    def unproved_time(self) -> float | None:
+        """That of the first later stage that is not proved."""
+        return next((stage.time for stage in self.stages if stage.doubt), None)
+
+    @cached_property
+    def fitted(self) -> list[Flags]:
+        """Each stage's predictions, in which an inhibited readout that is not scored follows its inputs."""
+        states = replay([stage.gates for stage in self.stages], self.experiment)
+        pairs = zip(self.stages, states, strict=True)
+        return [np.where(np.isnan(s.problem.values), state.predicted, s.predicted) for s, state in pairs]
+
+    @cached_property
+    def _errors(self) -> dict[str, Floats]:
+        values = np.array([stage.problem.values for stage in self.stages])
+        errors = {"mse": (np.array([s.predicted for s in self.stages]) - values) ** 2}
+        errors["mean_mse"] = (readout_means(values) - values) ** 2
+        if (held := self.validation) is not None:
+            outcomes = {"": held.model, "mean_": held.mean, "pkn_": held.pkn}
+            errors |= {f"{of}held_out_mse": each.errors[: len(values)] for of, each in outcomes.items()}
+        return errors
+
+    def errors(self, readout: int | None = None) -> dict[str, float | None]:
+        """The MSE of the model and of each readout's mean, fitted and held out; of one readout, or of all."""
+        columns = slice(None) if readout is None else readout
+        return {name: mse(errors[:, :, columns]) for name, errors in self._errors.items()}
+
+    @property
+    def held_out_mse(self) -> float | None:
+        return self.errors().get("held_out_mse")
+
+    @property
+    def beats_mean(self) -> bool | None:
+        """Whether held-out conditions are predicted better than by each readout's mean."""
+        own, mean = self.held_out_mse, self.errors().get("mean_held_out_mse")
+        return None if own is None or mean is None else own < mean
+
+    @property
+    def verdicts(self) -> list[str]:
+        """Whatever simpler predicts held-out conditions better."""
+        errors = {name: round(error, 12) for name, error in self.errors().items() if error is not None}
+        own = errors.get("held_out_mse", 0)
+        rivals = {"each readout's mean": errors.get("mean_held_out_mse", math.inf)}
+        if self.added_links:
+            rivals["the PKN alone"] = errors.get("pkn_held_out_mse", math.inf)
+        return [
+            f"This training predicts held-out conditions worse than {rival} does: "
+            f"MSE {own:.4f} against {error:.4f}."
+            for rival, error in rivals.items()
+            if error < own
+        ]
 
     @property
     def added_links(self) -> list[Gate]:

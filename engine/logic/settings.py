@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from cellwiring.engine.errors import InputError, listing, suggestion
 
-Mode = Literal["time", "ctrl", "raw"]
+Mode = Literal["time", "ctrl", "raw", "log2"]
 Method = Literal["feed", "aracne", "clr", "bayesian"]
 Search = Literal["exact", "genetic"]
 Objective = Literal["mse", "cellnoptr"]
@@ -26,7 +26,8 @@ class Normalisation:
     mode: Mode = "time"
     ec50: float = 0.5
     hill: float = 2.0
-    noise: float = 0.0
+    noise: float | None = None
+    """None weighs a change by its share of the readout's largest change."""
     detection: float = 0.0
     saturation: float = math.inf
     min_change: float = 0.0
@@ -36,7 +37,7 @@ class Normalisation:
         for option, value in ("--ec50", self.ec50), ("--hill", self.hill):
             if not 0 < value < math.inf:
                 raise InputError(f"{option} is {value}. Give a finite number above 0.")
-        _check_amount("--noise", self.noise)
+        _check_amount("--noise", self.noise or 0)
         _check_amount("--min-change", self.min_change)
         if not self.detection < self.saturation:
             raise InputError(
@@ -86,7 +87,8 @@ class Settings:
         _check_between("--feed-relative-error", self.feed_relative_error, 0, LARGEST)
         _check_amount("--fit-tolerance", self.fit_tolerance)
         _check_count("--max-gate-inputs", self.max_gate_inputs, 1)
-        _check_count("--folds", self.folds, 2)
+        if self.folds != 0:
+            _check_count("--folds", self.folds, 2)
         _check_count("--seed", self.seed, 0, 2**63 - 1)
         _check_count("--size-tolerance", self.size_tolerance, 0)
         _check_count("--max-models", self.max_models, 1, MAX_FAMILY)

@@ -22,10 +22,13 @@ from cellwiring.engine.logic.problem import Problem
 from cellwiring.engine.logic.program import Choice, add_any, add_objective, answers, writing_deadline
 from cellwiring.engine.logic.ranking import Costs, Rank
 from cellwiring.engine.logic.search import SOLVER_OPTIONS, Solution
+from cellwiring.engine.logic.sensors import sensed, with_sensors
 from cellwiring.engine.logic.simulation import Simulation, simulate
 
 MAX_OPTIMA = 500
 """The most equally good histories that are carried into a stage."""
+OUT_OF_TIME = "the time limit cut its search short"
+TOO_MANY = f"only {MAX_OPTIMA} of the equally good models of a stage are carried on"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,8 @@ class Stage:
     selection: Flags
     predicted: Flags
     """Shape (conditions, readouts)."""
+    doubt: str | None = None
+    """Why a later stage is not proved."""
 
     @property
     def gates(self) -> tuple[Gate, ...]:
@@ -86,6 +91,17 @@ def advance(old: Sequence[Gate], new: Sequence[Gate], before: Simulation) -> Sim
     return replace(simulate(LogicNetwork(species, tuple(running)), cues, start), experiment=experiment)
 
 
+def replay(stages: Sequence[Sequence[Gate]], experiment: Experiment) -> list[Simulation]:
+    """Where each stage's gates lead in these conditions. An inhibited readout follows its inputs."""
+    first, *later = (with_sensors(gates, experiment) for gates in stages)
+    species = {name for gates in later for gate in gates for name in gate.species}
+    states = [simulate(LogicNetwork.of(first, species), sensed(experiment))]
+    for gates in later:
+        states.append(advance(first, gates, states[-1]))
+        first += gates
+    return states
+
+
 def train_stages(
     problems: Mapping[float, Problem], first: Solution, deadline: Deadline
 ) -> tuple[list[Stage], bool]:
@@ -95,36 +111,45 @@ def train_stages(
     """
     if len(problems) == 1:
         return [Stage(*next(iter(problems.items())), first.selection, first.predicted)], first.proved_optimal
-    history, proved = _best_history(list(problems.values()), first, deadline)
-    parts = zip(problems.items(), history.selections, history.simulations, strict=False)
-    return [Stage(time, problem, chosen, state.predicted) for (time, problem), chosen, state in parts], proved
+    history, doubts = _best_history(list(problems.values()), first, deadline)
+    parts = zip(problems.items(), history.selections, history.simulations, doubts, strict=False)
+    stages = [Stage(*timed, chosen, state.predicted, doubt) for timed, chosen, state, doubt in parts]
+    return stages, first.proved_optimal and not any(doubts)
 
 
-def _best_history(problems: Sequence[Problem], first: Solution, deadline: Deadline) -> tuple[History, bool]:
+def _best_history(
+    problems: Sequence[Problem], first: Solution, deadline: Deadline
+) -> tuple[History, list[str | None]]:
+    """The best history, and for each stage that was searched why it is not proved, if so."""
     costs = Costs.of(problems[0])
     simulation = simulate(problems[0].model(first.selection), problems[0].experiment)
     histories = [History((), (), ()).then(first.selection, simulation, costs)]
-    proved = False
+    doubt: str | None = OUT_OF_TIME
+    doubts: list[str | None] = [None]
     if first.proved_optimal:
         with suppress(TimeoutError):
             histories += islice(_equals(histories[0], costs, Deadline(deadline.share(3))), MAX_OPTIMA)
-            proved = True
+            doubt = None
 
     for place, problem in enumerate(problems[1:], 1):
-        proved &= len(histories) <= MAX_OPTIMA
+        doubt = doubt or (TOO_MANY if len(histories) > MAX_OPTIMA else None)
         costs, stage = Costs.of(problem), Deadline(deadline.share(len(problems) - place))
         extended: list[History] = []
         for history in sorted(histories, key=lambda history: history.ranks)[:MAX_OPTIMA]:
-            proved &= _extend(history, costs, extended, stage, every=place + 1 < len(problems))
+            if not _extend(history, costs, extended, stage, every=place + 1 < len(problems)):
+                doubt = doubt or (OUT_OF_TIME if stage.passed else TOO_MANY)
         if not extended:
+            doubts.append(doubt)
             break
         least = min(history.ranks[-1][:2] for history in extended)
+        # Nothing that was left untried can beat the least possible error without a further gate.
+        doubts.append(None if least == (int(np.minimum(costs.of_readouts, 0).sum()), 0) else doubt)
         # Histories with the same gates and the same state have the same future.
         best = sorted((h for h in extended if h.ranks[-1][:2] == least), key=lambda h: h.ranks, reverse=True)
         histories = list(
             {(h.selected.tobytes(), h.simulations[-1].active.tobytes()): h for h in best}.values()
         )
-    return min(histories, key=lambda history: history.ranks), proved
+    return min(histories, key=lambda history: history.ranks), doubts
 
 
 def _equals(optimum: History, costs: Costs, deadline: Deadline) -> Iterator[History]:

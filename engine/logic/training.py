@@ -7,25 +7,25 @@ from functools import partial
 
 import numpy as np
 
+from cellwiring.engine.arrays import Floats
 from cellwiring.engine.errors import InputError, listing
-from cellwiring.engine.logic.admission import admit
+from cellwiring.engine.logic.admission import Study, admit
 from cellwiring.engine.logic.bans import ban_losses
-from cellwiring.engine.logic.baseline import with_baseline
 from cellwiring.engine.logic.beta_path import Segment, beta_path
-from cellwiring.engine.logic.candidates import Candidates, prepare
+from cellwiring.engine.logic.candidates import Preparation, check_bans
 from cellwiring.engine.logic.deadline import Deadline
 from cellwiring.engine.logic.experiment import Experiment
 from cellwiring.engine.logic.family import list_family
+from cellwiring.engine.logic.fitting import Fitting
 from cellwiring.engine.logic.mechanisms import mechanisms
 from cellwiring.engine.logic.network import LogicNetwork
 from cellwiring.engine.logic.physical import Physical
-from cellwiring.engine.logic.problem import Problem
 from cellwiring.engine.logic.results import Training
-from cellwiring.engine.logic.search import Solution, search
+from cellwiring.engine.logic.search import Solution
 from cellwiring.engine.logic.settings import Settings
-from cellwiring.engine.logic.stages import Stage, train_stages
+from cellwiring.engine.logic.stages import Stage
 from cellwiring.engine.logic.untried import predict_untried
-from cellwiring.engine.logic.validation import best_segment, cross_validate, with_needed_links
+from cellwiring.engine.logic.validation import CrossValidation, Validation, choose_betas, deal_folds
 
 
 def train(
@@ -42,150 +42,147 @@ def train(
     The model minimises (squared error + alpha x weighted size) / measured values among those that settle in a
     founded state in every condition. An added gate weighs beta, times its factor from the `pin`. Of equal
     optima the smallest wins, then the one whose sorted gates come first. Unless beta is given, it is chosen
-    by cross-validation, and the model keeps only those of that beta's added gates that its fit needs.
+    by cross-validation, and links are added only if they clearly help to predict held-out conditions.
 
     `own` is a network that stands in for an inferred one. Mechanisms run through the `interactome`, or else
     the `pin`. The time limit holds for each step: the beta path, its validation, the search, and so on.
     """
     settings = settings or Settings()
-    experiment, times, notices = admit(pkn, experiment, settings)
-    offer = prepare(pkn, experiment, times[0], settings, own, pin)
-    steps = _Steps(offer, experiment, times, settings)
-
-    path = steps.path()
-    if settings.beta is None and path:
-        chosen = best_segment(path)
-        beta, best, held_out_mse = chosen.typical_beta, steps.validated(chosen, path), chosen.held_out_mse
-    else:
-        beta = 1.0 if settings.beta is None else settings.beta
-        best, held_out_mse = steps.best(beta, path)
+    study, notices = admit(pkn, experiment, settings)
+    steps = _Steps(study, Preparation(study.pkn, study.raw, study.times[0], settings, own, pin))
+    betas = steps.betas()
+    best, validation = steps.best(betas), steps.validation()
+    path = steps.path(validation)
+    beta = 1.0 if settings.beta is None else settings.beta
+    if betas is not None:
+        beta = float(betas.min()) if betas.min() < math.inf else path[-1].typical_beta
     stages, proved = steps.stages(beta, best)
     result = Training(
-        pkn,
-        offer,
+        study.pkn,
+        steps.offer,
         stages,
         best.objective,
         best.lower_bound,
         proved,
         notices=(),
-        beta=beta if offer.added.any() else None,
+        beta=beta if steps.offer.added.any() else None,
         path=path,
-        held_out_mse=held_out_mse,
+        validation=validation,
     )
     result = steps.with_family(steps.with_ban_losses(result), best)
     result = steps.with_mechanisms(result, interactome or pin)
-    return replace(result, notices=(*notices, *offer.notices, *steps.notices))
+    return replace(result, notices=(*notices, *steps.offer.notices, *steps.notices))
 
 
 class _Steps:
     """The steps of one training, and the notices that they leave."""
 
-    def __init__(
-        self, offer: Candidates, experiment: Experiment, times: list[float], settings: Settings
-    ) -> None:
-        self._offer, self._times, self._settings = offer, times, settings
-        self._weighted = [
-            offer.weighted(Problem.of(offer.network, experiment, time=time, alpha=settings.alpha))
-            for time in times
-        ]
-        self._solve = partial(search, method=settings.search, seed=settings.seed)
-        self._deadline: Callable[[], Deadline] = partial(Deadline, settings.time_limit)
+    def __init__(self, study: Study, preparation: Preparation) -> None:
+        self._times, self._settings = study.times, study.settings
+        self._whole = Fitting.of(study, preparation, np.zeros(len(study.raw.stimulated), np.bool_))
+        self.offer = self._whole.offer
+        folds = deal_folds(study.raw, self._whole.measured, study.settings.folds, study.settings.seed)
+        self._deadline: Callable[[], Deadline] = partial(Deadline, study.settings.time_limit)
         self.notices: list[str] = []
+        check_bans(study.settings.ban, self.offer)
+        self._has_path = self.offer.added.any() and (study.settings.beta is None or study.settings.beta_path)
+        if self._has_path:
+            self._check_path(bool(folds))
+        self._folds = CrossValidation(study, preparation, folds) if folds else None
 
-    def _cut_short(self, what: str) -> None:
-        if self._settings.search == "exact":
-            self.notices.append(f"The time limit cut short {what}. Raise --time-limit for a proof.")
-
-    def path(self) -> list[Segment]:
-        """The validated beta path, if it is asked for or beta must be chosen."""
-        settings, weighted = self._settings, self._weighted[0]
-        if not weighted.added.any() or (settings.beta is not None and not settings.beta_path):
-            return []
+    def _check_path(self, has_folds: bool) -> None:
+        settings = self._settings
         if settings.alpha == 0 or settings.objective != "mse":
             raise InputError(
                 "Alpha 0 and --objective cellnoptr have no beta path. Give a --beta, and no --beta-path."
             )
         if settings.later_times and settings.beta is None:
             raise InputError(
-                "Cross-validation sees only the first time, and would price out a link that acts late. "
+                "The beta path sees only the first time, and would price out a link that acts late. "
                 "With --later-times, give a --beta; 100 asks an added input to mend a squared error of 0.1."
             )
-        path = beta_path(
-            weighted, min(1.0, 1.0 if settings.beta is None else settings.beta), self._solve, self._deadline()
-        )
-        path, proved = cross_validate(
-            weighted, path, settings.folds, settings.seed, self._solve, self._deadline()
-        )
-        if path[0].held_out_mse is None and settings.beta is None:
-            raise InputError("One measured condition is too few to choose beta by. Give a --beta.")
-        if not all(segment.proved for segment in path):
-            self._cut_short("the beta path, which may lack segments")
+        if not has_folds and settings.beta is None:
+            lacking = "One measured condition is" if settings.folds else "No folds are"
+            raise InputError(f"{lacking} too few to choose beta by. Give a --beta.")
+
+    def _cut_short(self, what: str) -> None:
+        if self._settings.search == "exact":
+            self.notices.append(f"The time limit cut short {what}. Raise --time-limit for a proof.")
+
+    def betas(self) -> Floats | None:
+        """Each readout's beta, unless one is given or no link is on offer."""
+        if self._settings.beta is not None or not self._has_path:
+            return None
+        betas, proved = choose_betas(self._whole, self._settings, self._deadline())
         if not proved:
-            self._cut_short("cross-validation, so the held-out errors are those of unproved models")
-        return path
+            self._cut_short("the choice of beta, so weaker links may be missing")
+        return betas
 
-    def validated(self, chosen: Segment, path: list[Segment]) -> Solution:
-        """The model of the segment that cross-validation chose, without the links that it does not need."""
-        weighted, selection = self._weighted[0], chosen.solution.selection
-        problem = weighted.at(chosen.typical_beta)
-        weakest_first = sorted(
-            np.flatnonzero(selection & weighted.added).tolist(),
-            key=lambda link: max(segment.beta_to for segment in path if segment.solution.selection[link]),
-        )
-        best = with_needed_links(
-            problem, weighted.added, weakest_first, selection, self._solve, self._deadline()
-        )
-        if spare := problem.model(selection & weighted.added & ~best.selection).gates:
-            self.notices.append(
-                f"Left out these links of the optimum at beta {chosen.typical_beta:g}, as the model fits as "
-                f"well without them: {listing(gate.rule for gate in spare)}."
+    def validation(self) -> Validation | None:
+        """The PKN alone has a time limit to itself, so that hard searches with links do not starve it."""
+        folds, settings = self._folds, self._settings
+        if folds is None:
+            return None
+        model = alone = folds.at(math.inf, self._deadline())
+        if settings.beta is not None:
+            model = folds.at(settings.beta, self._deadline())
+        elif self._whole.offer.inferences and settings.alpha and settings.objective == "mse":
+            model = alone if settings.later_times else folds.choosing(self._deadline())
+        if not (model.proved and alone.proved):
+            which = (
+                "errors, also that of the PKN alone," if not alone.proved and model is not alone else "errors"
             )
-        if not best.proved_optimal:
-            self._cut_short("the search for the model, and for added links that it does not need")
-        if best.proved_optimal and chosen.proved:
-            return best
-        return replace(best, proved_optimal=False, lower_bound=min(chosen.lower_bound, best.objective))
+            self._cut_short(f"cross-validation, so the held-out {which} are those of unproved models")
+        return Validation(model, alone, folds.of_mean())
 
-    def best(self, beta: float, path: list[Segment]) -> tuple[Solution, float | None]:
-        """The first stage's model at a given beta, and its held-out error if the path has its added links."""
-        settings, weighted, deadline = self._settings, self._weighted[0], self._deadline()
-        problem, scale = weighted.at(beta), 1.0
-        if settings.objective == "cellnoptr":
-            problem, scale = with_baseline(problem)
-        segment = next((segment for segment in path if beta <= segment.beta_to), None)
-        start = None if segment is None else segment.solution.selection
-        if start is None and weighted.added.any():
-            start = self._solve(weighted.at(math.inf), deadline.share(4)).selection
-        found = self._solve(problem, deadline.share(1), start=start)
-        found = replace(
-            found,
-            predicted=found.predicted[: len(weighted.problem.values)],
-            objective=found.objective * scale,
-            lower_bound=found.lower_bound * scale,
-        )
+    def best(self, betas: Floats | None) -> Solution:
+        """The first stage's model."""
+        whole, settings, deadline = self._whole, self._settings, self._deadline()
+        if betas is None:
+            found = whole.best(1.0 if settings.beta is None else settings.beta, deadline)
+        else:
+            found = whole.earned(betas, deadline)
+            if not (found.selection & self.offer.added).any():
+                self.notices.append("No link was added: none clearly helps to predict held-out conditions.")
         if not found.proved_optimal and settings.search == "exact":
             self.notices.append(
                 f"The search reached its time limit of {settings.time_limit:g} s. The model is valid, but "
                 f"the optimum's objective may be up to {found.objective - found.lower_bound:.3g} lower. "
-                "Allow more time for a proof."
+                "Allow more time for a proof.",
             )
-        if segment is None:
-            return found, None
-        missed = not segment.proved and (found.selection & weighted.added & ~segment.solution.selection).any()
-        return found, None if missed else segment.held_out_mse
+        if whole.constant:
+            self.notices.append(
+                f"No link was added into {listing(sorted(whole.constant))}: it would never change, and only "
+                "stand for a species that is always on."
+            )
+        if constant := whole.always_on(found.selection):
+            self.notices.append(
+                "These added links tell no conditions apart, and only stand for a species that is always on: "
+                f"{listing(gate.rule for gate in constant)}."
+            )
+        return found
+
+    def path(self, validation: Validation | None) -> list[Segment]:
+        """The validated beta path, if it is asked for or beta was chosen."""
+        if not self._has_path:
+            return []
+        first = min(1.0, 1.0 if self._settings.beta is None else self._settings.beta)
+        path = beta_path(self._whole.weighted[0], first, self._whole.solve, self._deadline())
+        if not all(segment.proved for segment in path):
+            self._cut_short("the beta path, which may lack segments")
+        if self._folds is None or validation is None:
+            return path
+        return self._folds.along(path, validation.pkn, self._deadline())
 
     def stages(self, beta: float, best: Solution) -> tuple[list[Stage], bool]:
-        problems = {time: each.at(beta) for time, each in zip(self._times, self._weighted, strict=True)}
-        stages, proved = train_stages(problems, best, self._deadline())
+        stages, proved = self._whole.stages(beta, best, self._deadline())
         if unfitted := [f"{time:g}" for time in self._times[len(stages) :]]:
             self.notices.append(
                 f"No choice of further gates was found that settles at time {unfitted[0]}, "
                 f"so these times were not fitted: {listing(unfitted)}."
             )
-        if best.proved_optimal and not proved:
-            self.notices.append(
-                "The later stages are not proved: time ran out, or a stage had too many optima."
-            )
+        if best.proved_optimal and (stage := next((stage for stage in stages if stage.doubt), None)):
+            self.notices.append(f"The stage of time {stage.time:g} is not proved: {stage.doubt}.")
         return stages, proved
 
     def with_ban_losses(self, result: Training) -> Training:
@@ -205,7 +202,7 @@ class _Steps:
         family = list_family(
             problem,
             best,
-            self._offer.added,
+            self.offer.added,
             fit_tolerance=settings.fit_tolerance,
             size_tolerance=settings.size_tolerance,
             cap=settings.max_models,
@@ -222,7 +219,7 @@ class _Steps:
         """Explain each input that the PKN does not offer, for the added gates of the model and the path."""
         if physical is None or not self._settings.mechanisms:
             return result
-        origins = self._offer.origins.items()
+        origins = self.offer.origins.items()
         curated = {
             (read, gate.output) for gate, origin in origins if origin != "added" for read in gate.inputs
         }
@@ -231,7 +228,7 @@ class _Steps:
             for gate in sorted({*result.added_links, *result.max_betas})
         }
         links = {link for inputs in needed.values() for link in inputs}
-        found = mechanisms(links, physical, result.pkn, self._offer.bypassed, self._settings.mechanisms)
+        found = mechanisms(links, physical, result.pkn, self.offer.bypassed, self._settings.mechanisms)
         if lacking := [f"{source} to {target}" for (source, target), paths in found.items() if not paths]:
             self.notices.append(f"No path of proteins leads from {listing(lacking)}.")
         explained = {

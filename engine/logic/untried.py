@@ -10,6 +10,7 @@ from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.logic.experiment import Experiment
 from cellwiring.engine.logic.problem import Problem
 from cellwiring.engine.logic.scoring import Scorer
+from cellwiring.engine.logic.sensors import sensing
 
 MAX_CONDITIONS = 1_024
 
@@ -38,7 +39,8 @@ def predict_untried(problem: Problem, models: Flags) -> Predictions:
     share, (information, gain) = np.zeros((count, len(untried.readouts) + 1)), np.zeros((2, count))
     chosen: list[int] = []
     if count:
-        words = Scorer(replace(problem, experiment=untried, values=untried.values[0])).predict(models)
+        asked, selections = sensing(problem.candidates.gates, models, untried)
+        words = Scorer(asked).predict(selections)
         behaviours, members = _distinct(words.reshape(len(models), -1))
         behaviours = behaviours.reshape(-1, *words.shape[1:])
         weights = np.bincount(members) / len(models)

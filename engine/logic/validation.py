@@ -1,87 +1,153 @@
-"""Which added links to trust: those that predict held-out conditions, and that the fit needs."""
+"""Cross-validation: choosing beta, and the error of the whole procedure on conditions that it never saw.
+
+The two are nested. Without each fold the training is repeated whole, with folds of its own to choose beta.
+"""
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Offsets
+from cellwiring.engine.arrays import Flags, Floats
+from cellwiring.engine.logic.admission import Study
 from cellwiring.engine.logic.beta_path import Segment
-from cellwiring.engine.logic.candidates import WeightedProblem
+from cellwiring.engine.logic.candidates import Preparation
 from cellwiring.engine.logic.deadline import Deadline
-from cellwiring.engine.logic.problem import Problem
-from cellwiring.engine.logic.search import Solution, Solver
+from cellwiring.engine.logic.experiment import Experiment
+from cellwiring.engine.logic.fitting import Fitting, Outcome
+from cellwiring.engine.logic.settings import Settings
+
+LEAST_PRICE = 0.1
+"""The least squared error that an added input must mend. Below it, links pay for themselves as shortcuts."""
+LEAST_BETA = 10
+BETA_STEP = 3
+MOST_CHOOSING_FOLDS = 5
+"""They are repeated within every fold, so more would grow with the square."""
 
 
-def cross_validate(
-    weighted: WeightedProblem,
-    path: Sequence[Segment],
-    folds: int,
-    seed: int,
-    solve: Solver,
-    deadline: Deadline,
-) -> tuple[list[Segment], bool]:
-    """Give each segment its typical beta's error on held-out conditions. Also, whether all was proved."""
-    whole = weighted.problem
-    conditions = np.flatnonzero(~np.isnan(whole.values).all(axis=1))
-    if len(conditions) < 2:
-        return list(path), True
-    parts = np.array_split(np.random.default_rng(seed).permutation(conditions), min(folds, len(conditions)))
-    # The PKN alone is quick to prove, and a fold's other searches start from it. A model of the whole data
-    # would give the held-out values away.
-    problems = [_without(weighted, held) for held in parts]
-    alone = [solve(fold.at(math.inf), deadline.share(2 * len(parts)), start=None) for fold in problems]
-    easy = all(segment.proved for segment in path)
-    errors, proved, searches = np.zeros(len(path)), True, len(parts) * (len(path) - 1)
-    for held, fold, found in zip(parts, problems, alone, strict=True):
-        for place, segment in reversed(list(enumerate(path))):
-            if segment.beta_to < math.inf:
-                # Where the path had no proof a fold will have none, and its time is better spent on breeding.
-                how = solve if segment.proved else partial(solve, method="genetic")
-                seconds = deadline.share((1 + searches) / 2 if easy else searches)
-                found = how(fold.at(segment.typical_beta), seconds, start=found.selection)
-                searches -= 1
-            errors[place] += np.nansum((found.predicted[held] - whole.values[held]) ** 2)
-            proved &= found.proved_optimal
-    scored = zip(path, (errors / whole.measured).tolist(), strict=True)
-    return [replace(segment, held_out_mse=error) for segment, error in scored], proved
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """The squared errors of each value when its condition was held out."""
+
+    model: Outcome
+    pkn: Outcome
+    """Of the training without added links."""
+    mean: Outcome
+    """Of each readout's mean."""
 
 
-def _without(weighted: WeightedProblem, conditions: Offsets) -> WeightedProblem:
-    """Penalties shrink with the share of values that is kept, so that a beta means the same in each fold."""
-    whole, values = weighted.problem, weighted.problem.values.copy()
-    values[conditions] = np.nan
-    share = np.count_nonzero(~np.isnan(values)) / whole.measured
-    return replace(weighted, problem=replace(whole, values=values, penalties=whole.penalties * share))
+def mse(errors: Floats) -> float | None:
+    return None if np.isnan(errors).all() else float(np.nanmean(errors))
 
 
-def best_segment(path: Sequence[Segment]) -> Segment:
-    """The one of least held-out error; of equals, the one that adds least."""
-    return min(reversed(path), key=lambda segment: round(segment.held_out_mse or 0, 12))
+def deal_folds(experiment: Experiment, measured: Flags, folds: int, seed: int) -> list[Flags]:
+    """Deal the measured conditions out at random, spreading those with the same stimuli over the folds."""
+    shuffled = np.random.default_rng(seed).permutation(np.flatnonzero(measured)).tolist()
+    order = sorted(shuffled, key=lambda condition: experiment.stimulated[condition].tolist())
+    count = min(folds, len(order)) if len(order) > 1 else 0
+    return [np.isin(np.arange(len(measured)), order[fold::count]) for fold in range(count)]
 
 
-def with_needed_links(
-    problem: Problem, added: Flags, links: Sequence[int], start: Flags, solve: Solver, deadline: Deadline
-) -> Solution:
-    """The best model whose added gates are among `links`, and that fits worse without any one of them.
+def earned_betas(outcomes: Mapping[float, Outcome], mean: Outcome) -> Floats:
+    """For each readout, the beta at which links may mend it; infinity where they do not clearly help."""
+    readouts = range(mean.errors.shape[2])
+    columns = [{beta: each.errors[0, :, r] for beta, each in outcomes.items()} for r in readouts]
+    return np.array([_earned(columns[r], mean.errors[0, :, r]) for r in readouts])
 
-    At a low beta an added link can pay for itself as a shortcut, by making the model smaller. That is no
-    evidence for it. So each link in turn is banned, for good if the rest fit as well. The result is proved
-    if every search was.
+
+def _earned(errors: Mapping[float, Floats], of_mean: Floats) -> float:
+    """Of the betas that clearly beat both the PKN alone and the mean, the highest that is about the best.
+
+    A Boolean model often beats another on noise by luck, but seldom the mean.
     """
-    banned = added.copy()
-    banned[list(links)] = False
-    best = solve(problem.banning(banned), deadline.share(2), start=start)
-    proved = best.proved_optimal
-    solve = solve if proved else partial(solve, method="genetic")
-    for place, link in enumerate(links):
-        trial = banned | (added & ~best.selection)
-        trial[link] = True
-        if best.selection[link]:
-            without = solve(problem.banning(trial), deadline.share(len(links) - place), start=best.selection)
-            proved &= without.proved_optimal
-            if problem.mse(without.predicted) <= problem.mse(best.predicted) + 1e-12:
-                best, banned = without, trial
-    return replace(best, proved_optimal=proved)
+    rivals = errors[math.inf], of_mean
+    helpful = {beta: own for beta, own in errors.items() if all(_clearly_less(own, r) for r in rivals)}
+    if not helpful:
+        return math.inf
+    best = min(helpful.values(), key=np.nansum)
+    return max(beta for beta, own in helpful.items() if not _clearly_less(best, own))
+
+
+def _clearly_less(one: Floats, other: Floats) -> bool:
+    """By more than one standard error of the conditions' gains. A gain in one condition is exactly one."""
+    gains = (other - one)[~np.isnan(one)]
+    return len(gains) > 1 and bool(gains.mean() > gains.std(ddof=1) / math.sqrt(len(gains)) + 1e-9)
+
+
+def choose_betas(fitting: Fitting, settings: Settings, deadline: Deadline) -> tuple[Floats, bool]:
+    """Each readout's beta, by folds of the conditions that the fitting sees; and whether all was proved.
+
+    Low betas are the slowest to prove, so they come last, and are left out when time runs short.
+    """
+    readouts, measured = len(fitting.seen.readouts), fitting.measured
+    folds = deal_folds(fitting.seen, measured, min(settings.folds, MOST_CHOOSING_FOLDS), settings.seed)
+    if not folds or not fitting.offer.added.any():
+        return np.full(readouts, math.inf), True
+    inner = [fitting.without(fold) for fold in folds]
+    betas = [float(f"{max(LEAST_PRICE / settings.alpha, LEAST_BETA):.3g}")]
+    while betas[-1] * BETA_STEP * settings.alpha <= measured.sum() / 6:
+        betas.append(betas[-1] * BETA_STEP)
+
+    def tried(beta: float, searches: int) -> Outcome:
+        turns = _in_turn(inner, Deadline(deadline.share(min(searches, 2))))
+        return _joined(each.scored(each.mended(np.full(readouts, beta), until)) for each, until in turns)
+
+    outcomes = {math.inf: tried(math.inf, 2)}
+    for left, beta in reversed(list(enumerate(betas, 1))):
+        if deadline.passed or not (settings.search != "exact" or all(o.proved for o in outcomes.values())):
+            break
+        outcomes[beta] = tried(beta, left)
+    fitting.ban_links_into(set.intersection(*(each.constant for each in inner)))
+    proved = len(outcomes) > len(betas) and all(outcome.proved for outcome in outcomes.values())
+    return earned_betas(outcomes, _joined(each.of_mean() for each in inner)), proved
+
+
+class CrossValidation:
+    """A training repeated without each fold of its conditions."""
+
+    def __init__(self, study: Study, preparation: Preparation, folds: Sequence[Flags]) -> None:
+        self._settings = study.settings
+        self._fittings = [Fitting.of(study, preparation, fold) for fold in folds]
+
+    def at(self, beta: float, deadline: Deadline) -> Outcome:
+        """The errors of the procedure that is given this beta."""
+        return _joined(each.outcome(beta, until) for each, until in _in_turn(self._fittings, deadline))
+
+    def choosing(self, deadline: Deadline) -> Outcome:
+        """The errors of the procedure that chooses beta."""
+
+        def outcome(fitting: Fitting, until: Deadline) -> Outcome:
+            betas, proved = choose_betas(fitting, self._settings, Deadline(until.share(1.2)))
+            found = fitting.scored(fitting.earned(betas, until))
+            return replace(found, proved=found.proved and proved)
+
+        return _joined(outcome(*turn) for turn in _in_turn(self._fittings, deadline))
+
+    def of_mean(self) -> Outcome:
+        return _joined(each.of_mean() for each in self._fittings)
+
+    def along(self, path: Sequence[Segment], alone: Outcome, deadline: Deadline) -> list[Segment]:
+        """Give each segment the held-out error of its typical beta, from the highest on, while proved."""
+        scored, exact = list(path), self._settings.search == "exact"
+        scored[-1] = replace(path[-1], held_out_mse=mse(alone.errors[0]))
+        for place, segment in reversed(list(enumerate(path[:-1]))):
+            if deadline.passed or (exact and not segment.proved):
+                break
+            outcome = self.at(segment.typical_beta, Deadline(deadline.share(2)))
+            if exact and not outcome.proved:
+                break
+            scored[place] = replace(segment, held_out_mse=mse(outcome.errors[0]))
+        return scored
+
+
+def _in_turn(fittings: Sequence[Fitting], deadline: Deadline) -> Iterator[tuple[Fitting, Deadline]]:
+    """Each with an equal share of the time that is left."""
+    for place, fitting in enumerate(fittings):
+        yield fitting, Deadline(deadline.share(len(fittings) - place))
+
+
+def _joined(outcomes: Iterable[Outcome]) -> Outcome:
+    parts = list(outcomes)
+    return Outcome(reduce(np.fmax, (part.errors for part in parts)), all(part.proved for part in parts))

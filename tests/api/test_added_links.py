@@ -64,13 +64,13 @@ def test_dream_with_its_pin_leads_from_a_model_to_physical_interactions(dream, s
     assert path["proved"].all()
     assert path["beta_to"][:-1].tolist() == path["beta_from"][1:].tolist()
     assert (round(path["mse"].iloc[-1], 4), path["added_links"].iloc[-1]) == (0.0395, [])
-    assert run.summary["held_out_mse"] == path["held_out_mse"].min() < path["held_out_mse"].iloc[-1]
+    assert run.summary["held_out_mse"] < run.summary["pkn_held_out_mse"] == path["held_out_mse"].iloc[-1]
     assert (links.index[0], links.loc["tnfa=ikk", "ban_loss"]) == ("igf1=akt", 0)
-    assert links.loc["igf1=akt", "ban_loss"] > 0
+    assert links.loc["il1a=mek12", "ban_loss"] > 0
     assert (links["pin_factor"] > 1).all()
     assert set(run.summary["added_links"]) <= set(run.mechanisms["rule"])
     steps = values("""
-        MATCH (:Run {name: 'run'})-[:FOUND]->(:Model {rank: 1})-[:SELECTS]->(:Gate {rule: 'igf1=akt'})
+        MATCH (:Run {name: 'run'})-[:FOUND]->(:Model {rank: 1})-[:SELECTS]->(:Gate {rule: 'il1a=mek12'})
               -[:EXPLAINED_BY]->(m {rank: 1}),
               (m)-[s:STEP]->()-[i:INTERACTS {dataset: m.dataset}]-()<-[t:STEP]-(m)
         WHERE t.position = s.position + 1 RETURN i.weight, m.score""")
@@ -114,7 +114,8 @@ def test_equal_routes_are_both_in_the_family_and_a_condition_tells_them_apart(gr
     assert run.family["partial"].tolist() == [False] * 3
     assert run.untried["gain"].sum() == pytest.approx(np.log2(3))
     assert run.predictions["predicted"].tolist() == [0, 0]
-    assert run.predictions["agreement"].tolist() == pytest.approx([2 / 3] * 2)
+    assert run.predictions["share_of_models"].tolist() == pytest.approx([2 / 3] * 2)
+    assert run.predictions["held_out_mse"].tolist() == [run.summary["held_out_mse"]] * 2
     capped = train(family=True, size_tolerance=1, max_models=2)
     assert (len(capped.models), capped.family["partial"].all()) == (2, True)
 
@@ -128,7 +129,7 @@ def test_a_late_feedback_is_stored_with_its_time(graph, shared):
 
 def test_mistakes_are_refused_and_leave_the_graph_as_it_was(small, file):
     cw.load_pkn(file("S 1 R"), name="hidden")
-    cw.load_pkn(file("A 1 S"), name="backwards")
+    cw.load_pkn(file("A 1 A"), name="looped")
     cw.load_pin(file("protein_a protein_b evidence_count; p q 1"), name="pin")
     before = snapshot()
     for options, message in [
@@ -141,7 +142,8 @@ def test_mistakes_are_refused_and_leave_the_graph_as_it_was(small, file):
         ({"infer": "feed", "alpha": 0}, "Give a --beta"),
         ({"infer": "feed", "pin": "pin"}, "load identifiers"),
         ({"network": "hidden"}, "lacks these species of your network: R"),
-        ({"network": "backwards"}, "links into stimuli: A=S"),
+        ({"network": "looped"}, "self-loops: A=A"),
+        ({"infer": "feed", "folds": 0}, "Give a --beta"),
         ({"ban": "S=a"}, "Did you mean S=A"),
         ({"later_times": True}, "no value after time 10"),
         ({"fit_tolerance": 0.1}, "Add --family"),

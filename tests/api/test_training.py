@@ -103,3 +103,16 @@ def test_published_cases_reach_their_proved_optimum(graph, shared, sif, midas, m
     assert run.mse <= mse + 5e-5
     if "DREAM" in sif:
         assert (run.summary["candidate_gates"], round(run.mse, 4)) == (62, mse)
+
+
+def test_the_mean_stands_beside_the_model_and_a_loss_to_it_is_said(graph, shared):
+    cw.load_pkn(shared / "data/logic/CRC/PKN-CRC.sif", name="prior")
+    cw.load_experiment(shared / "data/logic/CRC/MD-HT29.csv", name="data")
+    run = train(time_limit=2)
+    assert (run.summary["beats_mean"], round(run.summary["mean_held_out_mse"], 2)) == (False, 0.02)
+    assert "no better than each readout's mean" in run.content
+    assert "worse than each readout's mean" in run.summary["notices"][-1]
+    squares = ((run.fit["predicted"] - run.fit["measured"]) ** 2).groupby(run.fit["readout"]).mean().dropna()
+    assert run.errors.set_index("readout")["mse"].to_dict() == pytest.approx(squares.to_dict())
+    assert "mean_held_out_mse" in run.describe()
+    assert "mean fits with MSE 0.01" in train(folds=0, time_limit=2).content

@@ -22,6 +22,9 @@ def network(rules, species=()):
 
 
 def train(pkn, experiment, *, own=None, pin=None, **settings):
+    """Without cross-validation, unless that must choose beta."""
+    choosing = (own or settings.get("infer")) and "beta" not in settings
+    settings.setdefault("folds", 5 if choosing else 0)
     return engine.train(pkn, experiment, Settings(**settings), own=own, pin=pin)
 
 

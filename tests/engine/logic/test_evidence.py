@@ -20,7 +20,6 @@ from cellwiring.engine.logic.search import search
 from cellwiring.engine.logic.simulation import simulate
 from cellwiring.engine.logic.stages import train_stages
 from cellwiring.engine.logic.untried import predict_untried
-from cellwiring.engine.logic.validation import cross_validate, with_needed_links
 from tests.engine.logic import brute_force
 from tests.engine.logic.generation import random_experiment, random_network, randoms
 from tests.engine.logic.notation import factorial, gate, network, rules, train
@@ -157,53 +156,3 @@ def test_a_banned_gate_leaves_the_start_model():
     banned = replace(problem, penalties=np.array([math.inf]))
     for method in "exact", "genetic":
         assert not search(banned, start=np.array([True]), method=method).selection.any()
-
-
-def test_folds_of_an_unproved_path_still_start_from_the_best_of_the_pkn():
-    experiment = factorial("ABC", X=[0] * 4 + [1] * 4, Y=[0, 1] * 4)
-    problem = Problem.of(network("A=X C=Y"), experiment, time=10, alpha=0.001)
-    weighted = WeightedProblem(problem, np.array([False, True]))
-    path = [replace(segment, proved=False) for segment in beta_path(weighted, 1, search, NEVER)]
-    scored, proved = cross_validate(weighted, path, 4, 0, search, NEVER)
-    assert ([segment.held_out_mse for segment in scored], proved) == ([0, 0.25], False)
-
-
-def test_links_that_a_cut_path_missed_are_not_added_by_default(monkeypatch):
-    def only_the_pkn(*arguments):
-        first, *_, last = beta_path(*arguments)
-        return [replace(last, beta_from=1.0, proved=False, lower_bound=first.lower_bound)]
-
-    monkeypatch.setattr("cellwiring.engine.logic.training.beta_path", only_the_pkn)
-    case, own = (network([], "ABX"), factorial("AB", X=[0, 0, 1, 1])), network("A=X B=X")
-    default, given = train(*case, own=own), train(*case, own=own, beta=2, beta_path=True)
-    assert (default.added_links, default.held_out_mse, default.proved_optimal) == ([], 0.5, False)
-    assert default.lower_bound <= given.objective < default.objective
-    assert (rules(given.added_links), given.held_out_mse) == ({"A=X"}, None)
-
-
-@settings(max_examples=40)
-@given(randoms)
-def test_each_link_that_is_kept_is_needed_and_no_fit_is_lost(random):
-    problem, added, errors = small_case(random)
-    optimum, costly = search(problem), set(problem.model(added).gates)
-    links = np.flatnonzero(optimum.selection & added).tolist()
-    found = with_needed_links(problem, added, links, optimum.selection, search, NEVER)
-    model, whole = (problem.model(each.selection).gates for each in (found, optimum))
-    kept = costly.intersection(model)
-    assert found.proved_optimal
-    assert kept <= set(whole)
-    assert errors[model] <= errors[whole] + 1e-9
-    for link in kept:
-        others = [chosen for chosen in errors if costly.intersection(chosen) <= kept - {link}]
-        best = min(others, key=lambda m: (round(errors[m] + 0.01 * size(m), 8), size(m), m))
-        assert errors[best] > errors[model]
-
-
-def test_a_shortcut_that_only_makes_the_model_smaller_is_not_added_by_default(shared):
-    case = recorded_network(shared, "LiverDREAM", "pkn"), recorded_experiment(shared, "LiverDREAM")
-    default = train(*case, infer=("feed",))
-    optimum = train(*case, infer=("feed",), beta=default.beta)
-    assert "tnfa=ikk" in rules(optimum.added_links) - rules(default.added_links)
-    assert (default.mse, default.proved_optimal) == (pytest.approx(optimum.mse), True)
-    assert all(default.ban_losses[link] > 0 for link in default.added_links)
-    assert "tnfa=ikk" in default.notices[0]

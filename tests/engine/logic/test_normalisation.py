@@ -52,7 +52,9 @@ def test_b15_a_small_fall_stays_small_and_a_missing_baseline_missing():
 @given(randoms)
 def test_values_end_up_from_0_to_1(random):
     raw = course(*(random.choice([0, -3, np.nan, random.uniform(0, 1e4), 1e300]) for _ in range(4)))
-    how = Normalisation(random.choice(["time", "ctrl", "raw"]), hill=2.5, detection=random.choice([-9, 0]))
+    how = Normalisation(
+        random.choice(["time", "ctrl", "raw", "log2"]), hill=2.5, detection=random.choice([-9, 0])
+    )
     values = normalise(raw, how)[0].values
     assert not ((values < 0) | (values > 1)).any()
 

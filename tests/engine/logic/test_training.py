@@ -116,7 +116,7 @@ def test_a_time_limit_is_reported():
     ("pkn", "experiment", "message"),
     [
         ("A=Y", factorial("A", Y=[0, 812.5]), r"Y is 812.5 at time 10 \(A\).*raw data"),
-        ("A=Y", factorial("A", Y=[-0.1, 1]), "outside 0 to 1"),
+        ("A=Y", factorial("A", Y=[-0.5, 1]), "look like log fold changes"),
         ("A=Y", factorial("A", Y=[np.nan, np.nan]), "no measured value"),
         (
             "A=Y",
@@ -128,7 +128,6 @@ def test_a_time_limit_is_reported():
         ("B=Y", factorial("A", "K", Y=[0] * 4), "stimulus A.*inhibited species K"),
         ("A=ERK A=Erk", factorial("A", erk=[0, 1]), "Did you mean ERK or Erk"),
         ("A=Y", factorial("A", Y=[0, 1], y=[0, 1]), "Several readouts"),
-        ("A=Y Y=A", FOLLOWS_A, "links into stimuli: Y=A"),
     ],
 )
 def test_unusable_data_are_refused(pkn, experiment, message):
