@@ -11,6 +11,7 @@ import numpy as np
 from cellwiring.engine.arrays import Indices
 from cellwiring.engine.interactome import Interactome
 from cellwiring.engine.logic.experiment import Experiment
+from cellwiring.engine.logic.settings import MARGIN, Settings
 from cellwiring.engine.paths.choices import Rules
 from cellwiring.engine.paths.results import Reconstruction
 
@@ -38,10 +39,14 @@ def _weights(
     return replace(network, weight=network.weight * factor if additive else network.weight**factor)
 
 
-def resampled_values(experiment: Experiment, noise: float, random: np.random.Generator) -> Experiment:
-    """Add noise x Z to each value and clip it to 0 to 1; or multiply raw values by exp(noise x Z)."""
+def resampled_values(
+    experiment: Experiment, noise: float, random: np.random.Generator, *, log2: bool = False
+) -> Experiment:
+    """Add noise x Z to each value and clip it to 0 to 1; multiply raw values or ratios by exp(noise x Z)."""
     values = experiment.values
-    error, raw = noise * random.standard_normal(values.shape), ((values < 0) | (values > 1)).any()
+    error, raw = noise * random.standard_normal(values.shape), (np.abs(values - 0.5) > 0.5 + MARGIN).any()
+    if log2:
+        return replace(experiment, values=values + error / np.log(2))
     return replace(experiment, values=values * np.exp(error) if raw else (values + error).clip(0, 1))
 
 
@@ -69,7 +74,9 @@ class Resampler:
         """That argument is the first interactome or experiment."""
         place, data = next((i, a) for i, a in enumerate(call.args) if isinstance(a, Interactome | Experiment))
         if isinstance(data, Experiment):
-            return cls(call, place, partial(resampled_values, data, noise), seed)
+            how = next((a.normalisation for a in call.args if isinstance(a, Settings)), None)
+            log2 = how is not None and how.mode == "log2"
+            return cls(call, place, partial(resampled_values, data, noise, log2=log2), seed)
         additive = call.keywords.get("rules", Rules()).additive
         return cls(call, place, weight_sampler(data, noise, additive=additive), seed)
 

@@ -11,10 +11,7 @@ from cellwiring.engine.logic.experiment import Experiment
 from cellwiring.engine.logic.matching import match
 from cellwiring.engine.logic.network import LogicNetwork
 from cellwiring.engine.logic.normalisation import normalise
-from cellwiring.engine.logic.settings import Settings
-
-MARGIN = 0.2
-"""How far noise may carry a normalised value beyond 0 or 1."""
+from cellwiring.engine.logic.settings import MARGIN, Settings
 
 
 @dataclass(frozen=True, eq=False)

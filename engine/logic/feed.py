@@ -37,7 +37,7 @@ class FeedTables:
     of_inhibitors: Floats
     """Shape (readouts, inhibitors, stimuli): the stimulus alone, less the stimulus with that inhibitor."""
     compared: Flags
-    """Shaped as `of_inhibitors`: where both were measured."""
+    """Shaped as `of_inhibitors`: where both conditions were measured."""
 
     @property
     def entries(self) -> np.ndarray:
@@ -121,7 +121,7 @@ def feed(experiment: Experiment, k: float = 2, error: float = 0.1, relative_erro
         of_stimuli[:, s] = difference(course(s), np.nan_to_num(course()))
         for i in range(inhibitors):
             of_inhibitors[:, i, s] = difference(course(s), course(s, stimuli + i))
-            compared[:, i, s] = ~np.isnan(course(s) - course(s, stimuli + i))[1:].all(axis=0)
+            compared[:, i, s] = ~np.isnan(course(s) - course(s, stimuli + i))[1:].all()
     return FeedTables(experiment, k, of_stimuli, of_inhibitors, compared)
 
 

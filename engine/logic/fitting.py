@@ -61,8 +61,7 @@ class Fitting:
     @property
     def measured(self) -> Flags:
         """The conditions that are seen, and have a value at the first time."""
-        measured: Flags = ~np.isnan(self.seen.at(self._study.times[0])).all(axis=1)
-        return measured
+        return np.asarray(~np.isnan(self.seen.at(self._study.times[0])).all(axis=1))
 
     def alone(self, deadline: Deadline) -> Solution:
         """The first stage's model without added links."""

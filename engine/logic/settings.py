@@ -17,6 +17,8 @@ MAX_MECHANISMS = 1_000
 RESOLUTION = 1e-9
 """The search tells apart no errors or penalties that are closer than this."""
 LARGEST = 1_000_000
+MARGIN = 0.2
+"""How far noise may carry a normalised value beyond 0 or 1."""
 
 
 @dataclass(frozen=True)
