@@ -70,7 +70,9 @@ def list_family(
                 control = Control(LISTING_OPTIONS, message_limit=0)
                 encoding = Encoding(control, costs, deadline)
                 encoding.limit(
-                    int(most_error * UNITS) + problem.measured, *((w, size + more) for w, size in sizes)
+                    int(most_error * UNITS) + problem.measured,
+                    (np.isinf(problem.penalties).astype(np.int64), 0),
+                    *((w, size + more) for w, size in sizes),
                 )
                 yield from map(encoding.choice.selection, answers(control, deadline))
             complete = True

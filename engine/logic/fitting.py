@@ -109,9 +109,18 @@ class Fitting:
             self.ban_links_into({gate.output for gate in constant})
 
     def ban_links_into(self, species: set[str]) -> None:
+        """They would only be kept on."""
         self.constant |= species
+        self._ban(species)
+
+    def _ban(self, species: set[str]) -> None:
         into = np.array([gate.output in species for gate in self.offer.network.gates], np.bool_)
         self.weighted = [replace(w, problem=w.problem.banning(into & w.added)) for w in self.weighted]
+
+    def keep_stand_ins(self, selection: Flags) -> None:
+        """Of the added gates, leave on offer only those into a species that this model adds a gate to."""
+        outputs = {gate.output for gate in self.weighted[0].problem.model(selection & self.offer.added).gates}
+        self._ban(set(self.offer.network.species) - outputs)
 
     def stages(self, beta: float, first: Solution, deadline: Deadline) -> tuple[list[Stage], bool]:
         problems = {time: each.at(beta) for time, each in zip(self._study.times, self.weighted, strict=True)}

@@ -175,6 +175,8 @@ class _Steps:
         return self._folds.along(path, validation.pkn, self._deadline())
 
     def stages(self, beta: float, best: Solution) -> tuple[list[Stage], bool]:
+        if self._settings.beta is None:
+            self._whole.keep_stand_ins(best.selection)
         stages, proved = self._whole.stages(beta, best, self._deadline())
         if unfitted := [f"{time:g}" for time in self._times[len(stages) :]]:
             self.notices.append(

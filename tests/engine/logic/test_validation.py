@@ -10,7 +10,7 @@ import pytest
 from cellwiring.engine.logic.settings import Normalisation
 from cellwiring.engine.logic.simulation import simulate
 from cellwiring.engine.logic.validation import deal_folds
-from tests.engine.logic.notation import factorial, network, rules, train
+from tests.engine.logic.notation import factorial, gate, network, rules, train
 from tests.engine.logic.reference import recorded_experiment, recorded_network
 
 
@@ -33,7 +33,7 @@ def test_the_held_out_error_is_that_of_training_on_a_file_without_the_fold(dream
     assert training.held_out_mse == pytest.approx(np.nanmean(np.vstack(errors)))
     assert training.held_out_mse < training.errors()["pkn_held_out_mse"]
     assert rules(training.added_links) == {"il1a=mek12", "!il1a+mek12=erk12"}
-    assert all(training.ban_losses[link] > 0 for link in training.added_links)
+    assert training.ban_losses[gate("il1a=mek12")] == pytest.approx(0.0395 - 0.0271, abs=1e-4)
 
 
 def test_a_link_is_not_inferred_from_the_condition_that_it_predicts():
@@ -84,6 +84,12 @@ def test_a_real_link_is_kept_among_readouts_of_noise():
     flips = np.random.default_rng(0).integers(0, 2, (2, 16))
     experiment = factorial("ABCD", X=[0] * 8 + [1] * 8, Y=flips[0], Z=flips[1])
     assert rules(train(network([], "ABCDXYZ"), experiment, infer=("feed",)).added_links) == {"A=X"}
+
+
+def test_a_family_has_no_link_that_did_not_earn_its_place():
+    experiment = factorial("ABC", X=[0] * 4 + [1] * 4, Y=[0] * 7 + [1])
+    training = train(network("A=X", "BCY"), experiment, own=network("A+B+C=Y"), family=True, size_tolerance=3)
+    assert training.family.selections.sum(axis=1).tolist() == [1]
 
 
 def test_an_inhibitor_that_was_not_tried_is_no_evidence_against_its_route():
