@@ -38,7 +38,7 @@ class TrainingRun(Run):
             gap = "gap {gap:.3g}" if "gap" in summary else "at time {unproved_time:g}"
             proof = f"not proved optimal, {gap}"
         text = "MSE {mse:.4f}, size {size}, candidate gates {candidate_gates:,}, " + proof
-        if "held_out_mse" in summary:
+        if "held_out_proved" in summary:
             text += "; held-out MSE {held_out_mse:.4f}" + (
                 "" if summary["held_out_proved"] else " (unproved)"
             )

@@ -18,7 +18,13 @@ from cellwiring.engine.logic.problem import Problem
 def sensed(experiment: Experiment) -> Experiment:
     """The experiment that reads the sensors. Its readouts keep their places."""
     names = _sensors(experiment)
-    return replace(experiment, readouts=tuple(names.get(name, name) for name in experiment.readouts))
+    both = [place for place, name in enumerate(experiment.stimuli) if name in names]
+    return replace(
+        experiment,
+        stimuli=(*experiment.stimuli, *(names[experiment.stimuli[place]] for place in both)),
+        stimulated=np.hstack([experiment.stimulated, experiment.stimulated[:, both]]),
+        readouts=tuple(names.get(name, name) for name in experiment.readouts),
+    )
 
 
 def with_sensors(gates: Iterable[Gate], experiment: Experiment) -> list[Gate]:
@@ -39,5 +45,4 @@ def sensing(gates: Sequence[Gate], models: Flags, experiment: Experiment) -> tup
 
 def _sensors(experiment: Experiment) -> dict[str, str]:
     """No file can spell a name with a line break."""
-    inhibited = set(experiment.inhibitors) - set(experiment.stimuli)
-    return {name: f"{name}\nsensor" for name in experiment.readouts if name in inhibited}
+    return {name: f"{name}\nsensor" for name in experiment.readouts if name in experiment.inhibitors}

@@ -115,4 +115,4 @@ def test_the_mean_stands_beside_the_model_and_a_loss_to_it_is_said(graph, shared
     squares = ((run.fit["predicted"] - run.fit["measured"]) ** 2).groupby(run.fit["readout"]).mean().dropna()
     assert run.errors.set_index("readout")["mse"].to_dict() == pytest.approx(squares.to_dict())
     assert "mean_held_out_mse" in run.describe()
-    assert "mean fits with MSE 0.01" in train(folds=0, time_limit=2).content
+    assert "mean fits with MSE 0.02" in train(folds=0, time_limit=2).content

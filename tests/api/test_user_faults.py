@@ -72,10 +72,12 @@ def test_species_find_their_proteins_by_symbol_but_not_by_synonym(graph, file):
     cw.load_identifiers(
         file("protein symbol synonyms; P00001 X ex; P00002 AKT1 RAC; P00003 Y why"), name="names"
     )
-    run = cw.train(pkn="prior", experiment="data", network="guess", pin="pin", beta=1, name="model", folds=3)
+    run = cw.train(
+        pkn="prior", experiment="data", network="guess", pin="pin", beta=1, name="model", max_models=3
+    )
     assert run.mechanisms.query("rule == 'X=y'")["path"].tolist() == [["P00001", "P00002", "P00003"]]
     assert "Found 2 species in 'pin' by name: X as P00001, y as P00003." in run.summary["notices"]
-    assert "--folds has no effect without a beta path." in run.summary["notices"]
+    assert "--max-models has no effect without --family." in run.summary["notices"]
     assert "names" in cw.query("run-inputs", {"run": "model"})["name"].tolist()
     with pytest.raises(cw.InputError, match="--hidden-endpoints concerns added links"):
         cw.train(pkn="prior", experiment="data", name="plain", hidden_endpoints=True)
