@@ -62,7 +62,7 @@ def names(given: Names) -> list[str]:
 
 
 def gate_rules(given: Names) -> list[str]:
-    """As `names`. A text in which a comma is part of a species stays whole, for the candidates to split."""
+    """As `names`. A text in which a comma is part of a species stays whole, for the engine to split."""
     whole = isinstance(given, str) and not all("=" in piece for piece in names(given))
     return names([str(given)] if whole else given)
 
