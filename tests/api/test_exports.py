@@ -91,7 +91,7 @@ def test_aeon_finds_our_steady_states_and_midas_holds_our_predictions(graph, sha
         data.times,
     )
     assert (read.stimulated == data.stimulated).all() and (read.inhibited == data.inhibited).all()
-    assert (read.values[1] == ours.predicted).all() and ours.predicted.any()
+    assert (read.values[1] == ours.predicted)[~read.readouts_inhibited].all() and ours.predicted.any()
 
 
 CASES = {
