@@ -12,6 +12,7 @@ from cellwiring.engine.arrays import Indices
 from cellwiring.engine.data.experiment import Experiment
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.errors import InputError
+from cellwiring.engine.logic.boolean.settings import MARGIN
 from cellwiring.engine.progress import Progress, unwatched
 
 Item = tuple[str, ...]
@@ -38,18 +39,24 @@ def _weights(
     return replace(network, weight=network.weight * factor if additive else network.weight**factor)
 
 
-def resampled_values(experiment: Experiment, noise: float, random: np.random.Generator) -> Experiment:
-    """Add noise x Z to each value and clip it to 0 to 1; or multiply raw values by exp(noise x Z)."""
+def resampled_values(
+    experiment: Experiment, noise: float, random: np.random.Generator, *, log2: bool = False
+) -> Experiment:
+    """Add noise x Z to each value and clip it to 0 to 1; multiply raw values or ratios by exp(noise x Z)."""
     values = experiment.values
-    error, raw = noise * random.standard_normal(values.shape), ((values < 0) | (values > 1)).any()
+    error, raw = noise * random.standard_normal(values.shape), (np.abs(values - 0.5) > 0.5 + MARGIN).any()
+    if log2:
+        return replace(experiment, values=values + error / np.log(2))
     return replace(experiment, values=values * np.exp(error) if raw else (values + error).clip(0, 1))
 
 
-def sampler(data: Any, noise: float, *, additive: bool = False) -> Callable[[np.random.Generator], Any]:
+def sampler(
+    data: Any, noise: float, *, additive: bool = False, log2: bool = False
+) -> Callable[[np.random.Generator], Any]:
     """Resamples of a method's inputs, in which the first interactome or experiment is drawn anew."""
     for name, value in vars(data).items():
         if isinstance(value, Experiment):
-            return partial(_replaced, data, name, partial(resampled_values, value, noise))
+            return partial(_replaced, data, name, partial(resampled_values, value, noise, log2=log2))
         if isinstance(value, Interactome):
             return partial(
                 _replaced, data, name, weight_sampler(value, noise, additive=additive or value.costs)

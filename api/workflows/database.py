@@ -33,7 +33,7 @@ def db_backup(
     """Copy the private Neo4j's whole graph to a file. This stops the server."""
     server, path = _private_server(), writable(file).absolute()
     if path.exists() and not replace:
-        raise InputError(f"{path} exists. Choose another name, or pass --replace.")
+        raise InputError(f"{path} exists. Choose another name, or pass `replace`.")
     if not server.password_file.exists():
         raise InputError(f"There is no graph to back up in {server.home}. Check CELLWIRING_HOME.")
     queries.back_up(server, path)
@@ -52,7 +52,7 @@ def db_restore(
     # With --replace the present server need not start, so that a damaged one can be restored.
     if not (replace and server.password_file.exists()) and not queries.is_empty(queries.open_graph()):
         raise InputError(
-            "Restoring replaces the whole graph, which is not empty. Back it up, then pass --replace."
+            "Restoring replaces the whole graph, which is not empty. Back it up, then pass `replace`."
         )
     queries.restore(server, path)
     return db_start()

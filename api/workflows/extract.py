@@ -29,11 +29,11 @@ def extract(
 ) -> Subgraph:
     """Fetch an interactome's edges: all, a neighbourhood, or a candidate subgraph."""
     if around is None and (hops, direction) != (1, "both"):
-        raise InputError("--hops and --direction describe a neighbourhood. Name its centre with --around.")
+        raise InputError("`hops` and `direction` describe a neighbourhood. Name its centre with `around`.")
     chosen = select(queries.open_graph(), interactome, built(Cuts, scope), built(EndNames, scope))
     if chosen.ends is not None and (chosen.within_hops is None or around is not None):
         raise InputError(
-            "Receptors and regulators choose a subgraph with --within-hops, and without --around."
+            "Receptors and regulators choose a subgraph with `within_hops`, and without `around`."
         )
     with progress("Extracting"):
         if around is None:

@@ -87,7 +87,7 @@ def find(graph: Graph, kind: str | None, name: str, *, damaged: bool = False) ->
     named = entries(graph, kind, name) if name.isprintable() else []
     if len(named) > 1:
         kinds = " or ".join(entry.kind for entry in named)
-        raise InputError(f"More than one thing is named {name!r}. Choose with --kind: {kinds}.")
+        raise InputError(f"More than one thing is named {name!r}. Choose with `kind`: {kinds}.")
     if not named:
         names = [entry.name for entry in entries(graph, kind)]
         hint = suggestion(name, names) or (
@@ -116,7 +116,7 @@ def check_name(graph: Graph, kind: str, name: str, *, replace: bool) -> Entry | 
         raise InputError(f"A name needs 1 to {MAX_NAME_LENGTH} printable characters, unlike {name[:40]!r}.")
     old = next(iter(entries(graph, kind, name)), None)
     if old and not replace:
-        raise NameInUseError(f"The {kind} name {name!r} is in use. Choose another, or pass --replace.")
+        raise NameInUseError(f"The {kind} name {name!r} is in use. Choose another, or pass `replace`.")
     return old
 
 

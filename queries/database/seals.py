@@ -73,7 +73,7 @@ class DamagedRunError(InputError):
     def of(cls, run: str, damage: str) -> "DamagedRunError":
         return cls(
             f"An edit in Cypher has damaged the run {run!r}: {damage}. "
-            "Undo the edit, restore a backup, or make the run again with --replace."
+            "Undo the edit, restore a backup, or make the run again with `replace`."
         )
 
 

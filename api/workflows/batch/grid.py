@@ -49,7 +49,7 @@ def members(kind: type[RunKind], name: str, vary: Vary, fixed: Mapping[str, Any]
     for key, values in _axes(vary):
         option = _option(declared, key)
         if option.name in axes or fixed.get(option.name, option.default) != option.default:
-            raise InputError(f"{key} is given twice. Give all its values in one --vary.")
+            raise InputError(f"{key} is given twice. Give all its values in one `vary`.")
         axes[option.name] = _values(option, values)
     if lacking := [o.name for o in declared.values() if o.required and o.name not in {*fixed, *axes}]:
         raise InputError(f"Give `{lacking[0]}`, or vary it.")
@@ -93,7 +93,7 @@ def _values(option: Declared, values: list[Any]) -> list[Any]:
         if not (values := [entry.name for entry in loaded if not entry.properties.get("illustrative")]):
             raise NotFoundError(f"No {option.name} is loaded.")
     if not values or "" in values:
-        raise InputError(f"--vary {option.name} lacks a value. Write it as {option.name}=A,B.")
+        raise InputError(f"`vary` {option.name} lacks a value. Write it as {option.name}=A,B.")
     return [_settled(option, value) for value in values]
 
 

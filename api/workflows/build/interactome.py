@@ -34,9 +34,9 @@ def build_interactome(
     from cellwiring.engine.data.evidence import merge, weigh
 
     if (genes is None) == (gaf is None) or (gaf is None) != (obo is None) or (genes and term):
-        raise InputError("Give either --genes, or --gaf and --obo with perhaps a --term.")
+        raise InputError("Give either `genes`, or `gaf` and `obo` with perhaps a `term`.")
     if not (wanted := names(sources or [])):
-        raise InputError("Name at least one loaded interactome in --sources.")
+        raise InputError("Name at least one loaded interactome in `sources`.")
     graph = queries.open_graph()
     datasets = [queries.find(graph, "interactome", source) for source in wanted]
     queries.check_name(graph, "interactome", name, replace=replace)

@@ -36,7 +36,7 @@ def build_pkn(
 ) -> Loaded:
     """Extract a PKN to train: the shortest routes of an experiment, or a run's edges with signs."""
     if run is None and (experiment is None or top is not None or unsigned != "skip"):
-        raise InputError("Name an --experiment, or a --run. --top and --unsigned are for a run.")
+        raise InputError("Name an `experiment`, or a `run`. `top` and `unsigned` are for a run.")
     graph = queries.open_graph()
     source = queries.find(graph, "pkn", database)
     queries.check_name(graph, "pkn", name, replace=replace)
@@ -63,7 +63,7 @@ def build_pkn(
             f"The database {database!r} has no link for this. Check that its species "
             f"({listing(names.stored, 3)}) are known by their names or proteins, "
             "with `cellwiring load identifiers FILE`; "
-            + ("or raise --max-links." if run is None else "or pass --unsigned activating.")
+            + ("or raise `max_links`." if run is None else "or pass `unsigned` activating.")
         )
     if absent := sorted(names.wanted.difference(network.species)):
         notices.append(f"Kept species of the experiment that have no link: {listing(absent, 50)}.")
@@ -147,7 +147,7 @@ def _signed(
 ) -> tuple[list[_Link], tuple[Skipped, ...]]:
     """A protein goes by the experiment's name for it, or else by its symbol, or else by its id."""
     if not edges:
-        raise InputError("The run has no ranked edges. Name a reconstruction in --run.")
+        raise InputError("The run has no ranked edges. Name a reconstruction in `run`.")
     ids = sorted({edge[end] for edge in edges for end in ("tail", "head")})
     symbols, accessions = queries.symbols_of(graph, ids), names.known.accessions(ids)
     species, called = {}, {}
@@ -172,6 +172,6 @@ def _signed(
         return links, (Skipped("no known sign", len(lacking), [edge["rank"] for edge in listed], rows),)
     if lacking:
         notices.append(
-            f"The database has no sign for {len(lacking):,} of the edges; took --unsigned {unsigned}."
+            f"The database has no sign for {len(lacking):,} of the edges; took `unsigned` {unsigned}."
         )
     return links, ()

@@ -42,7 +42,7 @@ def choose_from_genes(chosen: Selection, given: Genes) -> None:
     if typed is None and file is None:
         if receptor_list is not None or regulator_list is not None:
             raise InputError(
-                "--receptor-list and --regulator-list pick from genes. Give --genes or --genes-file."
+                "`receptor_list` and `regulator_list` pick from genes. Give `genes` or `genes_file`."
             )
         return
     if chosen.ends is not None:
@@ -61,7 +61,7 @@ def choose_from_genes(chosen: Selection, given: Genes) -> None:
         chosen.ends = genes, genes
         return
     if receptor_list is None or regulator_list is None:
-        raise InputError("Give both --receptor-list and --regulator-list, or neither.")
+        raise InputError("Give both `receptor_list` and `regulator_list`, or neither.")
     receptors = _picked(chosen, genes, Path(receptor_list).expanduser(), "receptor")
     regulators = _picked(chosen, genes, Path(regulator_list).expanduser(), "regulator")
     chosen.ends = receptors, regulators

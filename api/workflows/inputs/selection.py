@@ -126,7 +126,7 @@ class Selection(Sources):
         """When `search` found no route: name the cuts that removed it, or give the whole network's reason."""
         parts = {options: replace(self, cut=cut, within_hops=None) for options, cut in self.cuts.items()}
         if self.within_hops is not None:
-            parts[f"--within-hops {self.within_hops}"] = replace(self, cut=queries.Cut())
+            parts[f"`within_hops` {self.within_hops}"] = replace(self, cut=queries.Cut())
         if not parts:
             return
         search(queries.extract_subgraph(self.graph, self.interactome, queries.Cut()))
@@ -219,10 +219,10 @@ def select(graph: "queries.Graph", interactome: str, scope: Cuts, ends: EndNames
     }
     dataset = queries.find(graph, "interactome", interactome)
     if dataset.properties.get("costs") and scope.min_weight:
-        raise InputError(f"The weights of {interactome!r} are costs: --min-weight would cut the best edges.")
+        raise InputError(f"The weights of {interactome!r} are costs: `min_weight` would cut the best edges.")
     selection = Selection(graph, dataset, queries.Cut(), within_hops=ends.within_hops, parameters=numbers)
     if weight := scope.min_weight:
-        selection.narrow(f"--min-weight {weight:g}", queries.Cut(min_weight=weight))
+        selection.narrow(f"`min_weight` {weight:g}", queries.Cut(min_weight=weight))
     selection.use(dataset)
     if (localization := scope.localization) is not None:
         selection.use(queries.find(graph, "localization", localization))
@@ -230,7 +230,7 @@ def select(graph: "queries.Graph", interactome: str, scope: Cuts, ends: EndNames
     _choose_proteins(selection, scope)
     _choose_compartments(selection, scope)
     if selection.within_hops is not None and selection.ends is None:
-        raise InputError("--within-hops needs a --pathway, or --receptors and --regulators.")
+        raise InputError("`within_hops` needs a `pathway`, or `receptors` and `regulators`.")
     return selection
 
 
@@ -240,7 +240,7 @@ def _choose_ends(selection: Selection, scope: EndNames) -> None:
         return
     if pathway is not None:
         if receptors is not None or regulators is not None:
-            raise InputError("Give either --pathway, or --receptors and --regulators; not both.")
+            raise InputError("Give either `pathway`, or `receptors` and `regulators`; not both.")
         dataset = selection.use(queries.find(selection.graph, "pathway", pathway))
         starts, stops = selection.respelled(*queries.extract_ends(selection.graph, dataset))
         selection.ends = starts, stops
@@ -251,7 +251,7 @@ def _choose_ends(selection: Selection, scope: EndNames) -> None:
         return
     starts, stops = (selection.split([] if ids is None else ids) for ids in (receptors, regulators))
     if not starts or not stops:
-        raise InputError("Give at least one protein each to --receptors and --regulators.")
+        raise InputError("Give at least one protein each to `receptors` and `regulators`.")
     selection.ends = selection.typed(starts), selection.typed(stops)
 
 
@@ -271,7 +271,7 @@ def _choose_proteins(selection: Selection, scope: Cuts) -> None:
         raise InputError(
             f"The interactome has none of the proteins to keep ({listing(kept, 3)}). Check their ids."
         )
-    selection.narrow("--proteins" if file is None else "--proteins-file", queries.Cut(proteins=present))
+    selection.narrow("`proteins`" if file is None else "`proteins_file`", queries.Cut(proteins=present))
     selection.parameters["kept_proteins"] = present
 
 
@@ -294,8 +294,8 @@ def _choose_compartments(selection: Selection, scope: Cuts) -> None:
     located = queries.extract_localization(graph, dataset)
     located = selection.matcher(network).in_own_ids(dataset, located)
     best = located.scores_in(network.proteins, compartments).max(axis=1)
-    options = [] if given is None else [f"--compartments {','.join(wanted)}"]
-    options += [] if min_score is None else [f"--min-localization {min_score:g}"]
+    options = [] if given is None else [f"`compartments` {','.join(wanted)}"]
+    options += [] if min_score is None else [f"`min_localization` {min_score:g}"]
     inside = set(network.proteins[(best > 0) & (best >= (min_score or 0))])
     selection.narrow(" ".join(options), queries.Cut(proteins=inside))
     selection.parameters["compartments"] = compartments

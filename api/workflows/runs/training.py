@@ -1,6 +1,6 @@
 """Models trained on an experiment, of any kind."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Self
@@ -120,6 +120,9 @@ class Train(RunKind):
             queries.store_training(draft, result)
         else:
             super().store(draft, result)
+
+    def sampler(self, data: Any, noise: float) -> Callable[[Any], Any]:
+        return engine.sampler(data, noise, log2=self.chosen_model.parameters.get("normalise") == "log2")
 
     @staticmethod
     def chosen(result: Any) -> set[tuple[str, ...]]:

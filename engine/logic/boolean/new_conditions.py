@@ -8,6 +8,7 @@ import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.data.experiment import Experiment
+from cellwiring.engine.logic.candidates.sensors import sensing
 from cellwiring.engine.logic.search.problem import Problem
 from cellwiring.engine.logic.search.scoring import Scorer
 
@@ -38,7 +39,8 @@ def predict_untried(problem: Problem, models: Flags) -> Predictions:
     share, (information, gain) = np.zeros((count, len(untried.readouts) + 1)), np.zeros((2, count))
     chosen: list[int] = []
     if count:
-        words = Scorer(replace(problem, experiment=untried, values=untried.values[0])).predict(models)
+        asked, selections = sensing(problem.candidates.gates, models, untried)
+        words = Scorer(asked).predict(selections)
         behaviours, members = _distinct(words.reshape(len(models), -1))
         behaviours = behaviours.reshape(-1, *words.shape[1:])
         weights = np.bincount(members) / len(models)

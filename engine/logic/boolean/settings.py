@@ -16,6 +16,8 @@ MAX_MECHANISMS = 1_000
 RESOLUTION = 1e-9
 """The search tells apart no errors or penalties that are closer than this."""
 LARGEST = 1_000_000
+MARGIN = 0.2
+"""How far noise may carry a normalised value beyond 0 or 1."""
 
 
 @dataclass(frozen=True)
@@ -24,9 +26,7 @@ class Normalisation(Options):
 
     mode: Annotated[
         Mode,
-        Option(
-            "Normalise raw data against the baseline, against controls, as they stand, or as log2 changes."
-        ),
+        Option("Raw data: against the baseline, against controls, as they stand, or as log2 ratios."),
     ] = "time"
     ec50: Annotated[
         float, Option("Normalising: the relative change that gives 0.5.", above=0, advanced=True)
@@ -37,10 +37,12 @@ class Normalisation(Options):
     noise: Annotated[
         float | None,
         Option(
-            "Normalising: the share of a readout's maximum at which a value counts half.", 0, advanced=True
+            "Normalising: the share of a readout's maximum at which a value counts half. "
+            "By default, small changes beside its largest count less.",
+            0,
+            advanced=True,
         ),
     ] = None
-    """None weighs a change by its share of the readout's largest change."""
     detection: Annotated[
         float, Option("Normalising: lower values are missing.", -math.inf, math.inf, advanced=True)
     ] = 0.0

@@ -28,7 +28,7 @@ def bayesian(observed: Observations) -> Iterator[Claim]:
     if len(readouts) * comb(variables, MAX_PARENTS) > MAX_PARENT_SETS:
         raise InputError(
             f"Bayesian inference on {variables:,} variables needs more than {MAX_PARENT_SETS:,} sets of "
-            "parents. Use --infer feed, aracne or clr."
+            "parents. Use `infer` feed, aracne or clr."
         )
     levels = categories(observed)
     scores = {child: parent_scores(observed, levels, child) for child in readouts}

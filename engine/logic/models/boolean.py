@@ -64,7 +64,7 @@ class Boolean(Settings, ModelKind):
         result = train(
             data.pkn, data.experiment, self, own=data.own, pin=data.pin, interactome=data.interactome
         )
-        return replace(result, notices=(*self._idle(data), *result.notices))
+        return replace(result, notices=(*self._idle(data), *result.notices, *result.verdicts))
 
     def _idle(self, data: TrainingData) -> list[str]:
         """A notice for each setting that was changed and has no effect. A batch may vary what it depends on."""
