@@ -7,7 +7,7 @@ Progress = Callable[[int], None]
 """Takes how much of the work is done. It may raise, to stop the work."""
 
 on_compile: ContextVar[Callable[[str | None], None] | None] = ContextVar("on_compile", default=None)
-"""Gets the name of each function that the compiler takes up, once for each kernel, and None when it is done."""
+"""Gets the name of each function that the compiler takes up, and None when it is done."""
 
 
 def unwatched(_done: int) -> None:

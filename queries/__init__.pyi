@@ -1,4 +1,3 @@
-from . import reconstructions as reconstructions
 from .database.catalogue import Entry as Entry
 from .database.catalogue import check_current as check_current
 from .database.catalogue import check_name as check_name

@@ -50,9 +50,11 @@ def test_one_new_file_each_reaches_every_front(graph, file, tmp_path, monkeypatc
         )
         cellwiring("load", "abundances", file("protein x; R 4; T -8"), "--column", "x", "--name", "a")
         done = python(
-            "run = cw.reconstruct(method='toy-walk', interactome='net', abundances='a', staying=.25, name='walk')\n"
+            "run = cw.reconstruct(method='toy-walk', interactome='net', abundances='a', staying=.25, "
+            "name='walk')\n"
             "print(run.proteins[['protein', 'score', 'sign']].values.tolist(), run.tables)\n"
-            "print(cw.train(model='toy-doses', pkn='prior', experiment='data', name='fit').slopes.values.tolist())\n"
+            "print(cw.train(model='toy-doses', pkn='prior', experiment='data', name='fit')"
+            ".slopes.values.tolist())\n"
             "print(cw.batch_scan(name='all', vary={'interactome': ['net']})['status'].tolist())"
         )
         assert done.stdout.splitlines() == [

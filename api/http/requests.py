@@ -49,7 +49,7 @@ def request_model(
 
 
 def submissions() -> Iterator[tuple[Command, dict[str, bool]]]:
-    """Each command that starts a job, with its paths, and whether each takes a form with files or else JSON."""
+    """Each command that starts a job, with its paths, and whether each takes files or else JSON."""
     for command in commands().values():
         if command.path is not None:
             paths = {command.path: command.stores not in (None, "run")}

@@ -1,4 +1,4 @@
-"""Loading a file, or a script's rows, as a dataset of any kind. All is read and checked before any is stored."""
+"""Loading a file, or a script's rows, as a dataset of any kind. All is checked before any is stored."""
 
 import hashlib
 import inspect

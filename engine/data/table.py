@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 class Table(NamedTuple):
     """A row that names one protein becomes a relationship to it, of the type `label`.
 
-    Any other row becomes a node with that label, which its owner `FOUND`. It is linked to each of its proteins
-    and species by a relationship that is named after the column.
+    Any other row becomes a node with that label, which its owner `FOUND`. It is linked to each of its
+    proteins and species by a relationship that is named after the column.
     """
 
     name: str

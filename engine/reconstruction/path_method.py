@@ -137,7 +137,7 @@ class PathMethod(PathOptions, Method):
     def _about_the_end(self, answer: "Answer") -> Iterator[str]:
         count, last = len(answer.score), answer.last_tie
         if count < self.k and answer.scored_edges:
-            yield f"The edges have only {count:,} best routes between them, of the {self.k:,} paths asked for."
+            yield f"The edges have only {count:,} best routes between them, of {self.k:,} paths asked for."
         elif count < self.k:
             yield f"Only {count:,} of the {self.k:,} paths asked for exist."
         elif last.end > count:

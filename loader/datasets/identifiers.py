@@ -12,7 +12,8 @@ from cellwiring.loader.kind import DatasetKind, Organism
 class Identifiers(DatasetKind):
     """Load gene symbols and other names of proteins, or the proteins of a model's species."""
 
-    rows = "`protein`, and any of `symbol`, `synonyms`, `entry_name`, `entrez`, `string`, `secondary` and `species`."
+    rows = """`protein`, and any of `symbol`, `synonyms`, `entry_name`, `entrez`, `string`, `secondary`,
+`species` and `skip`."""
 
     name: Annotated[str | None, Option("The name to store it under; the file's, if left out.")] = None  # type: ignore[assignment]
     organism: Organism = None

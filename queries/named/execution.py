@@ -85,7 +85,7 @@ def _check_same_ids(graph: Graph, run: str, other: str) -> None:
     if names and set(one["ids"]).isdisjoint(two["ids"]):
         raise InputError(
             f"{run!r} and {other!r} both rank {listing(sorted(names), 3)}, but under different ids. "
-            "Load both interactomes with --to-uniprot."
+            "Load both interactomes with `to_uniprot`."
         )
 
 
@@ -94,14 +94,14 @@ def _check_comparable(graph: Graph, run: str, pathway: str) -> None:
     (known,) = graph.read(KNOWN, pathway=find(graph, "pathway", pathway).id)
     if not known["has_edges"]:
         log.warning(
-            "The pathway %r has no known edges, so every edge is novel. Load it with --edges.", pathway
+            "The pathway %r has no known edges, so every edge is novel. Load it with `edges`.", pathway
         )
     ranked = graph.read(RANKED_PROTEINS, run=run)[0]["ids"]
     if set(ranked).isdisjoint(known["ids"]):
         raise InputError(
             f"The run {run!r} ({listing(sorted(ranked), 2)}) shares no protein with the pathway {pathway!r} "
             f"({listing(sorted(known['ids']), 2)}). If their ids differ in kind, load the interactome "
-            "with --to-uniprot."
+            "with `to_uniprot`."
         )
 
 
@@ -109,7 +109,7 @@ def _value(recipe: Recipe, name: str, given: Any) -> str | int:
     parameter = recipe.parameters[name]
     if parameter.default is None:
         if given is None:
-            raise InputError(f"{recipe.name} needs --param {name}=... {parameter.help}")
+            raise InputError(f"{recipe.name} needs `parameters` {name}=... {parameter.help}")
         return str(given)
     text = str(parameter.default if given is None else given)
     if not (text.isdecimal() and len(text) <= 10 and 1 <= int(text) <= MAX_COUNT):

@@ -233,7 +233,7 @@ class PrivateServer:
 
     def _java(self, hidden: Sequence[str], shown: Sequence[str]) -> subprocess.Popen[bytes]:
         """Start Java. The class path is long and a password is secret, so `hidden` arguments go in a file."""
-        from cellwiring.queries.server.private import (
+        from cellwiring.queries.server import (
             jars,
         )  # slow to import, and most commands find the server up
 

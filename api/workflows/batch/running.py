@@ -39,7 +39,8 @@ def run_batch(kind: type[RunKind], asked: BatchOptions, fixed: Mapping[str, Any]
             ", \n", "\n"
         )
         raise CellwiringError(
-            f"{len(failed):,} of {len(planned):,} runs failed. A rerun skips the others, which are stored.{causes}"
+            f"{len(failed):,} of {len(planned):,} runs failed. A rerun skips the others, which are stored."
+            + causes
         )
     return pd.DataFrame(
         {

@@ -152,7 +152,7 @@ class Gathering:
         return self.selection.matcher(network).in_own_ids(dataset, content)
 
     def _localization(self, need: Need, network: Any) -> "engine.Localization | None":
-        """Scores that are optional, and were not asked for, are taken only if the network's proteins have any."""
+        """Optional scores that were not asked for are taken only if the network's proteins have any."""
         name, sources = self._given.get("localization"), self.sources
         optional = need.optional and all(
             self._given.get(o) is None for o in ("localization", "flow", "flow_file")

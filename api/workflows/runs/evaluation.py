@@ -136,7 +136,8 @@ class Evaluate(RunKind):
         )
         if not curated.properties.get("interactions"):
             raise InputError(
-                f"The pathway {pathway!r} has no known edges to judge by. Load it again with --edges and --replace."
+                f"The pathway {pathway!r} has no known edges to judge by. "
+                "Load it again with --edges and --replace."
             )
         network, known = (
             queries.extract_subgraph(graph, sources.use(d), queries.Cut()) for d in (whole, curated)

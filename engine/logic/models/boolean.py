@@ -67,7 +67,7 @@ class Boolean(Settings, ModelKind):
         return replace(result, notices=(*self._idle(data), *result.notices, *result.verdicts))
 
     def _idle(self, data: TrainingData) -> list[str]:
-        """A notice for each setting that was changed and has no effect. A batch may vary what it depends on."""
+        """A notice for each changed setting that has no effect. A batch may vary what it depends on."""
         needs = {
             **dict.fromkeys(
                 ("feed_k", "feed_error", "feed_relative_error"), ("feed" in self.infer, "`infer` feed")

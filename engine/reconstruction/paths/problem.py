@@ -114,7 +114,7 @@ def beyond_k(options: PathOptions, counted: Beyond, spare: int = 0) -> Beyond:
 def up_to_k(
     found: Listing, score: Floats, tie_rank: Offsets, linked: Flags, options: PathOptions
 ) -> Answer | None:
-    """The first k paths, and if the options say so, those that tie with the last. None if there is no path."""
+    """The first k paths, and if asked for, those that tie with the last. None if there is no path."""
     k = options.k
     if not (end := int(np.count_nonzero(tie_rank <= k))):
         return None
