@@ -6,6 +6,7 @@ import json
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -51,8 +52,6 @@ def members(kind: type[RunKind], name: str, vary: Vary, fixed: Mapping[str, Any]
         if option.name in axes or fixed.get(option.name, option.default) != option.default:
             raise InputError(f"{key} is given twice. Give all its values in one `vary`.")
         axes[option.name] = _values(option, values)
-    if lacking := [o.name for o in declared.values() if o.required and o.name not in {*fixed, *axes}]:
-        raise InputError(f"Give `{lacking[0]}`, or vary it.")
     if (count := math.prod(map(len, axes.values()))) > MAX_RUNS:
         raise InputError(f"The batch has {count:,} runs, and the limit is {MAX_RUNS:,}. Vary less.")
     found = []
@@ -64,7 +63,18 @@ def members(kind: type[RunKind], name: str, vary: Vary, fixed: Mapping[str, Any]
         found.append(Member(kind, title, varied, options, fingerprint([kind.command, telling])))
     if len({member.name for member in found}) < len(found):
         raise InputError("Two runs of the batch would have one name. Give each value once.")
+    try:
+        found[0].request()
+    except InputError:  # a mistake in all runs is the batch's, and one in some fails only those
+        if not any(map(_possible, found[1:])):
+            raise
     return found
+
+
+def _possible(member: Member) -> bool:
+    with suppress(InputError):
+        return bool(member.request())
+    return False
 
 
 def fingerprint(value: Any) -> str:

@@ -96,3 +96,16 @@ def test_pathlinkers_own_lists_pick_netpaths_receptors_and_regulators(graph, sha
     )
     assert picked.summary["regulators"] == expected.summary["regulators"]
     assert paths(picked) == paths(expected)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"top_edges": 4}, "`top_edges` has no effect without `method` guided"),
+        ({"method": "guided", "additive": True}, "`additive` has no effect"),
+        ({"method": "nearest"}, "`method` is 'nearest'. Choose from color-coding, guided"),
+    ],
+)
+def test_an_option_that_the_method_lacks_is_refused(options, message):
+    with pytest.raises(cw.InputError, match=message):
+        link(**options)

@@ -14,7 +14,7 @@ from cellwiring.engine.reconstruction import evaluation
 from cellwiring.engine.reconstruction.paths import best_routes as explanation
 from tests.engine.reconstruction import twin
 from tests.engine.reconstruction.test_order import cases
-from tests.engine.reconstruction.twin import reconstruct
+from tests.engine.reconstruction.twin import Rules, reconstruct
 
 
 @settings(max_examples=150)
@@ -47,11 +47,12 @@ def test_each_path_is_the_best_route_through_its_edge(case, seed, max_hops):
 @given(cases(8), st.booleans(), st.booleans())
 def test_paths_are_real_and_the_ranking_holds_their_edges(case, localized, inner):
     edges, receptors, regulators, scores = case
-    rules = {"top_edges": 3, "inner_receptors": inner, "inner_regulators": inner}
+    rules = Rules(inner_receptors=inner, inner_regulators=inner)
     options = {
         "method": "guided",
         "localization": twin.localization(scores) if localized else None,
         "rules": rules,
+        "top_edges": 3,
     }
     real = {path for path, _, _ in twin.all_paths(edges, receptors, regulators, rules=rules) if len(path) > 2}
     try:

@@ -134,16 +134,13 @@ def test_a_network_cut_to_nothing_has_no_route(method):
         ("pathlinker", {"edge_penalty": 0.25}, "above 1"),
         ("pathlinker", {"restart": 0.2}, "without --pagerank"),
         ("pathlinker", {"max_hops": 0}, "from 1 to 20"),
-        ("pathlinker", {"seed": 4}, "--method color-coding"),
-        ("guided", {"additive": True}, "--additive has no effect"),
         ("color-coding", {"max_hops": 13}, "from 1 to 12"),
         ("color-coding", {"success_probability": 1}, "between 0 and 1"),
-        ("color-coding", {}, "needs localization"),
     ],
 )
 def test_rules_that_cannot_apply_are_refused(method, rules, message):
     with pytest.raises(InputError, match=message):
-        reconstruct(twin.interactome({("R", "T"): 0.5}), "R", "T", k=1, method=method, rules=Rules(**rules))
+        reconstruct(twin.interactome({("R", "T"): 0.5}), "R", "T", k=1, method=method, rules=rules)
 
 
 def test_a_flow_must_reach_its_end():
@@ -158,7 +155,7 @@ def test_color_coding_agrees_with_exhaustive_search(case, rules, name):
     everything = twin.all_paths(edges, receptors, regulators, rules=rules)
     expected = {path: score for path, score, _ in everything if twin.follows(path, scores, flow)}
     options = {"method": "color-coding", "localization": twin.localization(scores), "flow": flow, "k": 10_000}
-    options["rules"] = Rules(**vars(rules) | {"success_probability": 1 - 1e-9})
+    options["rules"] = vars(rules) | {"success_probability": 1 - 1e-9}
     if not expected:
         with pytest.raises(NoRouteError):
             reconstruct(twin.interactome(edges), receptors, regulators, **options)

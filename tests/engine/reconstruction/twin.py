@@ -36,7 +36,7 @@ def reconstruct(
     kind = METHODS.get(method)
     inputs = {name: given.pop(name) for name in ("localization", "comppi", "flow") if name in given}
     rules = vars(rules) if isinstance(rules, Rules) else rules or {}
-    given |= {name: value for name, value in rules.items() if value != getattr(DEFAULT_RULES, name, None)}
+    given |= {name: value for name, value in rules.items() if value != getattr(DEFAULT_RULES, name, False)}
     ends = Ends(list(receptors), list(regulators))
     return kind(**given).rank(kind.Inputs(interactome=network, ends=ends, **inputs), on_progress)
 
