@@ -133,20 +133,20 @@ def test_mistakes_are_refused_and_leave_the_graph_as_it_was(small, file):
     cw.load_pin(file("protein_a protein_b evidence_count; p q 1"), name="pin")
     before = snapshot()
     for options, message in [
-        ({"normalise": None}, "raw data. Add --normalise"),
-        ({"normalise": None, "hill": 3}, "--hill concerns raw data"),
+        ({"normalise": None}, "raw data. Add `normalise`"),
+        ({"normalise": None, "hill": 3}, "`hill` concerns raw data"),
         ({"detection": 5000}, "None remains"),
         ({"infer": "fed"}, "Did you mean feed"),
-        ({"beta": 3}, "--beta concerns added links"),
+        ({"beta": 3}, "`beta` concerns added links"),
         ({"infer": "feed", "beta": -1}, "beta is -1"),
-        ({"infer": "feed", "alpha": 0}, "Give a --beta"),
+        ({"infer": "feed", "alpha": 0}, "Give a `beta`"),
         ({"infer": "feed", "pin": "pin"}, "load identifiers"),
         ({"network": "hidden"}, "lacks these species of your network: R"),
         ({"network": "looped"}, "self-loops: A=A"),
-        ({"infer": "feed", "folds": 0}, "Give a --beta"),
+        ({"infer": "feed", "folds": 0}, "Give a `beta`"),
         ({"ban": "S=a"}, "Did you mean S=A"),
         ({"later_times": True}, "no value after time 10"),
-        ({"fit_tolerance": 0.1}, "Add --family"),
+        ({"fit_tolerance": 0.1}, "Add `family`"),
     ]:
         with pytest.raises(cw.InputError, match=message):
             train(**{"normalise": "time"} | options)
@@ -189,6 +189,6 @@ def test_each_case_trains_once_its_user_has_chosen(graph, shared, sif, midas, ce
             cw.load_experiment(midas, name="data")
     cw.load_experiment(midas, name="data", cell_line=cell_line)
     if normalise:
-        with pytest.raises(cw.InputError, match="--normalise"):
+        with pytest.raises(cw.InputError, match="`normalise`"):
             train()
     assert train(normalise=normalise).proved_optimal

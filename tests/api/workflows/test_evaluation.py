@@ -142,18 +142,18 @@ def test_mistakes_leave_the_graph_as_it_was(loaded, file):
     link(pathway=None, receptors="R", regulators="T")
     before = snapshot()
     for options, message in [
-        ({}, "Name one with --pathway"),
+        ({}, "Name one with `pathway`"),
         ({"pathway": "bare"}, "no known edges"),
         ({"pathway": "foreign"}, "none of the pathway's edges"),
-        ({"window": 0}, "--window"),
+        ({"window": 0}, "`window`"),
         ({"plots": file("a")}, "is a file. Name a folder"),
         ({"plots": file("a") / "inner"}, "is a file"),
-        ({"plot_format": "svg"}, "no effect without --plots"),
+        ({"plot_format": "svg"}, "no effect without `plots`"),
         ({"name": "run", "replace": True}, "which it judges"),
     ]:
         with pytest.raises(cw.InputError, match=message):
             evaluate(["run"], **options)
-    with pytest.raises(cw.InputError, match="Load bare with --edges"):
+    with pytest.raises(cw.InputError, match="Load bare with `edges`"):
         compare(interactome="net", pathways="one,bare", name="all")
     assert snapshot() == before
 

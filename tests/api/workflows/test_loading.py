@@ -131,7 +131,7 @@ def test_a_pkn_has_the_shortest_routes_and_the_experiments_names(graph, file):
     assert rules("pkn") == {"s=A", "!A=erk", "s=B", "B=erk", "t=D", "D=erk"}
     assert "no species for lost" in built.summary["notices"][0]
     assert cw.train(pkn="pkn", experiment="data", name="model").summary["size"] > 0
-    with pytest.raises(cw.NoRouteError, match="--max-links"):
+    with pytest.raises(cw.NoRouteError, match="`max_links`"):
         cw.build_pkn(database="db", experiment="data", name="short", max_links=1)
 
 

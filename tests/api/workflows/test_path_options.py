@@ -22,7 +22,7 @@ def test_rules_reach_the_search_and_are_recorded(loaded):
     assert paths(run) == ["R A T", "S A T", "R A T U"]
     assert {"edge_penalty": 2, "inner_regulators": True, "pagerank": False}.items() <= run.summary.items()
     assert "restart" not in run.summary
-    with pytest.raises(cw.NoRouteError, match="within --max-hops 1"):
+    with pytest.raises(cw.NoRouteError, match="within `max_hops` 1"):
         link(max_hops=1)
 
 

@@ -119,7 +119,7 @@ def test_the_demos_localization_is_never_the_default(graph, file):
     cw.load_localization(file(SCORES))
     assert link(method="locpl").summary["localization"] == "localization"
     cw.load_localization(file(SCORES), name="second")
-    with pytest.raises(cw.InputError, match=r"localization, second\. Choose one with --localization"):
+    with pytest.raises(cw.InputError, match=r"localization, second\. Choose one with `localization`"):
         link(method="locpl")
 
 
@@ -134,7 +134,7 @@ def test_mistakes_get_one_message_and_leave_the_graph_as_it_was(loaded, file, ca
         ({"interactome": "nett"}, cw.NotFoundError, "Did you mean net"),
         ({"pathway": "wya"}, cw.NotFoundError, "No pathway is named 'wya'"),
         ({"pathway": "foreign"}, cw.NoRouteError, r"none of the receptors \(P1\)"),
-        ({"pathway": None}, cw.InputError, "Name a --pathway"),
+        ({"pathway": None}, cw.InputError, "Name a `pathway`"),
         ({"receptors": "R"}, cw.InputError, "not both"),
         ({"localization": "foreign"}, cw.InputError, "same kind of id"),
         ({"replace": False}, cw.NameInUseError, "in use"),
@@ -143,7 +143,7 @@ def test_mistakes_get_one_message_and_leave_the_graph_as_it_was(loaded, file, ca
         ({"k": 2.5}, cw.InputError, "1 to 5,000,000"),
         ({"method": "yen"}, cw.InputError, "locpl, pathlinker"),
         ({"min_weigth": 1}, TypeError, "Did you mean min_weight"),
-        ({"min_weight": 0.95}, cw.NoRouteError, "the cut --min-weight 0.95 removes"),
+        ({"min_weight": 0.95}, cw.NoRouteError, "the cut `min_weight` 0.95 removes"),
         (typed | {"receptors": "R,TT"}, cw.NotFoundError, "no protein 'TT'. Did you mean T"),
         (typed | {"receptors": "X"}, cw.NoRouteError, "no route from X to T"),
         (typed | {"receptors": "Y", "regulators": "U"}, cw.NoRouteError, "but direct edges"),
@@ -159,13 +159,13 @@ def test_mistakes_get_one_message_and_leave_the_graph_as_it_was(loaded, file, ca
 @pytest.mark.parametrize(
     ("cut", "message"),
     [
-        ({"min_weight": 0.95, "proteins": "R,A,T"}, "the cut --min-weight 0.95 removes them all"),
-        ({"min_weight": 0.6, "proteins": "R,A,B"}, "--proteins removes them all. These ends are cut too: T."),
-        ({"compartments": "Cytosol"}, "--compartments Cytosol removes them all. These ends are cut too: R."),
-        ({"min_localization": 0.95}, "the cut --min-localization 0.95 removes"),
-        ({"min_weight": 0.6, "proteins": "R,T"}, "the cuts --min-weight 0.6 and --proteins together remove"),
-        ({"min_weight": 0.95, "proteins": "A,T"}, "the cuts --min-weight 0.95 and --proteins each remove"),
-        ({"within_hops": 1, "method": "locpl"}, "the cut --within-hops 1 removes"),
+        ({"min_weight": 0.95, "proteins": "R,A,T"}, "the cut `min_weight` 0.95 removes them all"),
+        ({"min_weight": 0.6, "proteins": "R,A,B"}, "`proteins` removes them all. These ends are cut too: T."),
+        ({"compartments": "Cytosol"}, "`compartments` Cytosol removes them all. These ends are cut too: R."),
+        ({"min_localization": 0.95}, "the cut `min_localization` 0.95 removes"),
+        ({"min_weight": 0.6, "proteins": "R,T"}, "the cuts `min_weight` 0.6 and `proteins` together remove"),
+        ({"min_weight": 0.95, "proteins": "A,T"}, "the cuts `min_weight` 0.95 and `proteins` each remove"),
+        ({"within_hops": 1, "method": "locpl"}, "the cut `within_hops` 1 removes"),
         ({"min_weight": 0.6, "receptors": "X"}, "no route from X to T. Check the direction of the edges.$"),
     ],
 )

@@ -77,9 +77,9 @@ def test_species_find_their_proteins_by_symbol_but_not_by_synonym(graph, file):
     )
     assert run.mechanisms.query("rule == 'X=y'")["path"].tolist() == [["P00001", "P00002", "P00003"]]
     assert "Found 2 species in 'pin' by name: X as P00001, y as P00003." in run.summary["notices"]
-    assert "--max-models has no effect without --family." in run.summary["notices"]
+    assert "`max_models` has no effect without `family`." in run.summary["notices"]
     assert "names" in cw.query("run-inputs", {"run": "model"})["name"].tolist()
-    with pytest.raises(cw.InputError, match="--hidden-endpoints concerns added links"):
+    with pytest.raises(cw.InputError, match="`hidden_endpoints` concerns added links"):
         cw.train(pkn="prior", experiment="data", name="plain", hidden_endpoints=True)
 
 

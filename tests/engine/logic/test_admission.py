@@ -25,7 +25,7 @@ def is_chain(training):
 
 def test_log_fold_changes_are_recognised(case):
     for mode in None, "time", "ctrl", "raw":
-        with pytest.raises(InputError, match=r"log fold changes.*--normalise log2"):
+        with pytest.raises(InputError, match=r"log fold changes.*`normalise` log2"):
             case("1-log2fc.csv", normalise=mode)
     assert is_chain(case("1-log2fc.csv", normalise="log2"))
     real = case("log2fc-HT29.csv", "PKN-CRC.sif", "log2", "data/logic/CRC")

@@ -101,7 +101,7 @@ def test_the_time_defaults_to_the_first_after_the_baseline():
     default, late = train(network("A=Y"), experiment), train(network("A=Y"), experiment, time=30)
     assert (default.time, rules(default), late.time, rules(late)) == (10, ["A=Y"], 30, [])
     assert default.notices == (
-        "Trained on time 10. Other times were not fitted: 30. --later-times fits those that follow.",
+        "Trained on time 10. Other times were not fitted: 30. `later_times` fits those that follow.",
     )
 
 
@@ -139,10 +139,10 @@ def test_unusable_data_are_refused(pkn, experiment, message):
     ("option", "values", "message"),
     [
         ("alpha", [-1, np.nan, np.inf, 1e-10, 1e308], "alpha is"),
-        ("feed_error", [0, 1e-200, 1e200, np.nan], "--feed-error is"),
-        ("feed_relative_error", [-1, 1e200], "--feed-relative-error is"),
-        ("folds", [1, 2**63], "--folds is"),
-        ("max_gate_inputs", [0, -1, 1.5, np.nan, 2**63], "--max-gate-inputs is"),
+        ("feed_error", [0, 1e-200, 1e200, np.nan], "`feed_error` is"),
+        ("feed_relative_error", [-1, 1e200], "`feed_relative_error` is"),
+        ("folds", [1, 2**63], "`folds` is"),
+        ("max_gate_inputs", [0, -1, 1.5, np.nan, 2**63], "`max_gate_inputs` is"),
         ("time_limit", [0, -1, np.nan], "time limit"),
         ("time", [7, -1, np.nan], "no time .* Choose one of 10"),
         ("time", [0], "Time 0 is the baseline.* Choose one of 10"),

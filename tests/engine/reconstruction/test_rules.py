@@ -132,7 +132,7 @@ def test_a_network_cut_to_nothing_has_no_route(method):
         ("pathlinker", {"edge_penalty": 0}, "above 0"),
         ("pathlinker", {"edge_penalty": float("nan")}, "above 0"),
         ("pathlinker", {"edge_penalty": 0.25}, "above 1"),
-        ("pathlinker", {"restart": 0.2}, "without --pagerank"),
+        ("pathlinker", {"restart": 0.2}, "without `pagerank`"),
         ("pathlinker", {"max_hops": 0}, "from 1 to 20"),
         ("color-coding", {"max_hops": 13}, "from 1 to 12"),
         ("color-coding", {"success_probability": 1}, "between 0 and 1"),

@@ -20,11 +20,11 @@ OLD, NEW = "#tail head weight; R A .9; A T .8", "#tail head weight; R B .5; B T 
 def test_a_name_in_use_is_refused_within_its_kind_only(graph, file):
     cw.load_interactome(file(OLD), name="net")
     before = snapshot()
-    with pytest.raises(cw.NameInUseError, match="--replace"):
+    with pytest.raises(cw.NameInUseError, match="`replace`"):
         cw.load_interactome(file(NEW), name="net")
     assert snapshot() == before
     cw.load_pkn(file("A 1 B"), name="net")
-    with pytest.raises(cw.InputError, match="--kind: interactome or pkn"):
+    with pytest.raises(cw.InputError, match="`kind`: interactome or pkn"):
         cw.delete("net")
     cw.delete("net", kind="pkn")
     assert snapshot() == before

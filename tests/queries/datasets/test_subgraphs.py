@@ -121,14 +121,14 @@ def test_a_spoiled_weight_is_named(graph, file, weight, cut):
     [
         ({"min_weight": 2}, "from 0 to 1"),
         ({"min_weight": float("nan")}, "from 0 to 1"),
-        ({"within_hops": 2}, "needs a --pathway"),
-        ({"hops": 2}, "--around"),
+        ({"within_hops": 2}, "needs a `pathway`"),
+        ({"hops": 2}, "`around`"),
         ({"around": "r"}, "no protein 'r'. Did you mean R"),
         ({"around": ""}, "at least one protein"),
         ({"proteins": "R,Q"}, "no protein 'Q'"),
         ({"proteins": ["Q"]}, "none of the proteins"),
         ({"compartments": "Nucleus"}, "No localization is loaded"),
-        ({"receptors": "R", "regulators": "T"}, "with --within-hops"),
+        ({"receptors": "R", "regulators": "T"}, "with `within_hops`"),
         ({"localization": "absent"}, "No localization is named"),
     ],
 )

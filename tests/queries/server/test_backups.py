@@ -12,7 +12,7 @@ def test_a_backup_restores_in_another_home_and_a_damaged_one_changes_nothing(
     link("kept")
     backup = tmp_path / "my graph.dump"
     assert cw.db_backup(backup)["bytes"] > 0
-    with pytest.raises(cw.InputError, match="--replace"):
+    with pytest.raises(cw.InputError, match="`replace`"):
         cw.db_backup(backup)
 
     monkeypatch.setenv("CELLWIRING_HOME", str(tmp_path / "other"))
