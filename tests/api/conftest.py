@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 QUIET = (
-    "`disable_gpu` `disable_quic` `no_first_run` `disable_background_networking` "
-    "`disable_component_update` `disable_sync`"
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
 )
 
 
