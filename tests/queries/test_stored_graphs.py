@@ -8,7 +8,7 @@ import pytest
 
 import cellwiring.api as cw
 from cellwiring import queries
-from cellwiring.api.exports import export_document
+from cellwiring.api.output.exports.formats import export_document
 from cellwiring.queries.database.schema import prepare
 from tests.support import snapshot
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import cellwiring.api as cw
 from cellwiring import queries
-from cellwiring.api.exports import export_document, export_formats
+from cellwiring.api.output.exports.formats import export_document, export_formats
 
 FILES = {
     "net.txt": "tail head weight directed;P1 P2 0.7 True;P2 P4 0.7 True;P1 P3 0.6 False;P3 P4 0.6 True;"

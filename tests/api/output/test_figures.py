@@ -13,7 +13,7 @@ from matplotlib.bezier import BezierSegment
 from matplotlib.image import imread
 
 import cellwiring.api as cw
-from cellwiring.api import figures
+from cellwiring.api.output import figures
 from cellwiring.api.output.diagram import layers
 from cellwiring.api.output.diagram.diagram import Diagram, Link, Node, Tier
 from cellwiring.api.output.diagram.scene import TIP, scene

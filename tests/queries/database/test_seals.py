@@ -6,12 +6,12 @@ import pytest
 
 import cellwiring.api as cw
 from cellwiring import queries
-from cellwiring.api.exports import export_document
+from cellwiring.api.output.exports.formats import export_document
 from cellwiring.queries.database import catalogue, schema
 from cellwiring.queries.runs.provenance import used_by
 from tests.support import link, paths, snapshot, values
 
-FORMAT_1 = Path(__file__).with_name("format_1.cypher").read_text()
+FORMAT_1 = (Path(__file__).parents[1] / "format_1.cypher").read_text()
 
 
 @pytest.fixture
