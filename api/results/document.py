@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from cellwiring.api.options import File
 from cellwiring.api.results.saving import MEDIA_TYPES, writable, write_beside, write_whole
+from cellwiring.engine.options import (
+    File,
+)
 
 
 def safe_stem(title: str) -> str:

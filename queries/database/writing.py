@@ -9,8 +9,9 @@ import secrets
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,12 +19,12 @@ from neo4j.time import DateTime
 
 from cellwiring.engine.arrays import Offsets
 from cellwiring.engine.errors import DatabaseError
-from cellwiring.queries.database.cache import discounting_own_commits
+from cellwiring.queries.database.cache import discounting_own_commits, vouch
 from cellwiring.queries.database.catalogue import Entry, check_name, find
 from cellwiring.queries.database.cleanup import sweep
 from cellwiring.queries.database.connection import DeadlockError, Graph, Pending, Row
 from cellwiring.queries.database.schema import prepare
-from cellwiring.queries.kinds import Kind
+from cellwiring.queries.database.seals import seal
 from cellwiring.queries.progress import progress, publishing
 
 Found = TypeVar("Found")
@@ -58,6 +59,14 @@ UNWIND $ids AS id
 MERGE (protein:Cellwiring {id: id}) ON CREATE SET protein:Protein
 RETURN collect(id(protein)) AS nodes
 """
+
+SPECIES = """
+UNWIND $names AS name
+MERGE (species:Species:Cellwiring {name: name})
+RETURN collect(id(species)) AS nodes
+"""
+
+PRESENT = "UNWIND $nodes AS number MATCH (node) WHERE id(node) = number RETURN count(node) AS nodes"
 
 WITHDRAW = """
 // A dataset stays as a retired node, which the sweep deletes unless a run used it.
@@ -95,6 +104,8 @@ class Draft:
     symbols: dict[str, str]
     """Gene symbols by id. As proteins are shared, these too wait for the last transaction."""
     pending: Pending
+    shared: set[int] = field(default_factory=set)
+    """The proteins and species that it has looked up. A statement would pass over one that is deleted."""
 
     def write(self, statement: str, /, **parameters: Any) -> list[Row]:
         """Statements share a transaction until they fill a batch, so a small entry takes one commit."""
@@ -151,12 +162,20 @@ class Draft:
         for start in range(0, len(wanted), BATCH):
             part = wanted[start : start + BATCH]
             nodes[part] = self.write(PROTEINS, ids=ids[part].tolist())[0]["nodes"]
+        self.shared.update(nodes[wanted].tolist())
         return nodes
+
+    def species_nodes(self, names: Iterable[str]) -> dict[str, int]:
+        """The node of each species, created if it is new."""
+        distinct = sorted(set(names))
+        nodes = self.write(SPECIES, names=distinct)[0]["nodes"]
+        self.shared.update(nodes)
+        return dict(zip(distinct, nodes, strict=True))
 
 
 def store(
     graph: Graph,
-    kind: Kind,
+    kind: str,
     name: str,
     properties: Row,
     content: Callable[[Draft], None],
@@ -178,7 +197,7 @@ def store(
 
 @contextmanager
 def new_entry(
-    graph: Graph, kind: Kind, name: str, properties: Row, *, replace: bool, used: Iterable[Entry] = ()
+    graph: Graph, kind: str, name: str, properties: Row, *, replace: bool, used: Iterable[Entry] = ()
 ) -> Iterator[Draft]:
     """Publish what the block writes under a name, in place of any older entry; or leave no trace of it."""
     with _only_writer(graph, lambda: check_name(graph, kind, name, replace=replace)) as old:
@@ -213,12 +232,19 @@ def _publish(draft: Draft, old: Entry | None, used: Iterable[Entry]) -> None:
     )
     if not outcome["published"]:
         raise DatabaseError(f"The {kind} {name!r} was removed while it was written. Try again.")
+    if kind == "run":
+        if draft.read(PRESENT, nodes=list(draft.shared))[0]["nodes"] < len(draft.shared):
+            raise DeadlockError(f"Another client deleted a node of {name!r} while it was written. Try again.")
+        seal(draft.read, draft.read, draft.id)
     draft.pending.commit()
+    if kind == "run":
+        vouch(draft.graph, draft.id)
 
 
-def delete(graph: Graph, kind: Kind | None, name: str) -> Entry:
-    find(graph, kind, name)  # so that a mistyped name sets nothing up in an untouched database
-    with _only_writer(graph, lambda: find(graph, kind, name)) as entry:
+def delete(graph: Graph, kind: str | None, name: str) -> Entry:
+    look_up = partial(find, graph, kind, name, damaged=True)
+    look_up()  # so that a mistyped name sets nothing up in an untouched database
+    with _only_writer(graph, look_up) as entry:
         graph.write("MATCH (old:Cellwiring {id: $id})" + WITHDRAW, id=entry.id)
         sweep(graph, BATCH)
     return entry

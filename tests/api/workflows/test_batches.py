@@ -16,7 +16,7 @@ from cellwiring.engine.resampling import resampled_values, weight_sampler
 from cellwiring.queries.progress import watcher
 from tests.support import cellwiring, cellwiring_json, link, paths, snapshot
 
-EXAMPLE = Path(__file__).parents[2] / "api" / "example"
+EXAMPLE = Path(__file__).parents[3] / "api" / "example"
 NET = "#tail head weight; R A .6; A T 1; R B .55; B T 1; R C .01; C T .01; T U .9"
 LINK = {"interactome": "net", "receptors": "R", "regulators": "T", "method": "pathlinker"}
 
@@ -117,9 +117,9 @@ def test_mistakes_are_refused_before_any_work(net):
         ({"vary": ["k=1,1"]}, "each value once"),
         ({"vary": ["k=1"], "k": 2}, "given twice"),
         ({"vary": {"k": range(1, 10_002)}}, "limit is 10,000"),
-        ({"interactome": None}, "Give --interactome"),
-        ({"resample_noise": 0.5}, "--resamples"),
-        ({"workers": 0}, "--workers"),
+        ({"interactome": None}, "Give `interactome`"),
+        ({"resample_noise": 0.5}, "`resamples`"),
+        ({"workers": 0}, "`workers`"),
     ]:
         with pytest.raises(cw.InputError, match=message):
             cw.batch_reconstruct(name="b", **LINK | options)

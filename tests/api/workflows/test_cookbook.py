@@ -11,7 +11,7 @@ from cellwiring.api.results import cookbook
 from cellwiring.queries.named.statements import RECIPES
 from tests.support import cellwiring, cellwiring_json, link, values
 
-PAGE = Path(__file__).parents[2] / "docs" / "cookbook.md"
+PAGE = Path(__file__).parents[3] / "docs" / "cookbook.md"
 
 
 def ask(name, *columns, **parameters):
@@ -101,7 +101,7 @@ def test_added_links_come_with_their_physical_support(graph, file):
 def test_a_mistake_is_never_an_empty_answer(run):
     for name, parameters, message in [
         ("top-path", {}, "Did you mean top-paths"),
-        ("top-paths", {}, "needs --param run"),
+        ("top-paths", {}, "needs `param` run"),
         ("top-paths", {"run": "rum"}, "Did you mean run"),
         ("top-paths", {"run": "run", "k": 1}, "no parameter 'k'"),
         ("top-paths", {"run": "run", "top": "0"}, "whole number"),

@@ -114,7 +114,7 @@ def test_the_demo_has_known_edges_which_judge_nothing_else(loaded):
     assert compared.summary["runs"] == ["all-one-pathlinker", "all-two-pathlinker"]
 
 
-def test_the_seed_shuffles_the_ties_of_pathlinker_alone(graph, file):
+def test_the_seed_shuffles_only_ties_that_were_stored_in_the_order_of_ids(graph, file):
     inner = [f"X{number}" for number in range(30)]
     cw.load_interactome(
         file("#tail head weight;" + ";".join(f"R {x} .5; {x} T .5" for x in inner)), name="net"
@@ -125,6 +125,9 @@ def test_the_seed_shuffles_the_ties_of_pathlinker_alone(graph, file):
     cw.load_pathway(file("R receptor; T tf"), edges=file("#tail head; R X0; X0 T"), name="one")
     link("plain")
     link("local", method="locpl")
+    assert evaluate(["plain"], seed=1).figures["accuracy"][0] == 1
+    # As version 0.1.0 stored them.
+    cw.query("MATCH (run:Run)-[:SEALED_BY]->(seal) REMOVE run.last_tie_end DETACH DELETE seal")
     seen = [evaluate(["plain", "local"], seed=seed).figures for seed in (0, 1, 2, 0)]
     assert seen[0].equals(seen[3])
     assert len({figures["accuracy"][0] for figures in seen}) > 1
@@ -139,18 +142,18 @@ def test_mistakes_leave_the_graph_as_it_was(loaded, file):
     link(pathway=None, receptors="R", regulators="T")
     before = snapshot()
     for options, message in [
-        ({}, "Name one with --pathway"),
+        ({}, "Name one with `pathway`"),
         ({"pathway": "bare"}, "no known edges"),
         ({"pathway": "foreign"}, "none of the pathway's edges"),
-        ({"window": 0}, "--window"),
+        ({"window": 0}, "`window`"),
         ({"plots": file("a")}, "is a file. Name a folder"),
         ({"plots": file("a") / "inner"}, "is a file"),
-        ({"plot_format": "svg"}, "no effect without --plots"),
+        ({"plot_format": "svg"}, "no effect without `plots`"),
         ({"name": "run", "replace": True}, "which it judges"),
     ]:
         with pytest.raises(cw.InputError, match=message):
             evaluate(["run"], **options)
-    with pytest.raises(cw.InputError, match="Load bare with --edges"):
+    with pytest.raises(cw.InputError, match="Load bare with `edges`"):
         compare(interactome="net", pathways="one,bare", name="all")
     assert snapshot() == before
 
@@ -159,7 +162,7 @@ def test_paths_that_an_edit_broke_are_refused(loaded):
     link()
     for edit in ("(:Path {rank: 4})-[part:STEP]->()", "(part:Path)"):
         cw.query(f"MATCH {edit} DETACH DELETE part")
-        with pytest.raises(cw.InputError, match="An edit has broken"):
+        with pytest.raises(cw.InputError, match="has damaged the run"):
             evaluate(["run"])
 
 

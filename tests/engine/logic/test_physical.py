@@ -9,8 +9,8 @@ import pytest
 
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.data.localization import COMPARTMENTS, Localization
-from cellwiring.engine.logic.boolean.mechanisms import mechanisms
 from cellwiring.engine.logic.candidates.mapping_back import map_back
+from cellwiring.engine.logic.candidates.mechanisms import mechanisms
 from cellwiring.engine.logic.candidates.physical import Physical
 from cellwiring.engine.logic.candidates.pin_weights import PinWeights, species_distances
 from tests.engine.logic.notation import factorial, gate, network, rules, train
