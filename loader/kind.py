@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
 from cellwiring import loader, queries
-from cellwiring.engine.options import Option, Options
+from cellwiring.engine.options import Names, Option, Options
 from cellwiring.engine.registry import Registry
 
 NewName = Annotated[str, Option("The name to store it under.")]
@@ -24,6 +24,10 @@ class DatasetKind(Options):
 
     name: NewName
     sheet: Annotated[str | None, Option("The sheet of a workbook; the first, if left out.")] = None
+    columns: Annotated[
+        Names | None, Option("Say which column is which, by name or number, as in tail=Bait,head=2.")
+    ] = None
+    dry_run: Annotated[bool, Option("Show what is understood of the file, and store nothing.")] = False
     replace: Annotated[bool, Option("Replace what has that name now.")] = False
 
     def read(self, source: "loader.Source") -> "loader.Reading[Any]":

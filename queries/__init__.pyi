@@ -44,6 +44,7 @@ from .datasets.pkn_routes import ranked_edges as ranked_edges
 from .datasets.pkn_routes import route_links as route_links
 from .datasets.pkn_routes import species_proteins as species_proteins
 from .datasets.skipped_rows import SKIPPED as SKIPPED
+from .datasets.skipped_rows import row_counts as row_counts
 from .datasets.skipped_rows import store_account as store_account
 from .datasets.subgraphs import Cut as Cut
 from .datasets.subgraphs import extract_neighbourhood as extract_neighbourhood

@@ -23,6 +23,8 @@ class WorkflowCommand(click.Command):
     def __init__(self, command: Command) -> None:
         self.command, self.options = command, {option.name: option for option in declared(command.function)}
         parameters = [parameter for option in self.options.values() for parameter in _parameters(option)]
+        for parameter in parameters:  # a dry run needs no name, and the workflow asks for one otherwise
+            parameter.required &= parameter.name != "name" or "dry_run" not in self.options
         parameters.append(click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."))
         if command.table:
             parameters.append(click.Option(["-o", "--output"], metavar="FILE", help="Write to this file."))
@@ -42,7 +44,8 @@ class WorkflowCommand(click.Command):
             shown = text.as_json(result)
         else:
             brief = f"{result}\n" if self.command.brief else result
-            shown = self.command.did + text.as_text(brief, aligned=not output and sys.stdout.isatty())
+            did = "Read " if given.get("dry_run") else self.command.did
+            shown = did + text.as_text(brief, aligned=not output and sys.stdout.isatty())
         if output:
             write_whole({output: shown.encode()})
         else:

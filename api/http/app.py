@@ -69,6 +69,7 @@ def application(access: Access, jobs: Jobs, scratch: Path) -> FastAPI:
         work.routes(jobs, scratch),
         forms.router,
         downloads.router,
+        downloads.pkn_router,
         browsing.router,
         asking.routes(readers),
     ):

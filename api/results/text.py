@@ -115,8 +115,11 @@ def readable(value: Any) -> str:
 
 def as_columns(table: pd.DataFrame) -> str:
     """Aligned for reading."""
-    columns = [_padded([str(name), *map(readable, table[name].tolist())]) for name in table]
-    return "".join("  ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
+    return side_by_side([[str(name), *map(readable, table[name].tolist())] for name in table])
+
+
+def side_by_side(columns: list[list[str]]) -> str:
+    return "".join("  ".join(row).rstrip() + "\n" for row in zip(*map(_padded, columns), strict=True))
 
 
 def _padded(texts: list[str]) -> list[str]:

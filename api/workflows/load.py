@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cellwiring import loader, queries
+from cellwiring.api.results.loading import Loading
 from cellwiring.api.results.stored import Loaded
 from cellwiring.api.workflows.execution import announced
 from cellwiring.api.workflows.help import as_function
@@ -37,10 +38,10 @@ def add_function(kind: str) -> Callable[..., Any]:
             for o in options
             if o.takes_file and given.get(o.name) is not None
         }
-        request = built(plugin, given | tables)
+        request = built(plugin, _with_name(given, kind) | tables)
         if request.name is None:
             raise InputError("Give `name`. The name to store it under.")
-        reading = request.read(_frame(_source(given, argument), kind))
+        reading = _read(request, _frame(_source(given, argument), kind))
         return store_reading(kind, request, reading, _origin(request))
 
     return as_function(f"add_{kind}", f"As `load_{kind}`, for data in memory.", options, add)
@@ -54,12 +55,21 @@ def load(kind: str, file: File, given: Mapping[str, Any], **marks: Any) -> Loade
         for o in declared(plugin)
         if o.takes_file and given.get(o.name)
     }
-    request = built(plugin, {**given, **files})
+    request = built(plugin, _with_name(given, path.name) | files)
     if request.name is None:
         request = built(plugin, vars(request), name=path.name)
     with progress(f"Reading {path.name}"):
-        reading = request.read(path if request.sheet is None else loader.Sheet(path, request.sheet))
+        reading = _read(request, path if request.sheet is None else loader.Sheet(path, request.sheet))
     return store_reading(kind, request, reading, {"file": path, **_origin(request), **marks})
+
+
+def _with_name(given: Mapping[str, Any], name: str) -> dict[str, Any]:
+    """A dry run needs none."""
+    return {**given, "name": given.get("name") or name} if given.get("dry_run") else dict(given)
+
+
+def _read(request: DatasetKind, table: Any) -> "loader.Reading[Any]":
+    return request.read(loader.Columns(table, names(request.columns)) if request.columns else table)
 
 
 def store_reading(
@@ -74,9 +84,16 @@ def store_reading(
         request.store(draft, reading)
         queries.store_account(draft, reading.rows, reading.merged, reading.skipped)
 
-    graph = queries.open_graph()
-    entry = queries.store(graph, kind, request.name, properties, content, replace=request.replace)
-    return announced(Loaded(graph, entry))
+    graph: Any = None
+    if request.dry_run:
+        counts = queries.row_counts(reading.rows, reading.merged, reading.skipped)
+        entry = queries.Entry(properties | counts | {"kind": kind, "name": request.name})
+    else:
+        graph = queries.open_graph()
+        entry = queries.store(graph, kind, request.name, properties, content, replace=request.replace)
+    return announced(
+        Loading(graph, entry, None, loader.understood(reading), request.dry_run, reading.skipped)
+    )
 
 
 def _plugin(kind: str) -> type[DatasetKind]:
@@ -94,7 +111,9 @@ def _source(given: Mapping[str, Any], argument: str) -> Any:
 def _origin(request: DatasetKind) -> dict[str, Any]:
     """Its options, as properties."""
     values = (
-        (o, getattr(request, o.name)) for o in declared(type(request)) if o.name not in ("name", "replace")
+        (o, getattr(request, o.name))
+        for o in declared(type(request))
+        if o.name not in ("name", "replace", "dry_run")
     )
     return {
         o.name: names(value) if o.takes_names and value is not None else value
@@ -120,28 +139,9 @@ def _frame(data: Any, name: str) -> "loader.Frame":
         raise TypeError(
             f"Give the {name} as a DataFrame, a graph or rows. For a file, call a load_ function."
         )
-    return loader.Frame.of(
-        _edge_rows(data, name == "pkn") if isinstance(data, nx.Graph) else data, f"the {name}"
-    )
-
-
-def _edge_rows(graph: Any, signed: bool) -> list[Mapping[str, Any]]:
-    """An edge's attributes are its columns. A node's `symbol` is kept."""
-    if signed and not graph.is_directed():
-        raise InputError("A link has a direction, and this graph has none. Give a DiGraph.")
-    rows: list[Mapping[str, Any]] = []
-    for tail, head, attributes in graph.edges(data=True):
-        if signed:
-            rows.append({**attributes, "source": tail, "target": head})
-        else:
-            symbols = {
-                "tail_symbol": graph.nodes[tail].get("symbol"),
-                "head_symbol": graph.nodes[head].get("symbol"),
-            }
-            rows.append(
-                {"directed": graph.is_directed(), **attributes, "tail": tail, "head": head, **symbols}
-            )
-    return rows
+    if isinstance(data, nx.Graph):
+        return loader.graph_frame(data, f"the {name}", signed=name == "pkn")
+    return loader.Frame.of(data, f"the {name}")
 
 
 def store_built(

@@ -1,7 +1,8 @@
 """`export`, `figure` and `report`."""
 
-from typing import TYPE_CHECKING, Annotated, cast, get_args
+from typing import TYPE_CHECKING, Annotated, Literal, cast, get_args
 
+from cellwiring import queries
 from cellwiring.api.output import figures, reports
 from cellwiring.api.output.exports.formats import FILE_FORMATS, checked_format, export_document
 from cellwiring.api.output.figures.choices import (
@@ -12,6 +13,7 @@ from cellwiring.api.output.figures.choices import (
     Palette,
 )
 from cellwiring.api.results.document import Document
+from cellwiring.api.output.pkn import PriorKnowledge
 from cellwiring.api.results.saving import writable
 from cellwiring.api.results.stored import Run
 from cellwiring.api.workflows import catalogue
@@ -23,6 +25,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 RunName = Annotated[str, Option("A stored run.", names="run", positional=True)]
+RunOrPkn = Annotated[str, Option("A stored run, or a loaded PKN.", names="run", positional=True)]
+Which = Annotated[
+    Literal["run", "pkn"] | None, Option("pkn, for a PKN that has the name of a run.", advanced=True)
+]
 Colours = Annotated[
     Palette | None,
     Option(
@@ -31,9 +37,11 @@ Colours = Annotated[
 ]
 
 
+@checked
 def export(
-    run: RunName,
+    run: RunOrPkn,
     *,
+    kind: Which = None,
     format: Annotated[
         str | None,
         Option(
@@ -43,15 +51,16 @@ def export(
     ] = None,
 ) -> "pd.DataFrame | Document":
     """Give one of a run's tables, or a file for another tool."""
-    result = catalogue.run(run)
+    result = run_or_pkn(run, kind)
     format = checked_format(result, format)
     return result.table(format) if format in result.tables else export_document(result, format)
 
 
 @checked
 def figure(
-    run: RunName,
+    run: RunOrPkn,
     *,
+    kind: Which = None,
     show: Annotated[
         str | None,
         Option(
@@ -70,7 +79,7 @@ def figure(
 ) -> Document:
     """Write one of a run's figures."""
     format = cast(Image, "svg" if file is None else writable(file).suffix[1:].lower())
-    return figure_document(catalogue.run(run), show, format=format, k=k, palette=palette).save(file)
+    return figure_document(run_or_pkn(run, kind), show, format=format, k=k, palette=palette).save(file)
 
 
 @checked
@@ -88,6 +97,16 @@ def report(
     """Write a run as one HTML file that works offline."""
     path = None if file is None else writable(file, ".html")
     return report_document(catalogue.run(run), k=k, palette=palette).save(path)
+
+
+def run_or_pkn(name: str, kind: str | None = None) -> Run:
+    graph = queries.open_graph()
+    unnamed = kind is None and isinstance(name, str) and name.isprintable()
+    if kind == "pkn" or (
+        unnamed and not queries.entries(graph, "run", name) and queries.entries(graph, "pkn", name)
+    ):
+        return PriorKnowledge(graph, queries.find(graph, "pkn", name))
+    return catalogue.run(name)
 
 
 def figure_names(run: Run) -> list[str]:

@@ -10,12 +10,16 @@ from cellwiring.loader.kind import DatasetKind
 
 @dataclass(frozen=True, kw_only=True)
 class Experiment(DatasetKind):
-    """Load a perturbation experiment from MIDAS."""
+    """Load a perturbation experiment from MIDAS, or from a long or a wide table."""
+
+    rows = (
+        "The columns of MIDAS; or `time`, the treatments, and `readout` and `value` or one for each readout."
+    )
 
     cell_line: Annotated[str | None, Option("Which one to load, if the file has several.")] = None
 
     def read(self, source: "loader.Source") -> "loader.Reading[Any]":
-        return loader.read_midas(source, cell_line=self.cell_line)
+        return loader.read_experiment(source, cell_line=self.cell_line)
 
     def store(self, draft: "queries.Draft", reading: "loader.Reading[Any]") -> None:
         queries.store_experiment(draft, reading.content)

@@ -5,8 +5,7 @@ from typing import Annotated, Any
 
 from cellwiring import loader, queries
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.name_lists import names
-from cellwiring.engine.options import Names, Option
+from cellwiring.engine.options import Option
 from cellwiring.loader.choices import InteractionFormat
 from cellwiring.loader.filtering import FORMAT, Filtering, MinWeight, ToUniprot
 from cellwiring.loader.kind import DatasetKind
@@ -20,7 +19,6 @@ class Interactome(Filtering, DatasetKind):
 `head_symbol` and `skip`, which holds the reason to skip a row."""
 
     format: Annotated[InteractionFormat | None, FORMAT] = None
-    columns: Annotated[Names | None, Option("Name a table's columns, as in tail=Bait,head=Prey.")] = None
     directed: Annotated[
         bool | None, Option("Override what the file says of direction.", flags="--directed/--undirected")
     ] = None
@@ -36,7 +34,6 @@ class Interactome(Filtering, DatasetKind):
         return loader.read_interactome(
             source,
             format=self.format,
-            columns=names(self.columns or []),
             directed=self.directed,
             max_weight=self.max_weight,
             costs=self.costs,

@@ -11,7 +11,7 @@ from cellwiring.loader.kind import DatasetKind
 
 @dataclass(frozen=True, kw_only=True)
 class Pkn(Filtering, DatasetKind):
-    """Load a prior-knowledge network or a signed database: SIF, OmniPath, SIGNOR, KGML, SBML-qual or bnet."""
+    """Load a prior-knowledge network or a signed database: SIF, a signed table, SBML-qual and others."""
 
     rows = "`source`, `sign` and `target`, and perhaps `skip`. Nodes like `and1` are gates."
 

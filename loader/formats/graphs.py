@@ -46,12 +46,10 @@ def cx2_frame(path: Path, *, signed: bool) -> Frame:
     text = read_text(path)
     graph: Any = nx.MultiDiGraph()
     try:
-        parts = json.loads(text)
-        declared = next(
-            part for part in [*parts, {"attributeDeclarations": [{}]}] if "attributeDeclarations" in part
-        )
+        parts: list[dict[str, Any]] = json.loads(text)
+        declared = [one for part in parts for one in part.get("attributeDeclarations", ())]
         for aspect in "nodes", "edges":
-            columns = declared["attributeDeclarations"][0].get(aspect, {})
+            columns = {key: to for one in declared for key, to in one.get(aspect, {}).items()}
             for item in (item for part in parts for item in part.get(aspect, ())):
                 values = {
                     key: item.get("v", {}).get(to.get("a", key), to.get("v")) for key, to in columns.items()

@@ -189,7 +189,7 @@ def _links(table: Table, row: int, words: list[str]) -> list[Link]:
 def _gates(table: Table, links: dict[Link, int]) -> list[Gate]:
     """From each link with its row."""
     sources, targets = {link.source for link in links}, {link.target for link in links}
-    inputs, gates, species = defaultdict(list), [], sources | targets
+    inputs, gates, species = defaultdict[str, list[Input]](list), [], sources | targets
     for (source, sign, target), row in links.items():
         if _AND_NODE.fullmatch(source):
             continue

@@ -10,13 +10,19 @@ from cellwiring.api.output.exports.formats import export_document
 from cellwiring.api.output.figures.choices import Image, Palette
 from cellwiring.api.results.document import Document
 from cellwiring.api.results.saving import MEDIA_TYPES
-from cellwiring.api.workflows.output import figure_document, report_document
+from cellwiring.api.workflows.output import figure_document, report_document, run_or_pkn
 
 _SANDBOX = "sandbox allow-scripts allow-downloads"
 """A report's script then has no access to this service."""
 
 router = APIRouter(
     prefix="/runs/{name:path}", tags=["runs"], dependencies=IN_TURN, default_response_class=Response
+)
+pkn_router = APIRouter(
+    prefix="/datasets/pkn/{name:path}",
+    tags=["datasets"],
+    dependencies=IN_TURN,
+    default_response_class=Response,
 )
 
 
@@ -54,3 +60,15 @@ def figure(
 def report(name: str, k: int | None = None, palette: Palette | None = None) -> Response:
     """One HTML file that works offline."""
     return _sent(report_document(cw.run(name), k=k, palette=palette), "inline")
+
+
+@pkn_router.get("/exports/{format}", responses=_one_of(*MEDIA_TYPES), response_model=None)
+def export_pkn(name: str, format: Annotated[str, Path(examples=["sif", "sbml"])]) -> Response:
+    """A PKN as gates, graphml, cx2, sif, bnet or sbml."""
+    return _sent(export_document(run_or_pkn(name, "pkn"), format), "attachment")
+
+
+@pkn_router.get("/figures/network", responses=_one_of(".svg", ".png", ".pdf"), response_model=None)
+def draw_pkn(name: str, format: Image = "svg") -> Response:
+    """A picture of a PKN."""
+    return _sent(figure_document(run_or_pkn(name, "pkn"), format=format), "inline")

@@ -121,7 +121,7 @@ async def _after(ticket: Ticket, seconds: float) -> Job:
 def _check_names(command: Command, given: dict[str, Any]) -> None:
     """Refuse the commonest mistakes now, rather than when the job's turn comes."""
     graph = queries.open_graph()
-    if command.stores and given.get("name") is not None:
+    if command.stores and given.get("name") is not None and not given.get("dry_run"):
         queries.check_name(graph, command.stores, given["name"], replace=given.get("replace", False))
     for option in declared(command.function):
         if option.option.names in ("interactome", "pathway", "pkn", "experiment") and given.get(option.name):

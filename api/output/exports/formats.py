@@ -13,7 +13,7 @@ FILE_FORMATS = {
     "sif": (".sif", {"edges": "network_sif", "gates": "model_sif"}),
     "bnet": (".bnet", {"gates": "as_bnet"}),
     "sbml": (".sbml", {"gates": "as_sbml"}),
-    "midas": (".csv", {"gates": "as_midas"}),
+    "midas": (".csv", {"fit": "as_midas"}),
 }
 """Each format's suffix, and the function of `exports` that writes it for a run whose class has this table."""
 _ALIASES: dict[str | None, str | None] = {"sbml-qual": "sbml", "tsv": None}

@@ -7,7 +7,9 @@ from cellwiring.api.output.diagram.diagram import INK, Diagram, Key, Link, Node,
 from cellwiring.api.results.text import scalars
 from cellwiring.api.results.training import TrainingRun
 from cellwiring.engine.data.logic_network import distances
+from cellwiring.engine.errors import InputError
 
+MOST_PKN_GATES = 2_000
 ADDED = "#d55e00"
 _STIMULUS, _READOUT, _INHIBITED, _CURATED = "#a6dcc0", "#b5d3f2", "#882255", "#3d444d"
 
@@ -15,7 +17,11 @@ _STIMULUS, _READOUT, _INHIBITED, _CURATED = "#a6dcc0", "#b5d3f2", "#882255", "#3
 def model_diagram(run: TrainingRun) -> Diagram:
     """A gate of one input is a link, and one of several is a node. The links into a species are ORed."""
     cast = dict(zip(("stimulus", "inhibited", "readout"), run.roles, strict=True))
-    gates = run.gates.to_dict("records")
+    gates, trained = run.gates.to_dict("records"), "fit" in run.TABLES
+    if not trained and len(gates) > MOST_PKN_GATES:
+        raise InputError(
+            f"A PKN of over {MOST_PKN_GATES:,} gates is not drawn. Cut it by `build pkn`, or export graphml."
+        )
     named = {name for gate in gates for name in (*gate["inputs"], gate["output"])}
     species = sorted({*named, *(name for names in cast.values() for name in names)})
     nodes = {name: _species(name, [role for role in cast if name in cast[role]]) for name in species}
@@ -41,7 +47,9 @@ def model_diagram(run: TrainingRun) -> Diagram:
     unlinked = [nodes.pop(name) for name in species if name not in named]
     stimuli = [nodes.pop(name) for name in cast["stimulus"] if name in nodes]
     tiers = [Tier(stimuli), Tier(list(nodes.values())), Tier(unlinked, "No gate" if unlinked else "")]
-    return Diagram(tiers, links, _legend(links))
+    species_key, logic_key = _legend(links)
+    inputs: list[tuple[Node | Link, str]] = [(_species("", ["stimulus"]), "Nothing regulates it")]
+    return Diagram(tiers, links, [species_key if trained else inputs, logic_key])
 
 
 def _species(name: str, parts: list[str]) -> Node:

@@ -41,6 +41,7 @@ def figures(run: Run, k: int = FIGURE_PATHS, palette: Palette = "paper") -> dict
         found["network"] = lambda: draw_diagram(PathwayView(held, held.top(k)).diagram(k, palette))
     if "gates" in run.TABLES:
         found["network"] = lambda: draw_diagram(model_diagram(held))
+    if "gates" in run.TABLES and "fit" in run.TABLES:
         found["fit"] = partial(training.fit_chart, held)
         for name, chart in (("beta_path", training.beta_chart), ("family", training.family_chart)):
             if run.length(name):

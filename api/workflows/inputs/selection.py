@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,6 +13,7 @@ from cellwiring.engine.options import File, Names, Option, Options
 from cellwiring.loader.kind import DATASET_KINDS, DatasetKind
 
 MAX_HOPS = 100
+_BOTH_ENDS = "Give at least one protein each to `receptors` and `regulators`."
 INTERACTOME = Option("A loaded interactome.", names="interactome")
 
 
@@ -26,6 +28,8 @@ class EndNames(Options):
     regulators: Annotated[
         Names | None, Option("Where paths end, in place of a pathway.", names="protein")
     ] = None
+    receptors_file: Annotated[File | None, Option("A file of receptors, one a line.", advanced=True)] = None
+    regulators_file: Annotated[File | None, Option("A file of regulators, one a line.", advanced=True)] = None
     within_hops: Annotated[
         int | None,
         Option(
@@ -236,10 +240,11 @@ def select(graph: "queries.Graph", interactome: str, scope: Cuts, ends: EndNames
 
 def _choose_ends(selection: Selection, scope: EndNames) -> None:
     pathway, receptors, regulators = scope.pathway, scope.receptors, scope.regulators
-    if pathway is None and receptors is None and regulators is None:
+    named = (receptors, regulators, scope.receptors_file, scope.regulators_file)
+    if not (given := any(ends is not None for ends in named)) and pathway is None:
         return
     if pathway is not None:
-        if receptors is not None or regulators is not None:
+        if given:
             raise InputError("Give either `pathway`, or `receptors` and `regulators`; not both.")
         dataset = selection.use(queries.find(selection.graph, "pathway", pathway))
         starts, stops = selection.respelled(*queries.extract_ends(selection.graph, dataset))
@@ -249,10 +254,29 @@ def _choose_ends(selection: Selection, scope: EndNames) -> None:
         ]:
             raise InputError(f"The pathway {pathway!r} has no {lacking[0]}. Mark one in its node file.")
         return
-    starts, stops = (selection.split([] if ids is None else ids) for ids in (receptors, regulators))
-    if not starts or not stops:
-        raise InputError("Give at least one protein each to `receptors` and `regulators`.")
-    selection.ends = selection.typed(starts), selection.typed(stops)
+    if (receptors is None and not scope.receptors_file) or (regulators is None and not scope.regulators_file):
+        raise InputError(_BOTH_ENDS)
+    selection.ends = (
+        _end(selection, "receptors", receptors, scope.receptors_file),
+        _end(selection, "regulators", regulators, scope.regulators_file),
+    )
+
+
+def _end(selection: Selection, role: str, given: Names | None, file: File | None) -> list[str]:
+    """Each name that is typed must be known. Those of a file may be absent, as those of a pathway may."""
+    if isinstance(given, PathLike):
+        given, file = None, given
+    typed = selection.split([] if given is None else given)
+    if not typed and not file:
+        raise InputError(_BOTH_ENDS)
+    if len(typed) == 1 and typed[0].lower().endswith((".txt", ".tsv", ".csv", ".xlsx", ".gz")):
+        raise InputError(f"`{role}` takes the names of proteins. Give a file as `{role}_file`.")
+    ids = selection.typed(typed) if typed else []
+    if file:
+        reading = loader.read_protein_list(Path(file).expanduser())
+        selection.notices += reading.notices
+        ids += selection.respelled(reading.content)[0]
+    return sorted(set(ids))
 
 
 def _choose_proteins(selection: Selection, scope: Cuts) -> None:

@@ -252,3 +252,14 @@ def test_the_container_serves_with_a_token_on_loopback():
     assert api["environment"]["CELLWIRING_TOKEN"] == "${CELLWIRING_TOKEN:-}"
     kept = [line[1:] for line in (root / ".dockerignore").read_text().split() if line.startswith("!")]
     assert kept and all((root / name).exists() for name in kept)
+
+
+def test_a_dry_run_and_a_pkns_files(service):
+    files = {"file": ("prior.csv", b"by,on,how\nEGF,Ras,-1\n")}
+    data = {"name": "prior", "columns": "source=by,target=on"}
+    tried = service.finish("/datasets/pkn", files=files, data=data | {"dry_run": True})
+    assert tried["understood"]["rows"] == [{"inputs": "!EGF", "target": "Ras"}]
+    assert tried["dry_run"] and not service.get("/datasets")["items"]
+    assert service.finish("/datasets/pkn", files=files, data=data)["understood"] == tried["understood"]
+    assert ok(service.client.get("/datasets/pkn/prior/exports/sif")).text == "EGF\t-1\tRas\n"
+    assert ">Ras<" in ok(service.client.get("/datasets/pkn/prior/figures/network")).text
