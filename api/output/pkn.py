@@ -35,8 +35,7 @@ class PriorKnowledge(TrainingRun):
         import pandas as pd
 
         rows = (
-            (g.rule, g.output, *map(list, zip(*g.inputs, strict=True)), "pkn", 0)
-            for g in self.network.gates
+            (g.rule, g.output, *map(list, zip(*g.inputs, strict=True)), "pkn", 0) for g in self.network.gates
         )
         return pd.DataFrame(rows, columns=["rule", "output", "inputs", "signs", "origin", "time"])
 

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import repeat
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -16,7 +17,7 @@ from cellwiring.loader.edges.signs import NAMES, SIGN, UNKNOWN, UP, sign_column
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import counted, shown
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.tables import Dialect, RowCounts, Table, declined, folded, read_table
+from cellwiring.loader.tables import Dialect, RowCounts, Table, declined, naming, read_table, spelled
 from cellwiring.loader.tables.ids import DECIMALS, NO_NAME, REWRITTEN, complaint, odd_name_notices
 from cellwiring.loader.tables.numbers import FRACTION, NUMBER
 
@@ -25,9 +26,11 @@ _ROLES = "source", "sign", "target"
 _SIGN, _UP, _AND_NODE = re.compile(SIGN), re.compile(UP), re.compile(AND_NODE)
 _NOTE = rf"{NUMBER}|^[0-9][0-9;,| ]+$|^(?i:pmid|pubmed|doi|http|pmc)|^10\.[0-9]+/"
 """A weight or a reference."""
-_RULE = re.compile(r"!?\w[\w.-]*(?: ?[+&] ?!?\w[\w.-]*)*")
+_RULE = re.compile(r"!?\w[^+&!]*(?:(?:[+&]|(?<= )[+&] )!?\w[^+&!]*)*")
 """CellNOpt's way to write the inputs of a gate: RAS+!AKT."""
 _UNFIT, _DECIMALS = re.compile(f"{NO_NAME}|{REWRITTEN}"), re.compile(DECIMALS)
+_GATES = spelled("inputs", "signs", "output")
+"""The columns of the table of gates that we export."""
 _NO_LINK = "is not a source, a sign and a target. Write it like: EGF 1 Ras"
 
 SIF = Dialect(tabs_first=True)
@@ -52,14 +55,14 @@ def read_sif(source: Source) -> Reading[LogicNetwork]:
 
 
 def is_sif_header(cells: Sequence[str]) -> bool:
-    return is_edge_header(cells) or set(map(folded, cells)) >= {"rule", "output"}
+    return is_edge_header(cells) or naming(_GATES, *_GATES)(cells)
 
 
 def sif_of(table: Table, *, insisted: bool = False) -> Reading[LogicNetwork]:
     """If the user `insisted` on SIF, a full fourth column holds targets."""
     account, notices = RowCounts(), list(table.notices)
     table = _with_roles(table)
-    if columns := [table.places[role] for role in (*_ROLES, "rule", "edge") if role in table]:
+    if columns := [table.places[role] for role in (*_ROLES, "edge", *_GATES) if role in table]:
         notices += table.unused_notices(table.locate({"skip": ("skip",)}).values())
     else:
         table = without_notes(table, notices, insisted=insisted).with_roles({}, _ROLES)
@@ -69,11 +72,12 @@ def sif_of(table: Table, *, insisted: bool = False) -> Reading[LogicNetwork]:
     account.refuse_nothing_kept(table)
     links, lone, written = dict[Link, int](), dict[str, int](), list[int]()
     for row, cells in enumerate(table.rows()):
-        words = _words(table, row, [cells[c] for c in columns if c < len(cells)] if columns else cells)
+        cells = [cells[c] for c in columns if c < len(cells)] if columns else cells
+        words = cells if "inputs" in table else _words(table, row, cells)
         if len(words) == 1 and not _AND_NODE.fullmatch(words[0]):
             lone[words[0]] = row
             continue
-        for link in _links(table, row, words):
+        for link in _gate_links(table, row, words) if "inputs" in table else _links(table, row, words):
             links.setdefault(link, row)
             written.append(row)
     if not links:
@@ -94,8 +98,8 @@ def _with_roles(table: Table) -> Table:
         ends = replace(table, places={"source": 0, "target": 1})
         third = not table.mostly(1, SIGN) and sign_column(ends) == 2
         return replace(table, places={**ends.places, "sign": 2}) if third else table
-    if not is_edge_header(table.header) and not table.given and (rule := table.locate({"rule": ("rule",)})):
-        return replace(table, places=rule)
+    if naming(_GATES, *_GATES)(table.header) and not table.given:
+        return table.with_roles(_GATES)
     table = with_ends(table, ("source", "target"), {"sign": ()})
     if "sign" in table or "edge" in table:
         return table
@@ -186,6 +190,15 @@ def _links(table: Table, row: int, words: list[str]) -> list[Link]:
     return [Link(source, 1 if _UP.fullmatch(sign) else -1, target) for target in targets]
 
 
+def _gate_links(table: Table, row: int, cells: list[str]) -> Iterator[Link]:
+    """A row of inputs, their signs and an output, as the links of an AND node."""
+    inputs, signs, output = (*cells, "", "")[:3]
+    if inputs.count("|") != signs.count("|"):
+        raise table.error(row, "the gate has not one sign for each input. Mend it.")
+    for words in [*zip(inputs.split("|"), signs.split("|"), repeat(f"and{row}")), (f"and{row}", "1", output)]:
+        yield from _links(table, row, _words(table, row, list(words)))
+
+
 def _gates(table: Table, links: dict[Link, int]) -> list[Gate]:
     """From each link with its row."""
     sources, targets = {link.source for link in links}, {link.target for link in links}
@@ -221,7 +234,7 @@ def _literals(table: Table, row: int, source: str, sign: int, species: set[str])
     """A source like RAS+!AKT is the inputs of a gate. One like Ca2+ is a species."""
     parts = re.split(" ?[+&] ?", source) if _RULE.fullmatch(source) else [source]
     literals = [Input(part.lstrip("!"), -sign if part.startswith("!") else sign) for part in parts]
-    if len(parts) > 1 and (sign < 0 or not ("!" in source or "rule" in table or species.intersection(parts))):
+    if len(parts) > 1 and (sign < 0 or not ("!" in source or species.intersection(parts))):
         remedy = "Rename a species, and write a gate with an AND node, as in: RAS 1 and1"
         raise table.error(row, f"{shown(source)} may be one species, or the inputs of a gate. {remedy}")
     return literals

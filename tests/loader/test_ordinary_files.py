@@ -121,6 +121,7 @@ KINDS = {
         ('"from" "to" "combined_score"\n"4" "10090.E1" "10090.E2" 450\n', net(), "10090.E1-10090.E2:0.45"),
     ],
     "rule-as-source.sif": [
+        ("p38 MAPK + !B\t1\tC\nH+ pump\t1\tC\n", model, "!B+p38 MAPK=C H+ pump=C"),
         ("!A+B 1 C\n", model, "!A+B=C"),
         ("X 1 A\nA+B 1 C\nCa2+ -1 C\n", model, "X=A A+B=C !Ca2+=C"),
         ("A+!B=C\nC=D\n", model, "A+!B=C C=D"),

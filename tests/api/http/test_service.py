@@ -261,5 +261,5 @@ def test_a_dry_run_and_a_pkns_files(service):
     assert tried["understood"]["rows"] == [{"inputs": "!EGF", "target": "Ras"}]
     assert tried["dry_run"] and not service.get("/datasets")["items"]
     assert service.finish("/datasets/pkn", files=files, data=data)["understood"] == tried["understood"]
-    assert ok(service.client.get("/datasets/pkn/prior/exports/sif")).text == "EGF\t-1\tRas\n"
-    assert ">Ras<" in ok(service.client.get("/datasets/pkn/prior/figures/network")).text
+    assert service.client.get("/datasets/pkn/prior/exports/sif").text == "EGF\t-1\tRas\n"
+    assert ">Ras<" in service.client.get("/datasets/pkn/prior/figures/network").text

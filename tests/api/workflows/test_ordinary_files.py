@@ -24,16 +24,18 @@ def test_the_shared_cases(graph, shared):
     for case in cases:
         name = case["file"]
         words = [{"FILE": str(shared / "cases/files" / name), "NAME": name}.get(w, w) for w in case["load"]]
-        CliRunner().invoke(WorkflowCommand(commands()[" ".join(words[:2])]), words[2:], catch_exceptions=False)
-        assert as_data(cw.query(case["cypher"], params={"name": name})) == case["rows"], name
+        CliRunner().invoke(
+            WorkflowCommand(commands()[" ".join(words[:2])]), words[2:], catch_exceptions=False
+        )
+        assert as_data(cw.query(case["cypher"], parameters={"name": name})) == case["rows"], name
 
 
 def test_a_dry_run_shows_what_a_load_does_and_stores_nothing(graph, file):
     path = file("source geneA geneB score; KEGG B A 0.5; KEGG C C 1")
-    before = snapshot(graph)
+    before = snapshot()
     tried = cw.load_interactome(path, directed=False, dry_run=True)
     shown = cellwiring("load", "interactome", path, "--undirected", "--dry-run").stdout
-    assert snapshot(graph) == before
+    assert snapshot() == before
     assert tried.understood == {
         "format": "table",
         "columns": {"tail": "geneA", "head": "geneB", "weight": "score"},
@@ -45,7 +47,10 @@ def test_a_dry_run_shows_what_a_load_does_and_stores_nothing(graph, file):
     loaded = cw.load_interactome(path, directed=False, name="net")
     assert (loaded.understood, loaded.account) == (tried.understood, tried.account)
     assert tried.skipped.equals(cw.skipped("net"))
-    assert as_data(cw.extract(interactome="net").edges[list(tried.understood["rows"][0])]) == tried.understood["rows"]
+    assert (
+        as_data(cw.extract(interactome="net").edges[list(tried.understood["rows"][0])])
+        == tried.understood["rows"]
+    )
     assert "--name" in cellwiring("load", "interactome", path, "--undirected", ok=False).stderr
 
 
@@ -53,10 +58,25 @@ def test_a_dry_run_shows_what_a_load_does_and_stores_nothing(graph, file):
     ("kind", "text", "columns", "first"),
     [
         ("pkn", "x y z; A B -1", "source=x,target=y", {"inputs": "!A", "target": "B"}),
-        ("pathway", "tf T; receptor R", "node=2,type=1", {"protein": "R", "receptor": True, "regulator": False}),
+        (
+            "pathway",
+            "tf T; receptor R",
+            "node=2,type=1",
+            {"protein": "R", "receptor": True, "regulator": False},
+        ),
         ("localization", "n p; 0.5 A", "protein=p,Nucleus=n", {"protein": "A", "Nucleus": 0.5}),
-        ("identifiers", "a b; EGFR P00533", "symbol=a,protein=b", {"protein": "P00533", "kind": "symbol", "name": "EGFR"}),
-        ("experiment", "when EGF ERK; 0 0 0; 5 1 0.5", "time=when", {"stimuli": "EGF", "inhibitors": "", "time": 5, "ERK": 0.5}),
+        (
+            "identifiers",
+            "a b; EGFR P00533",
+            "symbol=a,protein=b",
+            {"protein": "P00533", "kind": "symbol", "name": "EGFR"},
+        ),
+        (
+            "experiment",
+            "when EGF ERK; 0 0 0; 5 1 0.5",
+            "time=when",
+            {"stimuli": "EGF", "inhibitors": "", "time": 5, "ERK": 0.5},
+        ),
     ],
 )
 def test_every_kind_takes_columns_and_shows_its_first_rows(file, kind, text, columns, first):
@@ -66,9 +86,18 @@ def test_every_kind_takes_columns_and_shows_its_first_rows(file, kind, text, col
 
 def test_an_experiment_from_pandas_is_stored_as_its_file_is(graph, file):
     cw.load_experiment(file("TR:EGF DA:ALL DV:ERK; 0 0 0.1; 1 10 0.9"), name="file")
-    cw.add_experiment(pd.DataFrame({"stimulus": [None, "EGF"], "time": [0, 10], "readout": "ERK", "value": [0.1, 0.9]}), name="rows")
-    one, other = (queries.extract_experiment(graph, queries.find(graph, "experiment", n)) for n in ("file", "rows"))
-    assert (one.stimuli, one.times, one.values.tolist()) == (other.stimuli, other.times, other.values.tolist())
+    cw.add_experiment(
+        pd.DataFrame({"stimulus": [None, "EGF"], "time": [0, 10], "readout": "ERK", "value": [0.1, 0.9]}),
+        name="rows",
+    )
+    one, other = (
+        queries.extract_experiment(graph, queries.find(graph, "experiment", n)) for n in ("file", "rows")
+    )
+    assert (one.stimuli, one.times, one.values.tolist()) == (
+        other.stimuli,
+        other.times,
+        other.values.tolist(),
+    )
 
 
 def test_receptors_and_regulators_from_files(graph, file):
@@ -84,7 +113,9 @@ def test_receptors_and_regulators_from_files(graph, file):
 
 def test_a_reconstructions_exports_load_back(graph, tmp_path):
     run = awkward_paths(tmp_path)
-    weights = {(tail, head): weight for tail, head, weight in run.edges[["tail", "head", "weight"]].to_numpy()}
+    weights = {
+        (tail, head): weight for tail, head, weight in run.edges[["tail", "head", "weight"]].to_numpy()
+    }
     for format in "edges", "spras", "graphml", "cx2", "sif":
         path = export_document(run, format).save(tmp_path / "export").saved_as
         cw.load_interactome(path, name=format, directed=True if format == "sif" else None)
@@ -99,7 +130,12 @@ def test_the_exports_of_a_pkn_and_of_a_model_load_back(graph, tmp_path, trained)
     x, y, z = AWKWARD
     links = [(x, 1, "and1"), (y, -1, "and1"), ("and1", 1, "HLA-A"), ("HLA-A", 1, z), ("Ca2+", 1, z)]
     stimuli = [x, y, "Ca2+"]
-    run = model(tmp_path, links, stimuli, {z: lambda a, b, c: (a and not b) or c, "HLA-A": lambda a, b, _: a and not b})
+    run = model(
+        tmp_path,
+        links,
+        stimuli,
+        {z: lambda a, b, c: (a and not b) or c, "HLA-A": lambda a, b, _: a and not b},
+    )
     run = run if trained else run_or_pkn("prior")
     assert len(run.gates) == 3
     for format in "gates", "sif", "bnet", "sbml", "graphml", "cx2":
