@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
 
+    from cellwiring.engine.logic.questions.boolean_family import BooleanFamily
+
 
 class Roles(NamedTuple):
     stimuli: list[str]
@@ -148,6 +150,15 @@ class TrainingRun(Run):
 
     def _read(self, statement: str, *optional_numbers: str) -> pd.DataFrame:
         return self._table(statement).astype(dict.fromkeys(optional_numbers, float))
+
+    def restored(self) -> BooleanFamily:
+        """The stored models in the engine's form, with a stage for each of `fitted_times`."""
+        from cellwiring.engine.logic.questions.boolean_family import BooleanFamily  # clingo is slow to import
+
+        rows = self._table(statements.SELECTED_GATES).itertuples(index=False)
+        return BooleanFamily.restored(
+            rows, self.summary["fitted_times"], self.summary.get("family_models", 1)
+        )
 
     def to_networkx(self) -> nx.DiGraph[str]:
         """Species and gates as nodes with a `kind`; edges with a `sign`. A gate is named by its rule."""

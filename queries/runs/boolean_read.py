@@ -108,6 +108,15 @@ RETURN untried.rank AS rank, untried.stimuli AS stimuli, untried.inhibitors AS i
 ORDER BY rank, readout
 """
 
+SELECTED_GATES = f"""
+// Each gate that any model selects, once for each time, with the ranks of those models.
+{_RUN}-[:FOUND]->(model:Model)-[selects:SELECTS]->(gate)
+WITH gate, selects.time AS time, collect(model.rank) AS ranks
+MATCH (gate)-[:OUTPUT]->(output)
+RETURN output.name AS output, [(species)-[input:INPUT]->(gate) | [species.name, input.sign]] AS inputs,
+       time, ranks
+"""
+
 ROLES = """
 // The readouts of a training, and its distinct combinations of stimuli and of inhibitors.
 MATCH (:Cellwiring {id: $run})-[:FOUND]->(:Model {rank: 1})-[fit:PREDICTS]->(readout)
