@@ -6,7 +6,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constr
 FILES := $(shell find api engine loader queries -name __pycache__ -prune -o -type f -print | sort | cksum | cut -d' ' -f1)
 INSTALLED := $(VENV)/installed-$(FILES)
 
-.PHONY: demo test quick lint benchmarks clean
+.PHONY: demo test quick lint docs benchmarks clean
 
 demo: $(INSTALLED)
 	@$(BIN)/cellwiring demo
@@ -23,6 +23,10 @@ lint: $(VENV)/extra-lint $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/extra-docs $(INSTALLED)
+	$(BIN)/sphinx-build --quiet --fail-on-warning docs build/manual
+	@echo Open build/manual/index.html
 
 benchmarks: $(VENV)/extra-test $(INSTALLED) $(VENV)/peers/installed
 	$(BIN)/python -m benchmarks --peers $(VENV)/peers/bin/python $(ARGS)

@@ -94,7 +94,7 @@ def outside_package(tmp_path, monkeypatch):
     """The manual's own example, installed by pip."""
     page = (ROOT / "docs" / "add-a-method.md").read_text(encoding="utf-8")
     (source := tmp_path / "source").mkdir()
-    for name, text in re.findall(r"^```\w+ title=\"(.+?)\"\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
+    for name, text in re.findall(r"^`([\w.]+)`:\n\n```\w+\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         (source / name).write_text(text, encoding="utf-8")
     site = tmp_path / "site"
     subprocess.run(

@@ -54,7 +54,9 @@ def as_function(
         parameter("options", parameter.VAR_KEYWORD),
     ]
     parts = [
-        "\n".join([f"{title}:", *(f"    {option.name}: {described(option)}" for option in group)])
+        "\n".join(
+            [f"{title}:", *(f"    {option.name}: {' '.join(described(option).split())}" for option in group)]
+        )
         for title, group in sections(options).items()
     ]
     function.__name__ = function.__qualname__ = name
