@@ -41,10 +41,13 @@ def midas_of(whole: Table, *, cell_line: str | None = None) -> Reading[Experimen
 
     rows, readout = np.nonzero(~np.isnan(time))
     times, moment = np.unique(time[rows, readout], return_inverse=True)
-    if len(times) < 2:
+    if not len(times) or (len(times) == 1 and times[0] <= 0):
         found = f"every row is at time {times[0]:g}" if len(times) else "no row has a time"
-        raise file_error(source, None, f"{found}. An experiment needs rows at time 0 and at a later time.")
-    if times[0]:
+        raise file_error(source, None, f"{found}. An experiment needs rows at a time after 0.")
+    if len(times) == 1:
+        notices.append(f"Every row is at time {times[0]:g}, so there is no baseline.")
+        times, moment = np.array([0, *times]), moment + 1
+    elif times[0]:
         notices.append(f"No row is at time 0, so the first time, {times[0]:g}, is the baseline.")
     shape = len(times), len(treatments), len(readouts)
     if np.prod(shape) > MAX_VALUES:

@@ -82,7 +82,7 @@ def test_frames_graphs_and_rows_load_alike(graph):
         ([("A", "B", 0.5), ("B", "C", 7)], "the interactome, row 2: weight 7 is above 1"),
         ([{"tail": "A", "head": None}], "row 1: .* has no head"),
         ([("#A", "B")], "row 1: tail '#A' starts with #"),
-        (pd.DataFrame({"x": ["A"], "y": ["B"]}), "are not among 'x', 'y'"),
+        (pd.DataFrame({"p": ["A"], "q": ["B"]}), "among 'p', 'q'"),
         ([], "no rows"),
     ],
 )

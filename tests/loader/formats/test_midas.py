@@ -106,7 +106,7 @@ def test_b12_one_cell_line_must_be_chosen(read, lines):
         ("TR:A,DA:X,DA:Y,DV:X; 1,0,0,0", "'DA:Y' has no column of values"),
         ("TR:A,TR:A,DA:X,DV:X; 1,1,0,0", "columns 1 and 2"),
         ("TR:A:Stimuli,TR:Bi,DA:X,DV:X; 1,1,0,0", "'TR:Bi' does not"),
-        ("TR:A,DA:X,DV:X; 1,5,0; 0,5,1", "every row is at time 5"),
+        ("TR:A,DA:X,DV:X; 1,0,0; 0,0,1", "every row is at time 0"),
         ("TR:A,DA:X,DV:X; 1,0,0; 1,5", "line 3: the row has 2 cells"),
         ("TR:A,DA:X,DV:X; 1,0,0; 1,5,0,5", "line 3: the row has 4 cells"),
         ("TR:A,DA:X,DV:X; 1,0,0; 1,,1", "line 3: X has a value but no time"),
