@@ -1,17 +1,22 @@
-"""A perturbation experiment on one cell line."""
+"""A perturbation experiment."""
 
-from dataclasses import dataclass
-from itertools import compress
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
-from cellwiring.engine.arrays import Flags, Floats
+import numpy as np
+
+from cellwiring.engine.arrays import Flags, Floats, Offsets
+from cellwiring.engine.data.conditions import ROLES, Condition, Cue, dose_table
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
     """Readouts measured over time under combinations of stimuli and inhibitors.
 
-    The form is canonical: names and times ascend, and conditions are distinct and ascend by their row of
-    `stimulated`, then of `inhibited`. An inhibitor is named after the species that it inhibits.
+    The form is canonical: names and times ascend, and conditions are distinct and ascend by their cell line,
+    then by their row of `doses`. An inhibitor is named after the species that it inhibits.
     """
 
     stimuli: tuple[str, ...]
@@ -24,11 +29,118 @@ class Experiment:
     """Shape (conditions, inhibitors)."""
     values: Floats
     """Shape (times, conditions, readouts): the mean of the replicates, NaN where nothing was measured."""
+    doses: Floats | None = None
+    """Shape (conditions, stimuli + inhibitors). Without it, every dose is 1."""
+    cell_lines: tuple[str, ...] = ()
+    """That of each condition, if they are named."""
+    replicates: Floats | None = None
+    """Shape (replicates, times, conditions, readouts): the values as measured, ascending, then NaN."""
+
+    @classmethod
+    def of(
+        cls,
+        conditions: Sequence[Condition],
+        readouts: Sequence[str],
+        times: Sequence[float],
+        cells: tuple[Offsets, Offsets, Offsets],
+        values: Floats,
+        cues: Sequence[Cue] = (),
+    ) -> Self:
+        """The canonical form of single values, each with the place of its time, condition and readout.
+
+        Values of equal times, conditions and readouts are replicates. `cues` adds those that no condition has.
+        """
+        named = {*cues, *(cue for condition in conditions for cue in condition.doses)}
+        stimuli, inhibitors = (sorted(name for of, name in named if of == role) for role in ROLES)
+        lines, line = np.unique([condition.cell_line for condition in conditions], return_inverse=True)
+        table = np.column_stack([line, dose_table(conditions, _cues(stimuli, inhibitors))])
+        design, condition = np.unique(table, axis=0, return_inverse=True)
+        moments, time = np.unique(np.array(times, float), return_inverse=True)
+        names = sorted(set(readouts))
+        readout = np.array([names.index(name) for name in readouts], np.int64)
+
+        shape = len(moments), len(design), len(names)
+        places = np.ravel_multi_index((time[cells[0]], condition[cells[1]], readout[cells[2]]), shape)
+        order = np.lexsort((values, places))
+        order = order[~np.isnan(values[order])]
+        places = places[order]
+        number = np.arange(len(places)) - np.searchsorted(places, places)
+        replicates = np.full((number.max(initial=0) + 1, *shape), np.nan)
+        replicates.reshape(len(replicates), -1)[number, places] = values[order]
+        counts = np.count_nonzero(~np.isnan(replicates), axis=0)
+        doses = design[:, 1:]
+        return cls(
+            tuple(stimuli),
+            tuple(inhibitors),
+            tuple(names),
+            tuple(moments.tolist()),
+            doses[:, : len(stimuli)] > 0,
+            doses[:, len(stimuli) :] > 0,
+            np.divide(np.nansum(replicates, axis=0), counts, out=np.full(shape, np.nan), where=counts > 0),
+            doses,
+            tuple(lines[design[:, 0].astype(int)].tolist()) if any(lines) else (),
+            replicates,
+        )
+
+    @classmethod
+    def joining(cls, parts: Mapping[str, "Experiment"]) -> Self:
+        """Several experiments as one. If they name no cell line, each is a line under its own name."""
+        conditions: list[Condition] = []
+        readouts: list[str] = []
+        times: list[float] = []
+        cells, values = [], []
+        for name, part in parts.items():
+            places, measured = part.single_values()
+            cells.append(np.array(places) + np.array([[len(times)], [len(conditions)], [len(readouts)]]))
+            values.append(measured)
+            conditions += [replace(each, cell_line=each.cell_line or name) for each in part.conditions]
+            readouts += part.readouts
+            times += part.times
+        time, condition, readout = np.hstack(cells)
+        return cls.of(conditions, readouts, times, (time, condition, readout), np.concatenate(values))
 
     @property
     def cues(self) -> frozenset[str]:
         """The species that are stimulated or inhibited."""
         return frozenset((*self.stimuli, *self.inhibitors))
+
+    @property
+    def roles(self) -> list[Cue]:
+        """The stimuli and inhibitors, in the order of the columns of `doses`."""
+        return _cues(self.stimuli, self.inhibitors)
+
+    @cached_property
+    def conditions(self) -> tuple[Condition, ...]:
+        doses = np.hstack([self.stimulated, self.inhibited]) * 1.0 if self.doses is None else self.doses
+        return tuple(
+            Condition.of(dict(zip(self.roles, row, strict=True)), line)
+            for row, line in zip(doses.tolist(), self.cell_lines or [""] * len(doses), strict=True)
+        )
+
+    @property
+    def counts(self) -> Offsets:
+        """How many replicates stand behind each of the `values`."""
+        present = ~np.isnan(self.values)
+        counts: Offsets = present * (1 if self.replicates is None else (~np.isnan(self.replicates)).sum(axis=0))
+        return np.maximum(counts, present)
+
+    def single_values(self) -> tuple[tuple[Offsets, Offsets, Offsets], Floats]:
+        """Each value as measured, with the places of its time, condition and readout."""
+        replicates = self.values[None] if self.replicates is None else self.replicates
+        number, time, condition, readout = np.nonzero(~np.isnan(replicates))
+        return (time, condition, readout), replicates[number, time, condition, readout]
+
+    def keeping(self, conditions: Flags) -> Self:
+        """The experiment with only these conditions, and all its names."""
+        return replace(
+            self,
+            stimulated=self.stimulated[conditions],
+            inhibited=self.inhibited[conditions],
+            values=self.values[:, conditions],
+            doses=None if self.doses is None else self.doses[conditions],
+            cell_lines=tuple(line for line, kept in zip(self.cell_lines, conditions, strict=False) if kept),
+            replicates=None if self.replicates is None else self.replicates[:, :, conditions],
+        )
 
     def at(self, time: float) -> Floats:
         """The values of one time, in shape (conditions, readouts)."""
@@ -37,6 +149,8 @@ class Experiment:
 
     def describe(self, condition: int) -> str:
         """A condition in words, like `EGF + TNFa + PI3K inhibited`."""
-        stimuli = compress(self.stimuli, self.stimulated[condition])
-        inhibitors = compress(self.inhibitors, self.inhibited[condition])
-        return " + ".join([*stimuli, *(f"{name} inhibited" for name in inhibitors)]) or "untreated"
+        return self.conditions[condition].label
+
+
+def _cues(stimuli: Sequence[str], inhibitors: Sequence[str]) -> list[Cue]:
+    return [(role, name) for role, names in zip(ROLES, (stimuli, inhibitors), strict=True) for name in names]

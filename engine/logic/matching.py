@@ -1,11 +1,8 @@
 """Finding an experiment's cues and readouts among the species of a PKN."""
 
 from collections import Counter
-from collections.abc import Sequence
 
-import numpy as np
-
-from cellwiring.engine.arrays import Flags
+from cellwiring.engine.data.conditions import Condition
 from cellwiring.engine.data.experiment import Experiment
 from cellwiring.engine.data.logic_network import LogicNetwork
 from cellwiring.engine.errors import InputError, listing, suggestion
@@ -21,23 +18,20 @@ def match(experiment: Experiment, pkn: LogicNetwork) -> tuple[Experiment, list[s
     """
     names = _Names(pkn)
     notices = []
-    stimuli = [names.find(name, "stimulus") for name in experiment.stimuli]
-    stimulated = list(experiment.stimulated.T)
-    inhibitors, inhibited = [], []
-    for name, column in zip(experiment.inhibitors, experiment.inhibited.T, strict=True):
+    cues = [("stimulus", names.find(name, "stimulus")) for name in experiment.stimuli]
+    for name in experiment.inhibitors:
         whole = name + "i"
         if not names.spellings(name) and len(names.spellings(whole)) == 1:
             notices.append(f"{whole} is taken as a stimulus, not as an inhibitor: the PKN has no {name}.")
-            stimuli.append(names.find(whole, "stimulus"))
-            stimulated.append(column)
+            cues.append(("stimulus", names.find(whole, "stimulus")))
             continue
         if whole in pkn.species:
             notices.append(
                 f"{whole} is taken as an inhibitor of {name}, though the PKN also has a species {whole}. "
                 f"If it is a stimulus, name the roles in the MIDAS header, as in TR:{whole}:Stimuli."
             )
-        inhibitors.append(names.find(name, "inhibited species"))
-        inhibited.append(column)
+        cues.append(("inhibitor", names.find(name, "inhibited species")))
+    stimuli, inhibitors = ([name for of, name in cues if of == role] for role in ("stimulus", "inhibitor"))
     readouts = [names.find(name, "readout") for name in experiment.readouts]
 
     if names.lacking:
@@ -56,22 +50,12 @@ def match(experiment: Experiment, pkn: LogicNetwork) -> tuple[Experiment, list[s
         changes = listing(f"{old} as {new}" for old, new in sorted(names.respelled.items()))
         notices.append(f"Names are matched to the PKN regardless of letter case: {changes}.")
 
-    conditions = len(experiment.stimulated)
-    by_stimulus, by_inhibitor = (
-        _by_name(stimuli, stimulated, conditions),
-        _by_name(inhibitors, inhibited, conditions),
-    )
-    treatments = np.hstack([by_stimulus, by_inhibitor]).tolist()
-    order = sorted(range(conditions), key=treatments.__getitem__)
-    matched = Experiment(
-        stimuli=tuple(sorted(stimuli)),
-        inhibitors=tuple(sorted(inhibitors)),
-        readouts=tuple(sorted(readouts)),
-        times=experiment.times,
-        stimulated=by_stimulus[order],
-        inhibited=by_inhibitor[order],
-        values=experiment.values[:, order][:, :, _order(readouts)],
-    )
+    renamed = dict(zip(experiment.roles, cues, strict=True))
+    conditions = [
+        Condition.of({renamed[cue]: dose for cue, dose in each.doses.items()}, each.cell_line)
+        for each in experiment.conditions
+    ]
+    matched = Experiment.of(conditions, readouts, experiment.times, *experiment.single_values(), cues)
     return matched, notices
 
 
@@ -99,12 +83,3 @@ class _Names:
         if spellings[0] != name:
             self.respelled[name] = spellings[0]
         return spellings[0]
-
-
-def _order(names: Sequence[str]) -> list[int]:
-    return sorted(range(len(names)), key=names.__getitem__)
-
-
-def _by_name(names: Sequence[str], columns: Sequence[Flags], conditions: int) -> Flags:
-    """The columns side by side, in order of their names."""
-    return np.array([columns[i] for i in _order(names)], np.bool_).reshape(len(names), conditions).T

@@ -1,0 +1,1 @@
+"""Continuous logic models: steady states and logic ODEs."""

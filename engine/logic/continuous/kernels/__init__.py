@@ -1,0 +1,1 @@
+"""Compiled loops that run a circuit, forwards and backwards."""

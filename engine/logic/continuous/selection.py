@@ -1,0 +1,157 @@
+"""Choosing penalties and added links on held-out conditions, and fitting with them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from cellwiring.engine.arrays import Floats, Offsets
+from cellwiring.engine.data.conditions import Condition
+from cellwiring.engine.data.logic_network import Gate, LogicNetwork
+from cellwiring.engine.logic.continuous.ensemble import Ensemble
+from cellwiring.engine.logic.continuous.equations import Equations
+from cellwiring.engine.logic.continuous.fitting import Measurements, Penalties, fit
+
+FITS = 32
+INNER_FOLDS = 5
+NOISES = (0.003, 0.025, 0.15, 0.8)
+BYPASSES = ((0.0, 0.0), (0.6, 0.0), (1.5, 0.0), (0.7, 1.2), (1.5, 2.5))
+"""Pairs of `bypass` and `off_target`."""
+DIFFERENCES = (0.2, 1.0)
+LINK_PENALTIES = (1.0, 5.0)
+
+
+class Selection(NamedTuple):
+    equations: Equations
+    """With the added links that stay."""
+    penalties: list[Penalties]
+    """Those of each fit of the ensemble."""
+    gains: Mapping[Gate, float]
+    """For each link that stays, how much the held-out MSE rises when it is cut."""
+
+    def fitted(self, data: Measurements, random: np.random.Generator) -> Ensemble:
+        weights = np.ones((len(data.conditions), len(self.penalties)))
+        return fit(self.equations, data, self.penalties, weights, random, dict.fromkeys(self.gains, 1.0))
+
+    def resampled(self, data: Measurements, count: int, random: np.random.Generator) -> Ensemble:
+        """Fits to a Bayesian bootstrap of the conditions (Rubin 1981), each with its own draw of the prior."""
+        penalties = [self.penalties[index] for index in random.integers(len(self.penalties), size=count)]
+        weights = random.exponential(size=(len(data.conditions), count))
+        added = dict.fromkeys(self.gains, 1.0)
+        return fit(self.equations, data, penalties, weights / weights.mean(axis=0), random, added, draw_priors=True)
+
+
+def folds_of(conditions: Sequence[Condition], count: int, random: np.random.Generator) -> Offsets:
+    """The fold of each condition. A treatment is held out in all cell lines at once."""
+    treatments = sorted({condition.treatment for condition in conditions})
+    fold = dict(zip(treatments, random.permutation(len(treatments)) % count, strict=True))
+    return np.array([fold[condition.treatment] for condition in conditions], np.int64)
+
+
+def select(
+    equations: Equations,
+    data: Measurements,
+    offered: Mapping[Gate, float],
+    random: np.random.Generator,
+    *,
+    bypass: bool = True,
+) -> Selection:
+    """`offered` gives the links that may be added, each with the factor on its penalty."""
+    folds = folds_of(data.conditions, INNER_FOLDS, random)
+    if not folds.any():
+        return Selection(equations, [Penalties(NOISES[2], 0.0)] * FITS, {})
+    gains = _helpful_links(equations, data, offered, folds, random, bypass) if offered else {}
+    equations = _adding(equations, gains)
+    differences = DIFFERENCES if len(data.cell_lines) > 1 else DIFFERENCES[:1]
+    grid = [Penalties(noise, *room, apart) for noise, room, apart in product(NOISES, BYPASSES[: None if bypass else 1], differences)]
+    ensemble = _cross_fit(equations, data, grid, folds, random, dict.fromkeys(gains, 1.0))
+    return Selection(equations, [grid[index] for index in _blend(data, _held_out(ensemble, data, folds))], gains)
+
+
+def _adding(equations: Equations, links: Mapping[Gate, float]) -> Equations:
+    return replace(equations, network=LogicNetwork.of((*equations.network.gates, *links), equations.network.species))
+
+
+def _cross_fit(
+    equations: Equations,
+    data: Measurements,
+    grid: Sequence[Penalties],
+    folds: Offsets,
+    random: np.random.Generator,
+    added: Mapping[Gate, float],
+) -> Ensemble:
+    """A fit without each fold in turn, for each of the penalties."""
+    count = int(folds.max()) + 1
+    weights = np.tile(folds[:, None] != np.arange(count), len(grid)) * 1.0
+    return fit(equations, data, [each for each in grid for _ in range(count)], weights, random, added)
+
+
+def _held_out(ensemble: Ensemble, data: Measurements, folds: Offsets) -> Floats:
+    """Shape (times, conditions, readouts, penalties): each condition as the fits that lacked it predict it."""
+    count = int(folds.max()) + 1
+    predicted = np.zeros((*data.values.shape, len(ensemble) // count))
+    for fold in range(count):
+        predicted[:, folds == fold] = data.keeping(folds == fold).predicted_by(ensemble.taking(slice(fold, None, count)))
+    return predicted
+
+
+def _errors(data: Measurements, predicted: Floats) -> Floats:
+    """Shape (conditions, penalties): the weighted squared error."""
+    squares = np.square(data.clipped(predicted) - data.values[..., None]) * data.precisions[:, None]
+    errors: Floats = np.nansum(squares, axis=(0, 2))
+    return errors
+
+
+def _blend(data: Measurements, held_out: Floats) -> list[int]:
+    """Share the fits among the penalties, by their held-out error to the power of -10.
+
+    With few conditions the winner is partly luck, and an average of the near-winners predicts better.
+    """
+    errors = _errors(data, held_out).sum(axis=0) + 1e-12
+    shares = np.cumsum((errors.min() / errors) ** 10)
+    return [int(index) for index in np.searchsorted(shares / shares[-1], (np.arange(FITS) + 0.5) / FITS)]
+
+
+def _clearly_above_zero(differences: Floats) -> bool:
+    """Whether their mean exceeds its standard error."""
+    return bool(differences.mean() > differences.std(ddof=1) / math.sqrt(len(differences)))
+
+
+def _helpful_links(
+    equations: Equations,
+    data: Measurements,
+    offered: Mapping[Gate, float],
+    folds: Offsets,
+    random: np.random.Generator,
+    bypass: bool,
+) -> dict[Gate, float]:
+    """The links that most folds take up, and without which the held-out conditions are predicted worse.
+
+    None stays unless the best fit with links beats the best without.
+    """
+    bypasses = BYPASSES[: 2 if bypass else 1]
+    grid = [
+        Penalties(noise, *room, DIFFERENCES[-1], links)
+        for links, noise, room in product((math.inf, *LINK_PENALTIES), NOISES[:3], bypasses)
+    ]
+    ensemble = _cross_fit(_adding(equations, offered), data, grid, folds, random, offered)
+    errors = _errors(data, _held_out(ensemble, data, folds))
+    best = int(errors.sum(axis=0).argmin())
+    if grid[best].links == math.inf:
+        return {}
+    count = int(folds.max()) + 1
+    ensemble = ensemble.taking(slice(best * count, (best + 1) * count))
+    taken = [gate for gate in sorted(offered) if np.median(ensemble.of("strength", gate.rule).max(axis=0)) > 0]
+    variants = [ensemble, *(ensemble.cutting(gate.rule) for gate in taken)]
+    together = replace(ensemble, values=np.concatenate([each.values for each in variants], axis=2))
+    predicted = _held_out(together, data, folds)
+    errors = _errors(data, predicted)
+    mse = np.nanmean(np.square(data.clipped(predicted) - data.values[..., None]), axis=(0, 1, 2))
+    return {
+        gate: float(mse[index] - mse[0])
+        for index, gate in enumerate(taken, 1)
+        if _clearly_above_zero(errors[:, index] - errors[:, 0]) and mse[index] > 1.01 * mse[0]
+    }
