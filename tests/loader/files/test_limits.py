@@ -9,7 +9,7 @@ import pytest
 
 from cellwiring.engine.errors import InputError
 from cellwiring.loader import read_interactome, read_pkn
-from cellwiring.loader.files import decompression
+from cellwiring.loader.files import decompression, text
 from tests.loader.samples import KGML, SBML, workbook_parts, zipped
 
 _READ_ALL = """
@@ -85,13 +85,15 @@ def test_each_limit_at_its_real_value(write):
 def test_what_is_within_the_limits_is_read(write):
     name = "x" * 999_000
     assert name in read_interactome(write(f"A\t{name}\n"), directed=True).content.proteins
+    with pytest.raises(InputError, match="line 2: the line is longer than 1,000,000 characters"):
+        read_interactome(write(f"A\tB\n{'x' * 1_000_001}\n"), directed=True)
     nested = formula("<apply><xor/><false/>" * 60 + "<true/>" + "</apply>" * 60)
     assert [gate.rule for gate in read_pkn(write(nested, "xor.xml")).content.gates] == ["!B+Ras=B"]
 
 
 def test_only_a_compressed_file_is_held_to_a_ratio(write, monkeypatch):
     monkeypatch.setattr(decompression, "MAX_BYTES", 1_000)
-    monkeypatch.setattr(decompression, "BLOCK_BYTES", 10_000)
+    monkeypatch.setattr(text, "CHUNK", 100_000)
     packed = gzip.compress(rows := b"A B\n" * 99_000)
     assert read_interactome(write(rows), directed=True).rows == 99_000
     with pytest.raises(InputError, match="limit of 200 times its packed size"):
@@ -99,8 +101,8 @@ def test_only_a_compressed_file_is_held_to_a_ratio(write, monkeypatch):
 
 
 def test_lines_are_counted_across_chunks(write, monkeypatch):
-    monkeypatch.setattr(decompression, "BLOCK_BYTES", 100)
-    monkeypatch.setattr(decompression, "MAX_LINES", 99)
+    monkeypatch.setattr(text, "CHUNK", 100)
+    monkeypatch.setattr(text, "MAX_LINES", 99)
     assert read_interactome(write("A B\n" * 99), directed=True).rows == 99
     with pytest.raises(InputError, match="limit of 99 lines"):
         read_interactome(write("A B\n" * 100), directed=True)
