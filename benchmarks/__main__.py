@@ -10,7 +10,18 @@ from pathlib import Path
 import cellwiring.api as cw
 from benchmarks.harness import Bench
 
-SUITES = ("paths", "loading", "logic", "readers", "service", "reports", "large_files", "startup", "scale")
+SUITES = (
+    "paths",
+    "loading",
+    "logic",
+    "continuous",
+    "readers",
+    "service",
+    "reports",
+    "large_files",
+    "startup",
+    "scale",
+)
 
 
 def main() -> None:

@@ -58,4 +58,6 @@ def dose_table(conditions: Sequence[Condition], cues: Iterable[Cue]) -> Floats:
     """Shape (conditions, cues)."""
     cues = list(cues)
     given = [condition.doses for condition in conditions]
-    return np.array([[doses.get(cue, 0) for cue in cues] for doses in given], float).reshape(len(given), len(cues))
+    return np.array([[doses.get(cue, 0) for cue in cues] for doses in given], float).reshape(
+        len(given), len(cues)
+    )

@@ -121,7 +121,9 @@ class Experiment:
     def counts(self) -> Offsets:
         """How many replicates stand behind each of the `values`."""
         present = ~np.isnan(self.values)
-        counts: Offsets = present * (1 if self.replicates is None else (~np.isnan(self.replicates)).sum(axis=0))
+        counts: Offsets = present * (
+            1 if self.replicates is None else (~np.isnan(self.replicates)).sum(axis=0)
+        )
         return np.maximum(counts, present)
 
     def single_values(self) -> tuple[tuple[Offsets, Offsets, Offsets], Floats]:

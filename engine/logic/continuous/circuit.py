@@ -103,8 +103,13 @@ class Circuit:
         return self.blend(plain, plain, self.exp(self.times(n, log_k))) if normalised else plain
 
     def program(self, outputs: Iterable[int]) -> Program:
-        rows = np.array([(kind, out, *rest) for (kind, *rest), out in self.operations.items()], np.int64)
-        rows = rows.reshape(-1, 6)
+        live = {*self.parameters.values(), *(state.register for state in self.states.values())}
+        listed = []
+        for (kind, a, b, c, d), out in self.operations.items():
+            listed.append((kind, out, a, b, c, d, (b in live) + 2 * (c in live) + 4 * (d in live)))
+            if not live.isdisjoint((a, b, c, d)):
+                live.add(out)
+        rows = np.array(listed, np.int64).reshape(-1, 7)
         stages = np.array(self._stages)[rows[:, 1]]
         states = self.states.values()
         return Program(

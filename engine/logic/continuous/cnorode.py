@@ -34,11 +34,17 @@ class LeastSquares:
 
         usual = np.ma.masked_invalid(data.baselines).mean(axis=0).filled(0.5)
         self._fixed = np.array(
-            [usual[equations.readouts.index(of)] if kind == "usual baseline" else 0 for kind, of in self._names], float
+            [
+                usual[equations.readouts.index(of)] if kind == "usual baseline" else 0
+                for kind, of in self._names
+            ],
+            float,
         )
         bounds = EDUATI_BOUNDS if equations.form == "eduati" else BOUNDS
         self._free = np.array([name.kind in bounds for name in self._names])
-        self._bounds = np.log([bounds[name.kind] for name in self._names if name.kind in bounds]).reshape(-1, 2)
+        self._bounds = np.log([bounds[name.kind] for name in self._names if name.kind in bounds]).reshape(
+            -1, 2
+        )
         self._rates = np.array([name.kind == "tau" for name in self._names])
 
     def _values(self, logs: Floats) -> Floats:
@@ -62,7 +68,9 @@ class LeastSquares:
         if not len(logs):
             return self(logs)[0], logs
         options = {"maxiter": ITERATIONS, "ftol": 1e-7, "gtol": 1e-7}
-        found = minimize(self, logs, jac=True, method="L-BFGS-B", bounds=self._bounds, callback=stop, options=options)
+        found = minimize(
+            self, logs, jac=True, method="L-BFGS-B", bounds=self._bounds, callback=stop, options=options
+        )
         return found.fun, found.x
 
     def descents(self, random: np.random.Generator, enough: float = 0) -> Iterator[tuple[float, Floats]]:

@@ -52,7 +52,9 @@ class Ensemble:
         return replace(self, values=values)
 
     def without_bypass(self) -> Self:
-        return replace(self, values=self.values * np.array([[name.kind not in BYPASSING] for name in self.names]))
+        return replace(
+            self, values=self.values * np.array([[name.kind not in BYPASSING] for name in self.names])
+        )
 
     def parameters(self, circuit: Circuit, cell_line: str) -> Floats:
         """Shape (the circuit's parameters, fits)."""

@@ -31,6 +31,8 @@ class Equations:
     top_doses: Mapping[Cue, float]
     """The experiment's cues. Each acts in full at its highest dose."""
     readouts: tuple[str, ...]
+    bypassed: frozenset[str] = frozenset()
+    """The readouts that cues may move outside the network."""
     graded: frozenset[Cue] = frozenset()
     """The cues that were given at several doses, and so have a curve of their own."""
     step: float | None = None
@@ -47,7 +49,9 @@ class Equations:
             acting |= {Name("active" if on else "knock-out", name) for name, on in condition.clamps.items()}
         return (_Sigmoids if self.form == "sigmoid" else _Cnorode)(self, acting).circuit
 
-    def inputs(self, circuit: Circuit, conditions: Sequence[Condition], start: Floats | None = None) -> Floats:
+    def inputs(
+        self, circuit: Circuit, conditions: Sequence[Condition], start: Floats | None = None
+    ) -> Floats:
         """Shape (conditions, inputs). `start` (conditions, readouts) holds baselines, for CNORode's equations."""
         table = np.zeros((len(conditions), len(circuit.inputs)))
         column = {name: place for place, name in enumerate(circuit.inputs)}
@@ -140,6 +144,9 @@ class _Sigmoids(_Writer):
                 visible = c.parameter("visible", name) if known else c.constant(0.5)
                 shown = c.choose(visible, c.activities[name], shown)
             through = c.blend(c.parameter("level", name), c.parameter("gain", name), shown, self.basal(name))
+            c.readouts[name] = through
+            if name not in equations.bypassed:
+                continue
             own = ((c.parameter("bypass", f"{cue}>{name}"), effect) for cue, effect in cues.items())
             bypass = self.sum([(c.parameter("loading", name), common), *own])
             c.readouts[name] = c.blend(through, onset, bypass)
@@ -169,7 +176,9 @@ class _Sigmoids(_Writer):
         c = self.circuit
         if Name("inhibitor", species) not in self.acting:
             return level
-        potency = c.parameter("potency", species if ("inhibitor", species) in self.equations.top_doses else UNTRIED)
+        potency = c.parameter(
+            "potency", species if ("inhibitor", species) in self.equations.top_doses else UNTRIED
+        )
         return c.choose(c.times(potency, self.effect("inhibitor", species)), ZERO, level)
 
     def read(self, species: str) -> int:
@@ -192,9 +201,11 @@ class _Sigmoids(_Writer):
                     now = c.choose(self.read(name), *(now, ZERO)[::sign])
                     untreated = c.choose(self.basal(name), *(untreated, ZERO)[::sign])
             total = c.blend(total, c.parameter("strength", gate.rule), now, untreated)
-        for role, name in sorted(self.equations.top_doses) if species in self.equations.readouts else ():
+        for role, name in sorted(self.equations.top_doses) if species in self.equations.bypassed else ():
             if role == "inhibitor":
-                total = c.blend(total, c.parameter("off target", f"{role} {name}>{species}"), self.effect(role, name))
+                total = c.blend(
+                    total, c.parameter("off target", f"{role} {name}>{species}"), self.effect(role, name)
+                )
         return c.logistic(total)
 
 
@@ -219,7 +230,12 @@ class _Cnorode(_Writer):
                 start = c.choose(c.input("has baseline", name), c.input("baseline", name), usual)
             gates = equations.gates_into[name]
             rate = c.choose(self.given("inhibitor", name), ZERO, c.parameter("tau", name)) if gates else ZERO
-            c.follow(name, start, self.interpolated(name, frozenset(frozenset(gate.inputs) for gate in gates)), rate)
+            c.follow(
+                name,
+                start,
+                self.interpolated(name, frozenset(frozenset(gate.inputs) for gate in gates)),
+                rate,
+            )
         c.readouts = {name: c.activities[name] for name in equations.readouts}
 
     def interpolate(self, output: str, gates: frozenset[frozenset[tuple[str, int]]]) -> int:
@@ -228,9 +244,12 @@ class _Cnorode(_Writer):
             return ONE if gates else ZERO
         name = min(min(sorted(gate) for gate in gates))[0]
         on, off = (
-            frozenset(gate - {(name, sign)} for gate in gates if (name, -sign) not in gate) for sign in (1, -1)
+            frozenset(gate - {(name, sign)} for gate in gates if (name, -sign) not in gate)
+            for sign in (1, -1)
         )
-        return self.circuit.choose(self.transfer(name, output), *(self.interpolated(output, each) for each in (on, off)))
+        return self.circuit.choose(
+            self.transfer(name, output), *(self.interpolated(output, each) for each in (on, off))
+        )
 
     def transfer(self, source: str, output: str) -> int:
         c, form, x = self.circuit, self.equations.form, self.circuit.activities[source]

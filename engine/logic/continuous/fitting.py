@@ -41,7 +41,9 @@ class Measurements:
     def keeping(self, kept: Flags) -> Self:
         conditions = tuple(each for each, keep in zip(self.conditions, kept, strict=True) if keep)
         values, counts = self.values[:, kept], self.counts[:, kept]
-        return replace(self, conditions=conditions, values=values, counts=counts, baselines=self.baselines[kept])
+        return replace(
+            self, conditions=conditions, values=values, counts=counts, baselines=self.baselines[kept]
+        )
 
     def clipped(self, predicted: Floats) -> Floats:
         return predicted.clip(0, 1) if self.bounded else predicted
@@ -51,7 +53,9 @@ class Measurements:
         """Each readout's lowest value and span. One that never varied has next to none."""
         low, high = np.fmin.reduce(self.values, axis=(0, 1)), np.fmax.reduce(self.values, axis=(0, 1))
         widest = np.fmax.reduce(high - low, initial=0) or 1.0
-        return np.where(np.isnan(low), np.nanmean(self.values), low), np.where(high > low, high - low, 1e-6 * widest)
+        return np.where(np.isnan(low), np.nanmean(self.values), low), np.where(
+            high > low, high - low, 1e-6 * widest
+        )
 
     @cached_property
     def precisions(self) -> Floats:
@@ -78,6 +82,8 @@ class Penalties(NamedTuple):
     """The L1 penalty on a cell line's departure from a shared strength."""
     links: float = 0.0
     """The L1 penalty on an added link."""
+    without: frozenset[str] = frozenset()
+    """The rules of added links that this fit may not use."""
 
 
 class _Prior(NamedTuple):
@@ -98,7 +104,9 @@ def _prior(name: Name, equations: Equations, data: Measurements, added: Mapping[
             return _Prior(0, 3, 2, 1, 0, 30)
         output = of.rpartition("=")[2]
         rivals = sum(gate.rule not in added for gate in equations.gates_into[output])
-        return _Prior(3 / math.sqrt(rivals) / (2 if of.startswith("!") and "+" not in of else 1), 2.2, 2, 1, 0, 30)
+        return _Prior(
+            3 / math.sqrt(rivals) / (2 if of.startswith("!") and "+" not in of else 1), 2.2, 2, 1, 0, 30
+        )
     if kind in ("level", "gain", "loading", "bypass"):
         low, span = (each[equations.readouts.index(of.rpartition(">")[2])] for each in data.ranges)
         bypass = (0.13 if of.startswith("stimulus") else 0.2) * span
@@ -132,17 +140,21 @@ def fit(
     random: np.random.Generator,
     added: Mapping[Gate, float],
     *,
+    scatter: bool = True,
     draw_priors: bool = False,
 ) -> Ensemble:
-    """One fit for each of the penalties, with its column of `weights` (conditions, fits) and a random start.
+    """One fit for each of the penalties, with its column of `weights` (conditions, fits).
 
-    `added` gives the links that the PKN lacks, each with the factor on its penalty. With `draw_priors`, each
+    `added` gives the links that the PKN lacks, each with the factor on its penalty. Starts are random, unless
+    fits are to be compared without `scatter`. With `draw_priors`, each
     fit is drawn towards its own sample of the prior, so that what the data leave open varies between fits.
     """
     parts = np.array_split(np.arange(len(penalties)), math.ceil(len(penalties) / LANES))
     costs = {gate.rule: cost for gate, cost in added.items()}
-    descents = (_Descent(equations, data, [penalties[i] for i in part], weights[:, part], costs) for part in parts)
-    values = np.concatenate([descent.run(random, draw_priors) for descent in descents], axis=2)
+    descents = (
+        _Descent(equations, data, [penalties[i] for i in part], weights[:, part], costs) for part in parts
+    )
+    values = np.concatenate([descent.run(random, scatter, draw_priors) for descent in descents], axis=2)
     return Ensemble(equations, data.cell_lines, tuple(equations.circuit(data.conditions).parameters), values)
 
 
@@ -163,7 +175,7 @@ class _Descent:
     ) -> None:
         self._times, self._step = data.times, equations.step
         circuit = equations.circuit(data.conditions)
-        noise, bypass, off_target, differences, links = np.array(penalties).T
+        noise, bypass, off_target, differences, links = np.array([each[:5] for each in penalties]).T
         inputs = np.repeat(equations.inputs(circuit, data.conditions)[:, :, None], len(penalties), axis=2)
         trust = (data.counts / data.counts[data.counts > 0].mean() * data.precisions).swapaxes(0, 1)
         trust = trust[..., None] * weights[:, None, None] / noise
@@ -185,9 +197,11 @@ class _Descent:
         self._deviation = np.array([deviation * room] + [between_lines * room] * departures)
         self._stride = np.minimum(stride, self._deviation)
         self._stride[1:] /= 2
-        with np.errstate(invalid="ignore"):
-            entry = np.nan_to_num(cost * links, nan=0, posinf=1e12)
-        self._l1 = np.array([entry] + [entry + np.isin(kinds, ("strength", "basal")) * differences] * departures)
+        barred = np.array([[name.of in each.without for each in penalties] for name in circuit.parameters])
+        entry = np.where(barred, 1e12, cost * links)
+        self._l1 = np.array(
+            [entry] + [entry + np.isin(kinds, ("strength", "basal")) * differences] * departures
+        )
         self._scattered = (self._mean != 0) * self._stride[0]
 
     def _by_line(self, variables: Floats) -> Floats:
@@ -205,10 +219,10 @@ class _Descent:
             typical = errors.sum(axis=0) / np.count_nonzero(errors > 1e-9, axis=0).clip(min=1) + 1e-12
             loss.batch.weights[:] = weights * np.sqrt(1.2 / (errors / typical + 0.2))
 
-    def run(self, random: np.random.Generator, draw_priors: bool) -> Floats:
+    def run(self, random: np.random.Generator, scatter: bool, draw_priors: bool) -> Floats:
         """Shape (cell lines, parameters, fits)."""
         variables, centre, mean, square = np.zeros((4, *self._deviation.shape))
-        variables[0] = self._mean + 1.4 * self._scattered * random.normal(size=variables.shape[1:])
+        variables[0] = self._mean + 1.4 * scatter * self._scattered * random.normal(size=variables.shape[1:])
         centre[0] = self._mean + draw_priors * self._deviation[0] * random.normal(size=variables.shape[1:])
         self._bound(variables)
         stiffness = 1 / np.maximum(self._deviation, 1e-30) ** 2

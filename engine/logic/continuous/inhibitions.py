@@ -40,7 +40,8 @@ def rank_inhibitions(
     choices = [choice for size in range(most + 1) for choice in combinations(sorted(targets), size)]
     top = model.fits.equations.top_doses
     conditions = [
-        background.inhibiting({name: top.get(("inhibitor", name), 1) for name in choice}) for choice in choices
+        background.inhibiting({name: top.get(("inhibitor", name), 1) for name in choice})
+        for choice in choices
     ]
     wanted = np.array(list(goals.values()))[:, None]
 

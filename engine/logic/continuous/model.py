@@ -98,7 +98,9 @@ class ContinuousModel:
         values, settled = self.simulate(self.fits, conditions, times, species, start)
         network = self.simulate(self.fits.without_bypass(), conditions, times, species, start)[0]
         spread = self.simulate(self.resamples, conditions, times, species, start, ROUGH)[0].var(axis=-1)
-        reach = _DEVIATIONS * np.sqrt(spread + np.nan_to_num(self._of_readouts(self.errors, conditions, species)))
+        reach = _DEVIATIONS * np.sqrt(
+            spread + np.nan_to_num(self._of_readouts(self.errors, conditions, species))
+        )
         predicted = self.clipped(values.mean(axis=-1))
         low, high = self.clipped(predicted - reach), self.clipped(predicted + reach)
         return Forecast(predicted, self.clipped(network.mean(axis=-1)), low, high, settled.mean(axis=1) > 0.5)

@@ -22,6 +22,8 @@ BYPASSES = ((0.0, 0.0), (0.6, 0.0), (1.5, 0.0), (0.7, 1.2), (1.5, 2.5))
 """Pairs of `bypass` and `off_target`."""
 DIFFERENCES = (0.2, 1.0)
 LINK_PENALTIES = (1.0, 5.0)
+SHORTLIST = 20
+LEAST_GAIN = 0.02
 
 
 class Selection(NamedTuple):
@@ -30,7 +32,7 @@ class Selection(NamedTuple):
     penalties: list[Penalties]
     """Those of each fit of the ensemble."""
     gains: Mapping[Gate, float]
-    """For each link that stays, how much the held-out MSE rises when it is cut."""
+    """For each link that stays, by how much it lowered the held-out MSE."""
 
     def fitted(self, data: Measurements, random: np.random.Generator) -> Ensemble:
         weights = np.ones((len(data.conditions), len(self.penalties)))
@@ -41,7 +43,9 @@ class Selection(NamedTuple):
         penalties = [self.penalties[index] for index in random.integers(len(self.penalties), size=count)]
         weights = random.exponential(size=(len(data.conditions), count))
         added = dict.fromkeys(self.gains, 1.0)
-        return fit(self.equations, data, penalties, weights / weights.mean(axis=0), random, added, draw_priors=True)
+        return fit(
+            self.equations, data, penalties, weights / weights.mean(axis=0), random, added, draw_priors=True
+        )
 
 
 def folds_of(conditions: Sequence[Condition], count: int, random: np.random.Generator) -> Offsets:
@@ -56,23 +60,28 @@ def select(
     data: Measurements,
     offered: Mapping[Gate, float],
     random: np.random.Generator,
-    *,
-    bypass: bool = True,
 ) -> Selection:
     """`offered` gives the links that may be added, each with the factor on its penalty."""
     folds = folds_of(data.conditions, INNER_FOLDS, random)
     if not folds.any():
         return Selection(equations, [Penalties(NOISES[2], 0.0)] * FITS, {})
-    gains = _helpful_links(equations, data, offered, folds, random, bypass) if offered else {}
+    gains = _helpful_links(equations, data, offered, folds, random) if offered else {}
     equations = _adding(equations, gains)
     differences = DIFFERENCES if len(data.cell_lines) > 1 else DIFFERENCES[:1]
-    grid = [Penalties(noise, *room, apart) for noise, room, apart in product(NOISES, BYPASSES[: None if bypass else 1], differences)]
+    grid = [
+        Penalties(noise, *room, apart)
+        for noise, room, apart in product(NOISES, BYPASSES[: None if equations.bypassed else 1], differences)
+    ]
     ensemble = _cross_fit(equations, data, grid, folds, random, dict.fromkeys(gains, 1.0))
-    return Selection(equations, [grid[index] for index in _blend(data, _held_out(ensemble, data, folds))], gains)
+    return Selection(
+        equations, [grid[index] for index in _blend(data, _held_out(ensemble, data, folds))], gains
+    )
 
 
 def _adding(equations: Equations, links: Mapping[Gate, float]) -> Equations:
-    return replace(equations, network=LogicNetwork.of((*equations.network.gates, *links), equations.network.species))
+    return replace(
+        equations, network=LogicNetwork.of((*equations.network.gates, *links), equations.network.species)
+    )
 
 
 def _cross_fit(
@@ -82,11 +91,21 @@ def _cross_fit(
     folds: Offsets,
     random: np.random.Generator,
     added: Mapping[Gate, float],
+    *,
+    scatter: bool = True,
 ) -> Ensemble:
     """A fit without each fold in turn, for each of the penalties."""
     count = int(folds.max()) + 1
     weights = np.tile(folds[:, None] != np.arange(count), len(grid)) * 1.0
-    return fit(equations, data, [each for each in grid for _ in range(count)], weights, random, added)
+    return fit(
+        equations,
+        data,
+        [each for each in grid for _ in range(count)],
+        weights,
+        random,
+        added,
+        scatter=scatter,
+    )
 
 
 def _held_out(ensemble: Ensemble, data: Measurements, folds: Offsets) -> Floats:
@@ -94,7 +113,9 @@ def _held_out(ensemble: Ensemble, data: Measurements, folds: Offsets) -> Floats:
     count = int(folds.max()) + 1
     predicted = np.zeros((*data.values.shape, len(ensemble) // count))
     for fold in range(count):
-        predicted[:, folds == fold] = data.keeping(folds == fold).predicted_by(ensemble.taking(slice(fold, None, count)))
+        predicted[:, folds == fold] = data.keeping(folds == fold).predicted_by(
+            ensemble.taking(slice(fold, None, count))
+        )
     return predicted
 
 
@@ -115,43 +136,47 @@ def _blend(data: Measurements, held_out: Floats) -> list[int]:
     return [int(index) for index in np.searchsorted(shares / shares[-1], (np.arange(FITS) + 0.5) / FITS)]
 
 
-def _clearly_above_zero(differences: Floats) -> bool:
-    """Whether their mean exceeds its standard error."""
-    return bool(differences.mean() > differences.std(ddof=1) / math.sqrt(len(differences)))
-
-
 def _helpful_links(
     equations: Equations,
     data: Measurements,
     offered: Mapping[Gate, float],
     folds: Offsets,
     random: np.random.Generator,
-    bypass: bool,
 ) -> dict[Gate, float]:
-    """The links that most folds take up, and without which the held-out conditions are predicted worse.
+    """Shortlist links by an L1 penalty. Then add the best, one by one, while it clearly helps on held-out folds.
 
-    None stays unless the best fit with links beats the best without.
+    That is by `LEAST_GAIN` of the error, and by 1.5 standard errors over the conditions.
     """
-    bypasses = BYPASSES[: 2 if bypass else 1]
+    count = int(folds.max()) + 1
     grid = [
         Penalties(noise, *room, DIFFERENCES[-1], links)
-        for links, noise, room in product((math.inf, *LINK_PENALTIES), NOISES[:3], bypasses)
+        for links, noise, room in product(
+            LINK_PENALTIES, NOISES[:3], BYPASSES[: 2 if equations.bypassed else 1]
+        )
     ]
     ensemble = _cross_fit(_adding(equations, offered), data, grid, folds, random, offered)
-    errors = _errors(data, _held_out(ensemble, data, folds))
-    best = int(errors.sum(axis=0).argmin())
-    if grid[best].links == math.inf:
-        return {}
-    count = int(folds.max()) + 1
+    best = int(_errors(data, _held_out(ensemble, data, folds)).sum(axis=0).argmin())
     ensemble = ensemble.taking(slice(best * count, (best + 1) * count))
-    taken = [gate for gate in sorted(offered) if np.median(ensemble.of("strength", gate.rule).max(axis=0)) > 0]
-    variants = [ensemble, *(ensemble.cutting(gate.rule) for gate in taken)]
-    together = replace(ensemble, values=np.concatenate([each.values for each in variants], axis=2))
-    predicted = _held_out(together, data, folds)
-    errors = _errors(data, predicted)
-    mse = np.nanmean(np.square(data.clipped(predicted) - data.values[..., None]), axis=(0, 1, 2))
-    return {
-        gate: float(mse[index] - mse[0])
-        for index, gate in enumerate(taken, 1)
-        if _clearly_above_zero(errors[:, index] - errors[:, 0]) and mse[index] > 1.01 * mse[0]
-    }
+    usual = {gate: np.median(ensemble.of("strength", gate.rule).max(axis=0)) for gate in sorted(offered)}
+    waiting = sorted((gate for gate in usual if usual[gate] > 0), key=lambda gate: -usual[gate])[:SHORTLIST]
+    costs = {gate: offered[gate] for gate in waiting}
+
+    gains: dict[Gate, float] = {}
+    while waiting:
+        barred = frozenset(gate.rule for gate in waiting)
+        trials = [
+            grid[best]._replace(without=barred - {rule}) for rule in ("", *(gate.rule for gate in waiting))
+        ]
+        ensemble = _cross_fit(_adding(equations, costs), data, trials, folds, random, costs, scatter=False)
+        predicted = _held_out(ensemble, data, folds)
+        errors = _errors(data, predicted)
+        saved = errors[:, :1] - errors[:, 1:]
+        least = np.maximum(
+            1.5 * saved.std(axis=0, ddof=1) / math.sqrt(len(saved)), LEAST_GAIN * errors[:, 0].mean()
+        )
+        clear = np.where(saved.mean(axis=0) > least, saved.mean(axis=0), 0)
+        if not clear.any():
+            break
+        mse = np.nanmean(np.square(data.clipped(predicted) - data.values[..., None]), axis=(0, 1, 2))
+        gains[waiting.pop(clear.argmax())] = float(mse[0] - mse[1 + clear.argmax()])
+    return gains

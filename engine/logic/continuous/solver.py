@@ -75,7 +75,9 @@ class Loss(Solver):
         empty = self._batch(np.zeros((len(self._rows), inputs.shape[2])), measured.shape[1])
         self.batch = empty._replace(
             measured=np.array(np.broadcast_to(np.nan_to_num(measured), empty.predicted.shape), order="C"),
-            weights=np.array(np.broadcast_to(weights * ~np.isnan(measured), empty.predicted.shape), order="C"),
+            weights=np.array(
+                np.broadcast_to(weights * ~np.isnan(measured), empty.predicted.shape), order="C"
+            ),
         )
         self._states, self._pulls = np.zeros((2, *self._shape))
 
@@ -99,7 +101,9 @@ class Loss(Solver):
     def course_gradient(self, parameters: Floats, times: Sequence[float], step: float) -> Floats:
         self._load(parameters)
         lengths, stops = steps(times, step)
-        integrate(self._program, self.batch, lengths, stops, np.empty((4 * len(lengths) + 3, *self._shape[1:])))
+        integrate(
+            self._program, self.batch, lengths, stops, np.empty((4 * len(lengths) + 3, *self._shape[1:]))
+        )
         return self.batch.adjoints[self._rows]
 
     def _load(self, parameters: Floats) -> None:
@@ -109,5 +113,7 @@ class Loss(Solver):
 def steps(times: Sequence[float], longest: float) -> tuple[Floats, Offsets]:
     """The lengths of steps from time 0 that meet each of the times, and how many lead to each."""
     intervals = np.diff(np.array(times, float), prepend=0)
-    counts = np.where(intervals > 0, np.ceil(intervals / (longest or 1) - 1e-9).clip(min=1), 0).astype(np.int64)
+    counts = np.where(intervals > 0, np.ceil(intervals / (longest or 1) - 1e-9).clip(min=1), 0).astype(
+        np.int64
+    )
     return np.repeat(intervals / counts.clip(min=1), counts), np.cumsum(counts)

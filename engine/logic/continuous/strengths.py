@@ -15,7 +15,7 @@ from cellwiring.engine.logic.continuous.fitting import Measurements
 from cellwiring.engine.logic.continuous.model import ContinuousModel, interval
 
 LEAST_SUPPORT = 0.8
-LEAST_DIFFERENCE = 0.1
+LEAST_DIFFERENCE = 0.5
 
 
 class Strength(NamedTuple):
@@ -64,7 +64,9 @@ def strengths(model: ContinuousModel, data: Measurements) -> list[Strength]:
     signals = np.full((len(gates), len(model.readouts)), np.nan)
     for first in range(0, len(gates) * (some.equations.form == "sigmoid"), 8):
         cut = np.concatenate([some.cutting(gate.rule).values for gate in gates[first : first + 8]], axis=2)
-        predicted = data.predicted_by(replace(some, values=cut)).reshape(*whole.shape, -1, len(some)).mean(axis=-1)
+        predicted = (
+            data.predicted_by(replace(some, values=cut)).reshape(*whole.shape, -1, len(some)).mean(axis=-1)
+        )
         signals[first : first + 8] = np.sqrt(np.square(predicted - whole[..., None]).mean(axis=(0, 1))).T
     found = []
     for gate, moved in zip(gates, signals, strict=True):
@@ -81,6 +83,6 @@ def differences(model: ContinuousModel) -> Iterator[Difference]:
     for gate in model.fits.equations.network.gates if len(lines) > 1 else ():
         own, samples = _of(model.fits, gate).mean(axis=1), _of(model.resamples, gate)
         apart, samples = own - np.median(own), samples - np.median(samples, axis=0)
-        support = (samples * np.sign(apart)[:, None] > LEAST_DIFFERENCE / 10).mean(axis=1)
+        support = (samples * np.sign(apart)[:, None] > 0.01).mean(axis=1)
         for line, *numbers in zip(lines, own, apart, *interval(samples, apart), support, strict=True):
             yield Difference(gate, line, *map(float, numbers))

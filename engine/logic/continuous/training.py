@@ -33,6 +33,7 @@ class Plan:
     """Those to fit, after the baseline. One gives a steady state, except in CNORode's equations."""
     form: Form = "sigmoid"
     bypass: bool = True
+    compress: bool = False
     absent: float = 0.0
     folds: int = 5
     resamples: int = 48
@@ -70,7 +71,7 @@ class ContinuousTraining:
     differences: list[Difference]
     penalties: list[Penalties]
     gains: Mapping[Gate, float]
-    """The added links that stay, with the rise in held-out MSE when each is cut."""
+    """The added links that stay, each with the fall in held-out MSE that it brought."""
 
     def mse(self, predicted: Floats) -> float:
         return mse(predicted, self.data.values)
@@ -114,12 +115,17 @@ def train(
         else:
             name = experiment.inhibitors[index - folds.max() - 1]
             no_effect = _without(name, seen, new)
-            errors = mse(np.where(np.isnan(no_effect), np.nan, predicted), new.values), mse(no_effect, new.values)
+            errors = (
+                mse(np.where(np.isnan(no_effect), np.nan, predicted), new.values),
+                mse(no_effect, new.values),
+            )
             unseen.append(UnseenInhibitor(name, len(new.conditions), *errors))
     progress(len(tests), len(tests) + 1)
 
     random = np.random.default_rng([plan.seed, 1])
-    fits, resamples, penalties, gains = _fitted(pkn, experiment, plan, data, offer(experiment), random, plan.resamples)
+    fits, resamples, penalties, gains = _fitted(
+        pkn, experiment, plan, data, offer(experiment), random, plan.resamples
+    )
     fitted = data.clipped(data.predicted_by(fits).mean(axis=-1))
     squares = np.square(np.where(np.isnan(held_out.predicted), fitted, held_out.predicted) - data.values)
     times = (experiment.times[0], *plan.times)
@@ -146,17 +152,20 @@ def measurements(experiment: Experiment, plan: Plan) -> Measurements:
     )
 
 
-def equations_for(pkn: LogicNetwork, experiment: Experiment, plan: Plan, offered: Mapping[Gate, float]) -> Equations:
-    """Sigmoids keep every species that can reach a readout. CNORode's network is compressed, as in its studies."""
-    cues, readouts = experiment.cues, set(experiment.readouts)
-    kept = {*cues, *(name for clamps in plan.mutations.values() for name in clamps)}
-    if plan.form == "sigmoid":
-        observed = distances(readouts, LogicNetwork.of((*pkn.gates, *offered), pkn.species).sources())
-        network = LogicNetwork.of((gate for gate in pkn.gates if gate.output in observed), {*observed, *kept})
-    else:
-        gates = (gate for gate in pkn.gates if gate.output not in experiment.stimuli)
-        network = compress(prune(LogicNetwork.of(gates, pkn.species), kept, readouts).network, kept, readouts)
-    given = {cue: {each.doses.get(cue, 0) for each in experiment.conditions} - {0} for cue in experiment.roles}
+def equations_for(
+    pkn: LogicNetwork, experiment: Experiment, plan: Plan, offered: Mapping[Gate, float]
+) -> Equations:
+    """The network keeps every species that can reach a readout, if need be by an offered link."""
+    readouts = set(experiment.readouts)
+    kept = {*experiment.cues, *(name for clamps in plan.mutations.values() for name in clamps)}
+    gates = [gate for gate in pkn.gates if plan.form == "sigmoid" or gate.output not in experiment.stimuli]
+    observed = distances(readouts, LogicNetwork.of((*gates, *offered), pkn.species).sources())
+    network = LogicNetwork.of((gate for gate in gates if gate.output in observed), {*observed, *kept})
+    if plan.compress:
+        network = compress(prune(network, kept, readouts).network, kept, readouts)
+    given = {
+        cue: {each.doses.get(cue, 0) for each in experiment.conditions} - {0} for cue in experiment.roles
+    }
     top = {cue: max(doses) for cue, doses in given.items() if doses}
     if plan.form != "sigmoid":
         top = {cue: max([1, *doses]) for cue, doses in given.items()}
@@ -172,7 +181,13 @@ def equations_for(pkn: LogicNetwork, experiment: Experiment, plan: Plan, offered
             f"{'Fit one `time`, or use' if timed else 'Use'} a smaller PKN or fewer conditions."
         )
     graded = frozenset(cue for cue, doses in given.items() if len(doses) > 1)
-    return Equations(network, top, experiment.readouts, graded, step if timed else None, plan.form, plan.absent)
+    measured = np.count_nonzero((~np.isnan(experiment.values[1:])).any(axis=0), axis=0)
+    bypassed = frozenset(
+        name for name, count in zip(experiment.readouts, measured, strict=True) if count > 1 and plan.bypass
+    )
+    return Equations(
+        network, top, experiment.readouts, bypassed, graded, step if timed else None, plan.form, plan.absent
+    )
 
 
 def _fitted(
@@ -184,11 +199,11 @@ def _fitted(
     random: np.random.Generator,
     resamples: int,
 ) -> tuple[Ensemble, Ensemble, list[Penalties], Mapping[Gate, float]]:
-    """Of the experiment, only its design is read."""
+    """Of the experiment, only its design is read, and which values it has."""
     equations = equations_for(pkn, experiment, plan, offered)
     if plan.form != "sigmoid":
         return *fit_cnorode(equations, data, random, resamples), [], {}
-    selection = select(equations, data, offered, random, bypass=plan.bypass)
+    selection = select(equations, data, offered, random)
     fits = selection.fitted(data, random)
     again = selection.resampled(data, resamples, random) if resamples else fits
     return fits, again, selection.penalties, selection.gains

@@ -1,6 +1,7 @@
 """The four operations that every model is written in, and their derivatives.
 
-An operation is a row (kind, out, a, b, c, d) of register numbers. A register is a row of `values` with one
+An operation is a row (kind, out, a, b, c, d, live): five register numbers, and a bit for each of b, c and d
+that depends on a parameter. A register is a row of `values` with one
 column, or lane, for each of many problems, so that the inner loops compile to vector instructions.
 """
 
@@ -32,7 +33,14 @@ def _logistic(z: float) -> float:
 def forward(operations: Offsets, values: Floats) -> None:
     lanes = values.shape[1]
     for row in operations:
-        kind, out, a, b, c, d = row[0], values[row[1]], values[row[2]], values[row[3]], values[row[4]], values[row[5]]
+        kind, out, a, b, c, d = (
+            row[0],
+            values[row[1]],
+            values[row[2]],
+            values[row[3]],
+            values[row[4]],
+            values[row[5]],
+        )
         if kind == BLEND:
             for m in range(lanes):
                 out[m] = a[m] + b[m] * (c[m] - d[m])
@@ -53,19 +61,26 @@ def backward(operations: Offsets, values: Floats, adjoints: Floats) -> None:
     lanes = values.shape[1]
     for index in range(len(operations) - 1, -1, -1):
         row = operations[index]
-        kind, out, a, b, c, d = row[0], values[row[1]], values[row[2]], values[row[3]], values[row[4]], values[row[5]]
+        kind, out, a, b, c, d = (
+            row[0],
+            values[row[1]],
+            values[row[2]],
+            values[row[3]],
+            values[row[4]],
+            values[row[5]],
+        )
         seed, into = adjoints[row[1]], adjoints[row[2]]
         if kind == BLEND:
             # Operands may share a register, and a loop that wrote to two of them would not vectorise.
-            if row[3] > ONE:
+            if row[6] & 1:
                 to = adjoints[row[3]]
                 for m in range(lanes):
                     to[m] += seed[m] * (c[m] - d[m])
-            if row[4] > ONE:
+            if row[6] & 2:
                 to = adjoints[row[4]]
                 for m in range(lanes):
                     to[m] += seed[m] * b[m]
-            if row[5] > ONE:
+            if row[6] & 4:
                 to = adjoints[row[5]]
                 for m in range(lanes):
                     to[m] -= seed[m] * b[m]

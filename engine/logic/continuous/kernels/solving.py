@@ -148,7 +148,9 @@ def integrate(program: Program, batch: Batch, lengths: Floats, stops: Offsets, t
             for stage in range(1, 5):
                 _get(values, states, trail[(4 * step + stage) % slots])
             for stage in range(4):
-                _add_from(values, program.slopes, lengths[step] * _SHARE[stage], trail[(4 * step + 4) % slots])
+                _add_from(
+                    values, program.slopes, lengths[step] * _SHARE[stage], trail[(4 * step + 4) % slots]
+                )
                 if stage < 3:
                     ahead = trail[(4 * step + stage + 1) % slots]
                     _add_from(values, program.slopes, lengths[step] * _REACH[stage], ahead)
