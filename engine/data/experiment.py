@@ -9,6 +9,10 @@ import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.data.conditions import ROLES, Condition, Cue, dose_table
+from cellwiring.engine.errors import InputError
+
+MAX_VALUES = 50_000_000
+"""Times x conditions x readouts x the most replicates, measured or not."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +52,7 @@ class Experiment:
     ) -> Self:
         """The canonical form of single values, each with the place of its time, condition and readout.
 
-        Values of equal times, conditions and readouts are replicates. `cues` adds those that no condition has.
+        Values of one time, condition and readout are replicates. `cues` adds those that no condition has.
         """
         named = {*cues, *(cue for condition in conditions for cue in condition.doses)}
         stimuli, inhibitors = (sorted(name for of, name in named if of == role) for role in ROLES)
@@ -65,6 +69,7 @@ class Experiment:
         order = order[~np.isnan(values[order])]
         places = places[order]
         number = np.arange(len(places)) - np.searchsorted(places, places)
+        check_size(*shape, replicates=number.max(initial=0) + 1)
         replicates = np.full((number.max(initial=0) + 1, *shape), np.nan)
         replicates.reshape(len(replicates), -1)[number, places] = values[order]
         counts = np.count_nonzero(~np.isnan(replicates), axis=0)
@@ -103,6 +108,19 @@ class Experiment:
     def cues(self) -> frozenset[str]:
         """The species that are stimulated or inhibited."""
         return frozenset((*self.stimuli, *self.inhibitors))
+
+    @property
+    def readouts_inhibited(self) -> Flags:
+        """Shape (conditions, readouts): where a readout is measured under its own inhibitor."""
+        own = np.equal.outer(np.array(self.inhibitors, str), np.array(self.readouts, str))
+        inhibited: Flags = self.inhibited @ own
+        return inhibited
+
+    @property
+    def given_doses(self) -> dict[Cue, list[float]]:
+        """For each cue, its distinct doses above 0, ascending."""
+        table = dose_table(self.conditions, self.roles)
+        return {cue: np.unique(doses[doses > 0]).tolist() for cue, doses in zip(self.roles, table.T, strict=True)}
 
     @property
     def roles(self) -> list[Cue]:
@@ -152,6 +170,13 @@ class Experiment:
     def describe(self, condition: int) -> str:
         """A condition in words, like `EGF + TNFa + PI3K inhibited`."""
         return self.conditions[condition].label
+
+
+def check_size(times: int, conditions: int, readouts: int, replicates: int = 1) -> None:
+    if times * conditions * readouts * replicates > MAX_VALUES:
+        size = f"{times:,} times x {conditions:,} treatments x {readouts:,} readouts"
+        more, remedy = (f" x {replicates:,} replicates", "Average the replicates") if replicates > 1 else ("", "Round the times")
+        raise InputError(f"{size}{more} is over the limit of {MAX_VALUES:,} values. {remedy}.")
 
 
 def _cues(stimuli: Sequence[str], inhibitors: Sequence[str]) -> list[Cue]:

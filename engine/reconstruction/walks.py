@@ -7,7 +7,7 @@ from scipy import sparse
 
 from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.data.interactome import Interactome
-from cellwiring.engine.reconstruction.path_options import Rules
+from cellwiring.engine.reconstruction.path_options import WeightOptions
 
 STRAY_RESTARTS = 1e-6
 """As in PathLinker, every protein has this weight, over the number of sources, as a place to restart."""
@@ -33,7 +33,7 @@ def reciprocals(totals: Floats) -> Floats:
     return inverse
 
 
-def pagerank(network: Interactome, sources: Flags, rules: Rules) -> PageRank:
+def pagerank(network: Interactome, sources: Flags, rules: WeightOptions) -> PageRank:
     """PathLinker's walk. It restarts at the sources, and jumps anywhere from a protein with no way out.
 
     Iteration stops once no protein's share changes by more than `epsilon` of itself.
@@ -51,13 +51,19 @@ def pagerank(network: Interactome, sources: Flags, rules: Rules) -> PageRank:
     return PageRank(visits, (visits * per_weight)[network.tail] * network.weight, converged)
 
 
-def largest_component(network: Interactome) -> Interactome:
-    """The weak component with the most proteins; of several, the one with the first id."""
+def largest_component(network: Interactome, ends: Flags) -> Interactome:
+    """The weak component with the most proteins; of several, the one with the most `ends`, then edges."""
     from scipy.sparse.csgraph import connected_components
 
     _, labels = connected_components(adjacency(network, np.ones(len(network.tail))), connection="weak")
-    inside = labels == labels[np.bincount(labels)[labels].argmax()]
+    merits = [-np.bincount(labels, counted) for counted in (network.out_degrees, ends, None)]
+    inside = labels == np.lexsort(merits)[0]
     number, kept = (np.cumsum(inside) - 1).astype(np.int32), network.keeping(inside[network.tail])
     return Interactome(
-        network.proteins[inside], number[kept.tail], number[kept.head], kept.weight, kept.directed
+        network.proteins[inside],
+        number[kept.tail],
+        number[kept.head],
+        kept.weight,
+        kept.directed,
+        costs=network.costs,
     )

@@ -10,7 +10,6 @@ from cellwiring.queries.database.cache import cached
 from cellwiring.queries.database.catalogue import Entry, check_current, entries
 from cellwiring.queries.database.connection import Graph
 from cellwiring.queries.database.writing import BATCH, OWNER, Draft
-from cellwiring.queries.datasets.pkn import species_nodes
 from cellwiring.queries.datasets.subgraphs import members
 from cellwiring.queries.progress import progress
 
@@ -81,7 +80,7 @@ def store_identifiers(draft: Draft, identifiers: Identifiers) -> None:
 def store_species_maps(draft: Draft, maps: Collection[tuple[str, str]]) -> None:
     """`maps` pairs a protein with a species."""
     if maps:
-        species = species_nodes(draft, (name for _, name in maps))
+        species = draft.species_nodes((name for _, name in maps))
         columns = {
             "protein": draft.protein_nodes([protein for protein, _ in maps]),
             "species": np.array([species[name] for _, name in maps]),

@@ -4,6 +4,7 @@ import io
 import threading
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import matplotlib.style
 from matplotlib.figure import Figure
@@ -15,10 +16,7 @@ from cellwiring.api.output.figures.evaluation import plots
 from cellwiring.api.output.figures.model import model_diagram
 from cellwiring.api.output.figures.pathway import PathwayView
 from cellwiring.api.results.document import Document
-from cellwiring.api.results.evaluation import EvaluationRun
-from cellwiring.api.results.reconstruction import ReconstructionRun
 from cellwiring.api.results.stored import Run
-from cellwiring.api.results.training import TrainingRun
 
 _STYLE = {
     "font.size": 8,
@@ -37,18 +35,19 @@ _styling = threading.Lock()  # Matplotlib's settings belong to the whole process
 
 def figures(run: Run, k: int = FIGURE_PATHS, palette: Palette = "paper") -> dict[str, Callable[[], Figure]]:
     """What draws each of the run's figures, the main one first."""
-    if isinstance(run, ReconstructionRun):
-        return {"network": lambda: draw_diagram(PathwayView(run, run.top(k)).diagram(k, palette))}
-    if isinstance(run, TrainingRun):
-        found: dict[str, Callable[[], Figure]] = {"network": lambda: draw_diagram(model_diagram(run))}
-        found["fit"] = partial(training.fit_chart, run)
+    held: Any = run
+    found: dict[str, Callable[[], Figure]] = {}
+    if "edges" in run.TABLES and run.summary["edges"]:
+        found["network"] = lambda: draw_diagram(PathwayView(held, held.top(k)).diagram(k, palette))
+    if "gates" in run.TABLES:
+        found["network"] = lambda: draw_diagram(model_diagram(held))
+        found["fit"] = partial(training.fit_chart, held)
         for name, chart in (("beta_path", training.beta_chart), ("family", training.family_chart)):
-            if len(getattr(run, name)):
-                found[name] = partial(chart, run)
-        return found
-    if isinstance(run, EvaluationRun):
-        return plots(run)
-    return {}
+            if run.length(name):
+                found[name] = partial(chart, held)
+    if "curves" in run.TABLES:
+        found |= plots(held)
+    return found | {name: partial(draw, run) for name, draw in run.FIGURES.items()}
 
 
 def rendered(title: str, draw: Callable[[], Figure], format: Image) -> Document:

@@ -12,7 +12,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from cellwiring.api.output.diagram.diagram import GREY, INK, text_width
-from cellwiring.api.output.exports.roles import roles
 from cellwiring.api.output.figures.model import ADDED
 from cellwiring.api.results.training import TrainingRun
 
@@ -31,7 +30,7 @@ def fit_chart(run: TrainingRun) -> Figure:
         fit.pivot(index=["time", "condition"], columns="readout", values=column).astype(float)
         for column in ("measured", "predicted")
     )
-    stimuli, inhibitors, _ = roles(run)
+    stimuli, inhibitors, _ = run.roles
     treatments = {key: names for key, names in (("stimuli", stimuli), ("inhibitors", inhibitors)) if names}
     panels = [*treatments.values(), *[list(measured.columns)] * 3]
     step = min(_CELL, 2400 / len(rows))
@@ -87,7 +86,7 @@ def fit_chart(run: TrainingRun) -> Figure:
         label="Model \N{MINUS SIGN} data",
     )
     if measured.isna().any(axis=None):
-        figure.text(8 / width, 30 / height, "\N{MULTIPLICATION SIGN} not measured", color=GREY)
+        figure.text(8 / width, 30 / height, "\N{MULTIPLICATION SIGN} not scored", color=GREY)
     return figure
 
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from cellwiring.engine.data.localization import COMPARTMENTS
 from cellwiring.engine.errors import NoRouteError
 from cellwiring.engine.reconstruction.flow import MEMBRANE_TO_NUCLEUS, Flow
-from cellwiring.engine.reconstruction.path_method import reconstruct
 from tests.engine.reconstruction import twin
+from tests.engine.reconstruction.twin import reconstruct
 
 WEIGHTS = [[0.75], [1.0], [1.0, 0.5], [0.9, 0.81, 1.0, 0.729], [0.5, 0.25, 0.6, 0.3], [0.99, 0.7, 0.31, 0.05]]
 SCORES = [[0.8], [0.0, 1.0, 1.0], [0.0, 0.3, 0.5, 0.6, 1.0], [0.005, 0.7, 0.8, 0.56]]
@@ -47,6 +47,7 @@ def check(edges, receptors, regulators, expected, **options):
     assert twin.spelled(result) == [path for path, _, _ in expected]
     assert twin.spelled(few) == twin.spelled(result)[: (len(expected) + 1) // 2]
     scores = [score for _, score, _ in expected]
+    assert few.last_tie == (len(scores) - scores[::-1].index(scores[len(few.score) - 1]), True)
     assert result.score == pytest.approx(scores, rel=1e-12)
     assert result.tie_rank.tolist() == [scores.index(score) + 1 for score in scores]
     return result
