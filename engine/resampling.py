@@ -46,8 +46,9 @@ def resampled_values(
     values = experiment.values
     error, raw = noise * random.standard_normal(values.shape), (np.abs(values - 0.5) > 0.5 + MARGIN).any()
     if log2:
-        return replace(experiment, values=values + error / np.log(2))
-    return replace(experiment, values=values * np.exp(error) if raw else (values + error).clip(0, 1))
+        return replace(experiment, values=values + error / np.log(2), replicates=None)
+    noisy = values * np.exp(error) if raw else (values + error).clip(0, 1)
+    return replace(experiment, values=noisy, replicates=None)
 
 
 def sampler(

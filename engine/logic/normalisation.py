@@ -51,7 +51,7 @@ def normalise(
         for why, lost in reasons.items()
         if lost.any()
     ]
-    return replace(experiment, values=values), notices
+    return replace(experiment, values=values, replicates=None), notices
 
 
 def signed_changes(

@@ -1,12 +1,16 @@
 """Perturbation experiments in MIDAS (Saez-Rodriguez et al. 2008)."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats, Offsets
-from cellwiring.engine.data.experiment import Experiment
-from cellwiring.engine.errors import listing, suggestion
+from cellwiring.engine.arrays import Flags, Floats, Offsets, Texts
+from cellwiring.engine.data.conditions import Condition
+from cellwiring.engine.data.experiment import Experiment, check_size
+from cellwiring.engine.errors import InputError, listing, suggestion
 from cellwiring.loader.files.sources import Source
-from cellwiring.loader.formats.midas_header import MidasColumns, is_midas_header, midas_columns
+from cellwiring.loader.formats.midas_header import UNNAMED, MidasColumns, is_midas_header, midas_columns
 from cellwiring.loader.messages import counted, file_error, on_lines, shown
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.tables.lines import matches
@@ -15,83 +19,103 @@ from cellwiring.loader.tables.reader import read_table
 from cellwiring.loader.tables.row_counts import skipped_rows
 from cellwiring.loader.tables.table import Table
 
-MAX_VALUES = 50_000_000
-"""Times x conditions x readouts, measured or not."""
-
 
 def read_midas(source: Source, *, cell_line: str | None = None) -> Reading[Experiment]:
-    """Read the experiment on one cell line. Values are kept as written, raw or normalised.
+    """Read all cell lines, or one. Values, doses and replicates are kept as written."""
+    return midas_of(read_table(source, is_midas_header), cell_line=cell_line)
 
-    The conditions are the treatments measured after the first time. Replicates are averaged, a baseline may
-    serve many conditions, and what was not measured is NaN.
-    """
-    whole = read_table(source, is_midas_header)
+
+def midas_of(whole: Table, *, cell_line: str | None = None) -> Reading[Experiment]:
+    """The conditions are the treatments measured after the first time. A baseline may serve many of them."""
     columns = midas_columns(whole)
     whole.refuse_short_rows()
     notices = [*whole.notices, *columns.notices]
-    table = _rows_of_cell_line(whole, columns, cell_line, notices)
+    table, lines = _rows_of_cell_line(whole, columns, cell_line, notices)
     stimuli, inhibitors, readouts = map(sorted, (columns.stimuli, columns.inhibitors, columns.readouts))
-    cue_columns = [columns.stimuli[n] for n in stimuli] + [columns.inhibitors[n] for n in inhibitors]
-    treatments, treatment = np.unique(_applied(table, cue_columns, notices), axis=0, return_inverse=True)
+    cues = [("stimulus", name) for name in stimuli] + [("inhibitor", name) for name in inhibitors]
+    doses = _doses(table, [columns.stimuli[n] for n in stimuli] + [columns.inhibitors[n] for n in inhibitors])
+    line_names, line = np.unique(lines, return_inverse=True)
+    treatments, treatment = np.unique(np.column_stack([line, doses]), axis=0, return_inverse=True)
     time, value = _measurements(table, columns, readouts)
 
     rows, readout = np.nonzero(~np.isnan(time))
     times, moment = np.unique(time[rows, readout], return_inverse=True)
-    if len(times) < 2:
+    if not len(times) or (len(times) == 1 and times[0] <= 0):
         found = f"every row is at time {times[0]:g}" if len(times) else "no row has a time"
-        raise file_error(source, None, f"{found}. An experiment needs rows at time 0 and at a later time.")
-    if times[0]:
+        raise file_error(table.source, None, f"{found}. An experiment needs rows at a time after 0.")
+    if len(times) == 1:
+        notices.append(f"Every row is at time {times[0]:g}, so there is no baseline.")
+        times, moment = np.array([0, *times]), moment + 1
+    elif times[0]:
         notices.append(f"No row is at time 0, so the first time, {times[0]:g}, is the baseline.")
-    shape = len(times), len(treatments), len(readouts)
-    if np.prod(shape) > MAX_VALUES:
-        size = "{:,} times x {:,} treatments x {:,} readouts".format(*shape)
-        raise file_error(source, None, f"{size} is over the limit of {MAX_VALUES:,} values. Round the times.")
-    means = _means(
-        np.ravel_multi_index((moment, treatment[rows], readout), shape), value[rows, readout], shape
-    )
-    measured = np.zeros(shape[:2], np.bool_)
+    with _in_file(table):
+        check_size(len(times), len(treatments), len(readouts))
+    measured = np.zeros((len(times), len(treatments)), np.bool_)
     measured[moment, treatment[rows]] = True
     conditions = np.flatnonzero(measured[1:].any(axis=0))
     baseline = _baselines(treatments, np.flatnonzero(measured[0]), conditions)
     idle = ~np.isin(treatment, np.concatenate([conditions, baseline]))
     keys = np.column_stack([treatment, np.nan_to_num(time, nan=np.inf)])[~idle]
     if replicates := len(keys) - len(np.unique(keys, axis=0)):
-        notices.append(
-            f"Averaged {counted(replicates, 'replicate row')} with others of the same treatment and time."
-        )
+        notices.append(f"Kept {counted(replicates, 'replicate row')}: others have the same treatment and time.")
 
-    values = means[:, conditions]
-    values[0] = np.where(baseline[:, None] >= 0, means[0, baseline], np.nan)
-    cues = np.array([*stimuli, *(f"{name}i" for name in inhibitors)])
-    names = ["+".join(cues[applied]) or "untreated" for applied in treatments[conditions]]
-    notices += _coverage_notices(np.array(names), baseline, conditions, measured, times)
+    # A condition's own rows keep their replicates. A baseline that it borrows counts once, as its mean.
+    place = np.full(len(treatments), -1)
+    place[conditions] = np.arange(len(conditions))
+    single, first = value[rows, readout], moment == 0
+    own = place[treatment[rows]] >= 0
+    shape = len(treatments), len(readouts)
+    means = _means(np.ravel_multi_index((treatment[rows][first], readout[first]), shape), single[first], shape)
+    borrowing, lent = np.nonzero(((baseline >= 0) & (baseline != conditions))[:, None] & ~np.isnan(means[baseline]))
+    cells = np.hstack([[moment[own], place[treatment[rows][own]], readout[own]], [0 * lent, borrowing, lent]])
+    listed = [
+        Condition.of(dict(zip(cues, row[1:], strict=True)), str(line_names[int(row[0])]))
+        for row in treatments[conditions].tolist()
+    ]
+    values = np.concatenate([single[own], means[baseline[borrowing], lent]])
+    with _in_file(table):
+        experiment = Experiment.of(listed, readouts, times.tolist(), (cells[0], cells[1], cells[2]), values, cues)
+
+    if measured[0].any():
+        names = [_spelled(each, with_line=len(line_names) > 1) for each in listed]
+        notices += _coverage_notices(np.array(names), baseline, conditions, measured, times)
     if idle.any():
         notices.append(f"Did not use {on_lines(table.lines[idle])}: no later row has that baseline.")
-    stimulated, inhibited = np.hsplit(treatments[conditions], [len(stimuli)])
-    experiment = Experiment(
-        tuple(stimuli),
-        tuple(inhibitors),
-        tuple(readouts),
-        tuple(times.tolist()),
-        np.ascontiguousarray(stimulated),
-        np.ascontiguousarray(inhibited),
-        np.ascontiguousarray(values),
-    )
     reasons = {
         "another cell line": ~np.isin(whole.lines, table.lines),
         "a baseline that no later row has": np.isin(whole.lines, table.lines[idle]),
     }
-    return Reading(experiment, len(whole), tuple(notices), replicates, skipped_rows(whole, reasons))
+    return Reading(experiment, len(whole), tuple(notices), 0, skipped_rows(whole, reasons))
 
 
-def _rows_of_cell_line(table: Table, columns: MidasColumns, wanted: str | None, notices: list[str]) -> Table:
+@contextmanager
+def _in_file(table: Table) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise file_error(table.source, None, str(error)) from None
+
+
+def _spelled(condition: Condition, *, with_line: bool) -> str:
+    cues = (
+        name + "i" * (role == "inhibitor") + f" ({dose:g})" * (dose != 1)
+        for (role, name), dose in condition.doses.items()
+    )
+    return ("+".join(cues) or "untreated") + f" in {condition.cell_line}" * with_line
+
+
+def _rows_of_cell_line(
+    table: Table, columns: MidasColumns, wanted: str | None, notices: list[str]
+) -> tuple[Table, Texts]:
+    """The rows to read, and the cell line of each."""
     rows_of = _cell_lines(table, columns, notices)
-    choices = listing(sorted(rows_of), len(rows_of))
+    choices, lines = listing(sorted(rows_of), len(rows_of)), np.full(len(table), "", object)
+    for name, rows in rows_of.items():
+        lines[rows] = "" if list(rows_of) == [UNNAMED] else name
     if wanted is None:
         if len(rows_of) > 1:
-            message = f"the file holds {len(rows_of)} cell lines. Choose one with `cell_line`: {choices}."
-            raise file_error(table.source, None, message)
-        return table
+            notices.append(f"Kept {len(rows_of)} cell lines: {choices}. `cell_line` loads one alone.")
+        return table, lines
     named = [wanted] if wanted in rows_of else [n for n in rows_of if n.casefold() == wanted.casefold()]
     if len(named) != 1:
         remedy = (
@@ -101,7 +125,7 @@ def _rows_of_cell_line(table: Table, columns: MidasColumns, wanted: str | None, 
     chosen = table.keeping(rows_of[named[0]])
     if others := len(table) - len(chosen):
         notices.append(f"Kept cell line {named[0]} and skipped {counted(others, 'row')} of other cell lines.")
-    return chosen
+    return chosen, lines[rows_of[named[0]]]
 
 
 def _cell_lines(table: Table, columns: MidasColumns, notices: list[str]) -> dict[str, Flags]:
@@ -112,7 +136,7 @@ def _cell_lines(table: Table, columns: MidasColumns, notices: list[str]) -> dict
         names = table.names(labels.pop(0), "cell line").to_numpy(zero_copy_only=False)
         rows_of = {name: names == name for name in set(names)}
     else:
-        rows_of = {name: _applied(table, [column], notices)[:, 0] for name, column in marks.items()}
+        rows_of = {name: _doses(table, [column])[:, 0] > 0 for name, column in marks.items()}
         rows_of = {name: rows for name, rows in rows_of.items() if rows.any()}
     notices += [f"Did not use {table.label(column)}: it holds labels, not 0 or 1." for column in labels]
     if rows_of and (wrong := np.sum(list(rows_of.values()), axis=0) != 1).any():
@@ -122,26 +146,17 @@ def _cell_lines(table: Table, columns: MidasColumns, notices: list[str]) -> dict
     return rows_of
 
 
-def _applied(table: Table, columns: list[int], notices: list[str]) -> Flags:
-    """Shape (rows, columns): where a treatment was given. A blank means that it was not."""
+def _doses(table: Table, columns: list[int]) -> Floats:
+    """Shape (rows, columns). A blank means that the treatment was not given."""
     doses = table.numbers(columns)
     for column, dose in zip(columns, doses.T, strict=True):
         cells, label = table.texts(column), table.label(column)
         if (bad := ~(dose >= 0) & matches(cells, ".")).any():
             row = int(bad.argmax())
             raise table.error(
-                row, f"{label} is {cells[row].as_py()}. Write 1 where it applies and 0 elsewhere."
+                row, f"{label} is {cells[row].as_py()}. Write 1 or the dose where it applies, and 0 elsewhere."
             )
-        given = np.flatnonzero(dose > 0)
-        if len(other := given[dose[given] != dose[given[:1]]]):
-            raise table.error(
-                other[0],
-                f"{label} is {dose[other[0]]:g} here and {dose[given[0]]:g} on line {table.lines[given[0]]}. "
-                "A Boolean model knows only on and off: keep one dose, or give each its own column.",
-            )
-        if len(given) and dose[given[0]] != 1:
-            notices.append(f"Read dose {dose[given[0]]:g} of {label} as on.")
-    return doses > 0
+    return np.nan_to_num(doses) + 0.0
 
 
 def _measurements(table: Table, columns: MidasColumns, readouts: list[str]) -> tuple[Floats, Floats]:
@@ -154,7 +169,7 @@ def _measurements(table: Table, columns: MidasColumns, readouts: list[str]) -> t
     return time, value
 
 
-def _means(cells: Offsets, values: Floats, shape: tuple[int, int, int]) -> Floats:
+def _means(cells: Offsets, values: Floats, shape: tuple[int, int]) -> Floats:
     """The mean for each cell of an array. Values are summed in ascending order, whatever that of lines."""
     order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
     size = int(np.prod(shape))
@@ -163,15 +178,19 @@ def _means(cells: Offsets, values: Floats, shape: tuple[int, int, int]) -> Float
     return means.reshape(shape)
 
 
-def _baselines(treatments: Flags, at_start: Offsets, conditions: Offsets) -> Offsets:
-    """For each condition, the treatment whose time-0 row is its baseline, or -1.
+def _baselines(treatments: Floats, at_start: Offsets, conditions: Offsets) -> Offsets:
+    """For each condition, the treatment whose time-0 row is its baseline, or -1. Column 0 is the cell line.
 
-    That row agrees with the condition on every cue that some time-0 row applies, so a control for each
-    inhibitor serves all stimuli. A lone time-0 row serves every condition.
+    That row is of the same line, and agrees with the condition on every cue that some time-0 row of the line
+    applies, so a control for each inhibitor serves all stimuli. A lone time-0 row serves the whole line.
     """
-    telling = treatments[at_start].any(axis=0) & (len(at_start) > 1)
-    by_cues = {treatments[index, telling].tobytes(): index for index in at_start}
-    return np.array([by_cues.get(treatments[index, telling].tobytes(), -1) for index in conditions], np.int64)
+    baselines = np.full(len(conditions), -1)
+    for line in np.unique(treatments[:, 0]):
+        starts, own = at_start[treatments[at_start, 0] == line], treatments[conditions, 0] == line
+        telling = treatments[starts].any(axis=0) & (len(starts) > 1)
+        by_cues = {treatments[index, telling].tobytes(): index for index in starts}
+        baselines[own] = [by_cues.get(treatments[index, telling].tobytes(), -1) for index in conditions[own]]
+    return baselines
 
 
 def _coverage_notices(

@@ -9,6 +9,7 @@ from cellwiring.loader.tables.headers import folded
 from cellwiring.loader.tables.ids import NO_NAME
 from cellwiring.loader.tables.table import Table
 
+UNNAMED = "unnamed"
 _PREFIXED = re.compile(r"(TR|DA|DV|ID)\s*:\s*(.*)", re.IGNORECASE)
 _CELL_LINE = ("cellline", "celllines", "celltype")
 _STIMULUS = ("stimuli", "stimulus")
@@ -78,7 +79,7 @@ def _add_treatments(table: Table, treatments: dict[int, str], columns: MidasColu
     for column, text in treatments.items():
         name, colon, role = (part.strip() for part in text.rpartition(":"))
         if folded(role) in _CELL_LINE:
-            _add(table, columns.cell_lines, name or "unnamed", column)
+            _add(table, columns.cell_lines, name or UNNAMED, column)
             continue
         if not colon:
             name, role = role, ""

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from cellwiring.engine.data.conditions import Condition
 from cellwiring.engine.data.experiment import Experiment
 from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.engine.errors import InputError
@@ -33,17 +34,21 @@ STORE_CONDITIONS = (
     OWNER
     + """
 UNWIND $conditions AS row
-CREATE (owner)-[:HAS_CONDITION]->(condition:Condition:Cellwiring {number: row.number, label: row.label})
+CREATE (owner)-[:HAS_CONDITION]->(condition:Condition:Cellwiring {
+  number: row.number, label: row.label, cell_line: row.cell_line
+})
 WITH condition, row
 CALL (condition, row) {
-  MATCH (species) WHERE id(species) IN row.stimuli CREATE (condition)-[:STIMULATES]->(species)
+  UNWIND row.stimuli AS cue
+  MATCH (species) WHERE id(species) = cue[0] CREATE (condition)-[:STIMULATES {dose: cue[1]}]->(species)
 }
 CALL (condition, row) {
-  MATCH (species) WHERE id(species) IN row.inhibitors CREATE (condition)-[:INHIBITS]->(species)
+  UNWIND row.inhibitors AS cue
+  MATCH (species) WHERE id(species) = cue[0] CREATE (condition)-[:INHIBITS {dose: cue[1]}]->(species)
 }
 UNWIND row.measured AS measured
 MATCH (species) WHERE id(species) = measured[0]
-CREATE (condition)-[:MEASURED {time: measured[1], value: measured[2]}]->(species)
+CREATE (condition)-[:MEASURED {time: measured[1], value: measured[2], replicate: measured[3]}]->(species)
 """
 )
 
@@ -65,8 +70,9 @@ RETURN [(experiment)-[:STIMULUS]->(species) | species.name] AS stimuli,
   [(experiment)-[:INHIBITOR]->(species) | species.name] AS inhibitors,
   [(experiment)-[:READOUT]->(species) | species.name] AS readouts,
   [(experiment)-[:HAS_CONDITION]->(condition) | {
-    stimuli: [(condition)-[:STIMULATES]->(species) | species.name],
-    inhibitors: [(condition)-[:INHIBITS]->(species) | species.name],
+    cell_line: coalesce(condition.cell_line, ''),
+    stimuli: [(condition)-[cue:STIMULATES]->(species) | [species.name, coalesce(cue.dose, 1)]],
+    inhibitors: [(condition)-[cue:INHIBITS]->(species) | [species.name, coalesce(cue.dose, 1)]],
     measured: [(condition)-[m:MEASURED]->(species) WHERE m.value IS NOT NULL
                | [species.name, m.time, m.value]]
   }] AS conditions
@@ -114,22 +120,21 @@ def store_experiment(draft: Draft, experiment: Experiment) -> None:
         "READOUT": experiment.readouts,
     }
     nodes = draft.species_nodes(name for names in roles.values() for name in names)
-    stimuli, inhibitors, readouts = (
-        np.array([nodes[name] for name in names], int) for names in roles.values()
-    )
-    for role, members in zip(roles, (stimuli, inhibitors, readouts), strict=True):
-        draft.link(role, members.tolist())
+    for role, names in roles.items():
+        draft.link(role, [nodes[name] for name in names])
+    replicates = experiment.values[None] if experiment.replicates is None else experiment.replicates
 
     def condition(index: int) -> Row:
-        values = experiment.values[:, index]
+        given, values = experiment.conditions[index], replicates[:, :, index]
         return {
             "number": index + 1,
-            "label": experiment.describe(index),
-            "stimuli": stimuli[experiment.stimulated[index]].tolist(),
-            "inhibitors": inhibitors[experiment.inhibited[index]].tolist(),
+            "label": given.label,
+            "cell_line": given.cell_line or None,
+            "stimuli": [[nodes[name], dose] for name, dose in given.stimuli.items()],
+            "inhibitors": [[nodes[name], dose] for name, dose in given.inhibitors.items()],
             "measured": [
-                [int(readouts[readout]), float(experiment.times[time]), float(values[time, readout])]
-                for time, readout in np.argwhere(~np.isnan(values))
+                [nodes[experiment.readouts[r]], float(experiment.times[t]), float(values[n, t, r]), n + 1]
+                for n, t, r in np.argwhere(~np.isnan(values)).tolist()
             ],
         }
 
@@ -144,6 +149,7 @@ def store_experiment(draft: Draft, experiment: Experiment) -> None:
         readouts=list(experiment.readouts),
         times=[float(time) for time in experiment.times],
         conditions=count,
+        cell_lines=sorted(set(experiment.cell_lines)) or None,
     )
 
 
@@ -171,7 +177,7 @@ def extract_proteins(graph: Graph, pkn: Entry) -> tuple[dict[str, set[str]], lis
 
 
 def extract_experiment(graph: Graph, dataset: Entry) -> Experiment:
-    """Conditions and measurements that an edit has made alike are averaged, as replicates are."""
+    """Conditions and measurements that an edit has made alike are replicates."""
     rows = graph.read(EXPERIMENT, dataset=dataset.id)
     check_current(graph, dataset)
     stored, conditions = rows[0], rows[0]["conditions"]
@@ -183,27 +189,21 @@ def extract_experiment(graph: Graph, dataset: Entry) -> Experiment:
             f"In the experiment {dataset.name!r}, a time or value of {bad[0]} is not a number. "
             "Mend it in Cypher, or load the file again."
         )
-    stimuli, inhibitors = (
-        sorted({*stored[role], *(name for condition in conditions for name in condition[role])})
-        for role in ("stimuli", "inhibitors")
-    )
+    doses = [cue for condition in conditions for role in ("stimuli", "inhibitors") for cue in condition[role]]
+    if bad := [name for name, dose in doses if type(dose) not in (int, float) or not 0 < dose < np.inf]:
+        raise InputError(
+            f"In the experiment {dataset.name!r}, a dose of {bad[0]} is not a number above 0. "
+            "Mend it in Cypher, or load the file again."
+        )
     readouts = sorted({*stored["readouts"], *(name for _, name, _, _ in cells)})
     times = sorted({*dataset.properties["times"], *(float(time) for _, _, time, _ in cells)})
-    cues = [
-        [name in c["stimuli"] for name in stimuli] + [name in c["inhibitors"] for name in inhibitors]
-        for c in conditions
-    ]
-    flags = np.array(cues, np.bool_).reshape(len(conditions), len(stimuli) + len(inhibitors))
-    design, place = np.unique(flags, axis=0, return_inverse=True)
-    sums, counts = np.zeros((2, len(times), len(design), len(readouts)))
-    if cells:
-        condition, readout, time, value = zip(*cells, strict=True)
-        number = {name: r for r, name in enumerate(readouts)}
-        cell: Any = np.searchsorted(times, time), place[list(condition)], [number[name] for name in readout]
-        np.add.at(sums, cell, value)
-        np.add.at(counts, cell, 1)
-    values = np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)
-    stimulated, inhibited = np.split(design, [len(stimuli)], axis=1)
-    return Experiment(
-        tuple(stimuli), tuple(inhibitors), tuple(readouts), tuple(times), stimulated, inhibited, values
+    column, row = ({each: place for place, each in enumerate(listed)} for listed in (readouts, times))
+    time, condition, readout = np.array([(row[t], c, column[n]) for c, n, t, _ in cells], np.int64).reshape(-1, 3).T
+    return Experiment.of(
+        [Condition(dict(c["stimuli"]), dict(c["inhibitors"]), cell_line=str(c["cell_line"])) for c in conditions],
+        readouts,
+        times,
+        (time, condition, readout),
+        np.array([value for *_, value in cells], float),
+        [("stimulus", name) for name in stored["stimuli"]] + [("inhibitor", name) for name in stored["inhibitors"]],
     )

@@ -47,6 +47,7 @@ class Study:
 
 def admit(pkn: LogicNetwork, experiment: Experiment, settings: Settings) -> tuple[Study, list[str]]:
     """The study, if it can be trained on, and notices."""
+    experiment, dose_notices = on_or_off(experiment)
     _check_scale(experiment, settings)
     time = _choose_time(experiment, settings.time)
     later = [t for t in experiment.times if t > time and not np.isnan(experiment.at(t)).all()]
@@ -55,15 +56,36 @@ def admit(pkn: LogicNetwork, experiment: Experiment, settings: Settings) -> tupl
     times = [time, *later] if settings.later_times else [time]
     experiment, name_notices = match(experiment, pkn)
     pkn, link_notices = without_links_into_stimuli(pkn, experiment, "the PKN")
-    study = Study(pkn, experiment, times, settings)
+    study = Study(pkn, replace(experiment, doses=None, replicates=None), times, settings)
     scaled, notices = study.scaled()
     _check_losses(study, scaled, notices)
-    notices += name_notices + link_notices
+    notices += dose_notices + name_notices + link_notices
     if unused := [f"{t:g}" for t in experiment.times[1:] if t not in times]:
         remedy = " `later_times` fits those that follow." if later and not settings.later_times else ""
         fitted = listing(f"{t:g}" for t in times)
         notices.append(f"Trained on time {fitted}. Other times were not fitted: {listing(unused)}.{remedy}")
     return study, notices
+
+
+def on_or_off(experiment: Experiment) -> tuple[Experiment, list[str]]:
+    """The means of the replicates, with each cue's one dose as on; and notices."""
+    if len(lines := sorted(set(experiment.cell_lines))) > 1:
+        raise InputError(
+            f"The experiment holds {len(lines)} cell lines, and a Boolean model is of one. Use `model` "
+            f"continuous, or load one of them with `cell_line`: {listing(lines, len(lines))}."
+        )
+    notices = []
+    for (role, name), doses in experiment.given_doses.items():
+        if len(doses) > 1:
+            raise InputError(
+                f"The {role} {name} is given at {len(doses)} doses: {listing(f'{dose:g}' for dose in doses)}. "
+                "A Boolean model knows only on and off. Use `model` continuous, keep one dose, or give each "
+                "its own column."
+            )
+        notices += [f"Read dose {dose:g} of the {role} {name} as on." for dose in doses if dose != 1]
+    if averaged := np.count_nonzero(experiment.counts > 1):
+        notices.append(f"Averaged the replicates of {averaged:,} value{'s' * (averaged > 1)}.")
+    return replace(experiment, doses=None, cell_lines=(), replicates=None), notices
 
 
 def without_links_into_stimuli(

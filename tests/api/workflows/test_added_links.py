@@ -185,9 +185,10 @@ def test_each_case_trains_once_its_user_has_chosen(graph, shared, sif, midas, ce
     (sif,), (midas,) = ((shared / "data/logic").glob(pattern) for pattern in (sif, midas))
     cw.load_pkn(sif, name="prior")
     if cell_line:
+        cw.load_experiment(midas, name="data")
         with pytest.raises(cw.InputError, match=f"`cell_line`: .*{cell_line}"):
-            cw.load_experiment(midas, name="data")
-    cw.load_experiment(midas, name="data", cell_line=cell_line)
+            train()
+    cw.load_experiment(midas, name="data", cell_line=cell_line, replace=True)
     if normalise:
         with pytest.raises(cw.InputError, match="--normalise"):
             train()

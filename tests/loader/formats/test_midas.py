@@ -56,7 +56,7 @@ def read(write):
             "2 replicate rows",
             id="raw replicates",
         ),
-        pytest.param("TR:A,DA:X,DV:X; 0,0,0; .5,5,1", [[1]], [[0], [1]], "dose 0.5", id="B16 dose"),
+        pytest.param("TR:A,DA:X,DV:X; 1,5,1; 0,5,0", [[0], [1]], [[nan, nan], [0, 1]], "no baseline", id="one time"),
     ],
 )
 def test_conditions(read, lines, stimulated, values, notice):
@@ -64,6 +64,18 @@ def test_conditions(read, lines, stimulated, values, notice):
     assert reading.content.stimulated.tolist() == stimulated
     np.testing.assert_array_equal(reading.content.values[:, :, 0], values)
     assert notice in " ".join(reading.notices)
+
+
+def test_doses_and_replicates_are_kept_and_each_line_has_its_own_control(read):
+    rows = "P,0,0,.1; P,0,0,.3; P,.5,5,.4; P,10,5,.9; P,10,5,.7; Q,0,0,.6; Q,10,5,1"
+    experiment = read("TR:CellLine,TR:A,DA:X,DV:X; " + rows).content
+    assert [(each.cell_line, each.label) for each in experiment.conditions] == [
+        ("P", "A (0.5)"),
+        ("P", "A (10)"),
+        ("Q", "A (10)"),
+    ]
+    np.testing.assert_allclose(experiment.values[:, :, 0], [[0.2, 0.2, 0.6], [0.4, 0.8, 1]])
+    assert experiment.replicates[:, 1, 1, 0].tolist() == [0.7, 0.9]
 
 
 def test_b13_readouts_are_matched_to_their_own_times_by_name(read):
@@ -89,9 +101,9 @@ def test_b16_a_final_i_is_announced_and_can_be_overruled(read):
         "TR:CellLine,TR:A,DA:X,DV:X; P,1,0,0; P,1,5,1; Q,1,0,0; Q,1,5,.25",
     ],
 )
-def test_b12_one_cell_line_must_be_chosen(read, lines):
-    with pytest.raises(InputError, match="`cell_line`: P, Q"):
-        read(lines)
+def test_b12_cell_lines_stay_apart_and_one_can_be_chosen(read, lines):
+    both = read(lines).content
+    assert (both.cell_lines, both.values[1].tolist()) == (("P", "Q"), [[1], [0.25]])
     with pytest.raises(InputError, match="Choose from: P, Q"):
         read(lines, cell_line="R")
     assert read(lines, cell_line="q").content.values.ravel().tolist() == [0, 0.25]
@@ -106,14 +118,13 @@ def test_b12_one_cell_line_must_be_chosen(read, lines):
         ("TR:A,DA:X,DA:Y,DV:X; 1,0,0,0", "'DA:Y' has no column of values"),
         ("TR:A,TR:A,DA:X,DV:X; 1,1,0,0", "columns 1 and 2"),
         ("TR:A:Stimuli,TR:Bi,DA:X,DV:X; 1,1,0,0", "'TR:Bi' does not"),
-        ("TR:A,DA:X,DV:X; 1,5,0; 0,5,1", "every row is at time 5"),
+        ("TR:A,DA:X,DV:X; 1,0,0; 0,0,1", "every row is at time 0"),
         ("TR:A,DA:X,DV:X; 1,0,0; 1,5", "line 3: the row has 2 cells"),
         ("TR:A,DA:X,DV:X; 1,0,0; 1,5,0,5", "line 3: the row has 4 cells"),
         ("TR:A,DA:X,DV:X; 1,0,0; 1,,1", "line 3: X has a value but no time"),
         ("TR:A,DA:X,DV:X; 1,0,0; 1,5,high", "line 3: 'DV:X' value 'high'"),
         ("TR:A,DA:X,DV:X; 1,0,0; 1,5,1 200.5", "line 3: .*thousands separators"),
         ("TR:A,DA:X,DV:X; 1,0,0; NA,5,1", "line 3: 'TR:A' is NA"),
-        ("TR:A,DA:X,DV:X; 1,0,0; 10,5,1", "line 3: 'TR:A' is 10 here and 1 on line 2"),
     ],
 )
 def test_faults(read, lines, message):
@@ -166,12 +177,10 @@ def test_real_files_as_cellnoptr_reads_them(shared, write):
             with pytest.raises(InputError, match=REFUSED[path.name]):
                 read_midas(path)
             continue
-        try:
-            reading = read_midas(path)
-        except InputError as error:
+        reading = read_midas(path)
+        if len(lines := set(reading.content.cell_lines)) > 1:
             # B12: the reference averages cell lines, as we do only once their columns are gone.
-            for name in str(error).partition("`cell_line`: ")[2].rstrip(".").split(", "):
-                assert read_midas(path, cell_line=name).rows == len(rows) - 1
+            assert all(read_midas(path, cell_line=name).rows == len(rows) - 1 for name in lines)
             reading = read_midas(write(without_cell_lines(rows)))
         assert reading.rows == len(rows) - 1, path
         case = f"formats/midas/{path.name}" if path.parent.name == "midas" else f"{path.parent.name}/midas"
@@ -205,5 +214,5 @@ def test_every_row_is_accounted_for(tmp_path):
     rows = "1,0,0,0,0,0 1,0,1,0,0,0 1,0,1,0,5,1 1,0,1,0,5,0 1,0,0,1,0,0 0,1,1,0,5,1"
     path.write_text("\n".join(["TR:A:CellLine,TR:B:CellLine,TR:S,TR:T,DA:ALL,DV:Y", *rows.split()]))
     reading = read_midas(path, cell_line="A")
-    assert (reading.rows, reading.merged) == (6, 1)
+    assert (reading.rows, reading.merged) == (6, 0)
     assert [skipped.lines for skipped in reading.skipped] == [[2, 6], [7]]
