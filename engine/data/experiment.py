@@ -120,7 +120,9 @@ class Experiment:
     def given_doses(self) -> dict[Cue, list[float]]:
         """For each cue, its distinct doses above 0, ascending."""
         table = dose_table(self.conditions, self.roles)
-        return {cue: np.unique(doses[doses > 0]).tolist() for cue, doses in zip(self.roles, table.T, strict=True)}
+        return {
+            cue: np.unique(doses[doses > 0]).tolist() for cue, doses in zip(self.roles, table.T, strict=True)
+        }
 
     @property
     def roles(self) -> list[Cue]:
@@ -175,7 +177,11 @@ class Experiment:
 def check_size(times: int, conditions: int, readouts: int, replicates: int = 1) -> None:
     if times * conditions * readouts * replicates > MAX_VALUES:
         size = f"{times:,} times x {conditions:,} treatments x {readouts:,} readouts"
-        more, remedy = (f" x {replicates:,} replicates", "Average the replicates") if replicates > 1 else ("", "Round the times")
+        more, remedy = (
+            (f" x {replicates:,} replicates", "Average the replicates")
+            if replicates > 1
+            else ("", "Round the times")
+        )
         raise InputError(f"{size}{more} is over the limit of {MAX_VALUES:,} values. {remedy}.")
 
 

@@ -57,7 +57,9 @@ def midas_of(whole: Table, *, cell_line: str | None = None) -> Reading[Experimen
     idle = ~np.isin(treatment, np.concatenate([conditions, baseline]))
     keys = np.column_stack([treatment, np.nan_to_num(time, nan=np.inf)])[~idle]
     if replicates := len(keys) - len(np.unique(keys, axis=0)):
-        notices.append(f"Kept {counted(replicates, 'replicate row')}: others have the same treatment and time.")
+        notices.append(
+            f"Kept {counted(replicates, 'replicate row')}: others have the same treatment and time."
+        )
 
     # A condition's own rows keep their replicates. A baseline that it borrows counts once, as its mean.
     place = np.full(len(treatments), -1)
@@ -65,8 +67,12 @@ def midas_of(whole: Table, *, cell_line: str | None = None) -> Reading[Experimen
     single, first = value[rows, readout], moment == 0
     own = place[treatment[rows]] >= 0
     shape = len(treatments), len(readouts)
-    means = _means(np.ravel_multi_index((treatment[rows][first], readout[first]), shape), single[first], shape)
-    borrowing, lent = np.nonzero(((baseline >= 0) & (baseline != conditions))[:, None] & ~np.isnan(means[baseline]))
+    means = _means(
+        np.ravel_multi_index((treatment[rows][first], readout[first]), shape), single[first], shape
+    )
+    borrowing, lent = np.nonzero(
+        ((baseline >= 0) & (baseline != conditions))[:, None] & ~np.isnan(means[baseline])
+    )
     cells = np.hstack([[moment[own], place[treatment[rows][own]], readout[own]], [0 * lent, borrowing, lent]])
     listed = [
         Condition.of(dict(zip(cues, row[1:], strict=True)), str(line_names[int(row[0])]))
@@ -74,7 +80,9 @@ def midas_of(whole: Table, *, cell_line: str | None = None) -> Reading[Experimen
     ]
     values = np.concatenate([single[own], means[baseline[borrowing], lent]])
     with _in_file(table):
-        experiment = Experiment.of(listed, readouts, times.tolist(), (cells[0], cells[1], cells[2]), values, cues)
+        experiment = Experiment.of(
+            listed, readouts, times.tolist(), (cells[0], cells[1], cells[2]), values, cues
+        )
 
     if measured[0].any():
         names = [_spelled(each, with_line=len(line_names) > 1) for each in listed]
@@ -154,7 +162,8 @@ def _doses(table: Table, columns: list[int]) -> Floats:
         if (bad := ~(dose >= 0) & matches(cells, ".")).any():
             row = int(bad.argmax())
             raise table.error(
-                row, f"{label} is {cells[row].as_py()}. Write 1 or the dose where it applies, and 0 elsewhere."
+                row,
+                f"{label} is {cells[row].as_py()}. Write 1 or the dose where it applies, and 0 elsewhere.",
             )
     return np.nan_to_num(doses) + 0.0
 

@@ -198,12 +198,18 @@ def extract_experiment(graph: Graph, dataset: Entry) -> Experiment:
     readouts = sorted({*stored["readouts"], *(name for _, name, _, _ in cells)})
     times = sorted({*dataset.properties["times"], *(float(time) for _, _, time, _ in cells)})
     column, row = ({each: place for place, each in enumerate(listed)} for listed in (readouts, times))
-    time, condition, readout = np.array([(row[t], c, column[n]) for c, n, t, _ in cells], np.int64).reshape(-1, 3).T
+    time, condition, readout = (
+        np.array([(row[t], c, column[n]) for c, n, t, _ in cells], np.int64).reshape(-1, 3).T
+    )
     return Experiment.of(
-        [Condition(dict(c["stimuli"]), dict(c["inhibitors"]), cell_line=str(c["cell_line"])) for c in conditions],
+        [
+            Condition(dict(c["stimuli"]), dict(c["inhibitors"]), cell_line=str(c["cell_line"]))
+            for c in conditions
+        ],
         readouts,
         times,
         (time, condition, readout),
         np.array([value for *_, value in cells], float),
-        [("stimulus", name) for name in stored["stimuli"]] + [("inhibitor", name) for name in stored["inhibitors"]],
+        [("stimulus", name) for name in stored["stimuli"]]
+        + [("inhibitor", name) for name in stored["inhibitors"]],
     )

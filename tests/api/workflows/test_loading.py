@@ -171,3 +171,31 @@ def test_a_pkn_from_omnipath_trains_on_dream(graph, shared):
         )
     run = cw.train(pkn="pkn", experiment="dream", name="model")
     assert built.summary["links"] > 20 and run.summary["size"] > 0 and run.summary["mse"] < 0.1
+
+
+def test_doses_replicates_and_cell_lines_survive_the_graph(graph, tmp_path):
+    rows = "TR:CellLine,TR:A,DA:X,DV:X P,0,0,.1 P,.5,5,.4 P,10,5,.9 P,10,5,.7 Q,0,0,.6 Q,10,5,1"
+    (tmp_path / "data.csv").write_text(rows.replace(" ", "\n"))
+    (tmp_path / "prior.sif").write_text("A 1 X")
+    cw.load_pkn(tmp_path / "prior.sif", name="prior")
+    assert cw.load_experiment(tmp_path / "data.csv", name="data").summary["cell_lines"] == ["P", "Q"]
+    stored = cw.query(
+        "MATCH (c:Condition)-[s:STIMULATES]->(), (c)-[m:MEASURED {time: 5.0}]->() "
+        "RETURN c.cell_line, s.dose, m.replicate, m.value ORDER BY m.value"
+    )
+    assert stored.to_numpy().tolist() == [
+        ["P", 0.5, 1, 0.4],
+        ["P", 10, 1, 0.7],
+        ["P", 10, 2, 0.9],
+        ["Q", 10, 1, 1],
+    ]
+
+    def train(line):
+        cw.load_experiment(tmp_path / "data.csv", name="data", cell_line=line, replace=True)
+        return cw.train(pkn="prior", experiment="data", name="model", folds=0)
+
+    with pytest.raises(cw.InputError, match="2 cell lines"):
+        train(None)
+    with pytest.raises(cw.InputError, match=r"A is given at 2 doses: 0\.5, 10"):
+        train("P")
+    assert "Read dose 10 of the stimulus A as on." in train("Q").summary["notices"]

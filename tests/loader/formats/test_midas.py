@@ -56,7 +56,9 @@ def read(write):
             "2 replicate rows",
             id="raw replicates",
         ),
-        pytest.param("TR:A,DA:X,DV:X; 1,5,1; 0,5,0", [[0], [1]], [[nan, nan], [0, 1]], "no baseline", id="one time"),
+        pytest.param(
+            "TR:A,DA:X,DV:X; 1,5,1; 0,5,0", [[0], [1]], [[nan, nan], [0, 1]], "no baseline", id="one time"
+        ),
     ],
 )
 def test_conditions(read, lines, stimulated, values, notice):
