@@ -126,7 +126,8 @@ def test_the_seed_shuffles_only_ties_that_were_stored_in_the_order_of_ids(graph,
     link("plain")
     link("local", method="locpl")
     assert evaluate(["plain"], seed=1).figures["accuracy"][0] == 1
-    cw.query("MATCH (run:Run) REMOVE run.last_tie_end")  # as version 0.1.0 stored them
+    # As version 0.1.0 stored them.
+    cw.query("MATCH (run:Run)-[:SEALED_BY]->(seal) REMOVE run.last_tie_end DETACH DELETE seal")
     seen = [evaluate(["plain", "local"], seed=seed).figures for seed in (0, 1, 2, 0)]
     assert seen[0].equals(seen[3])
     assert len({figures["accuracy"][0] for figures in seen}) > 1
@@ -141,18 +142,18 @@ def test_mistakes_leave_the_graph_as_it_was(loaded, file):
     link(pathway=None, receptors="R", regulators="T")
     before = snapshot()
     for options, message in [
-        ({}, "Name one with --pathway"),
+        ({}, "Name one with `pathway`"),
         ({"pathway": "bare"}, "no known edges"),
         ({"pathway": "foreign"}, "none of the pathway's edges"),
-        ({"window": 0}, "--window"),
+        ({"window": 0}, "`window`"),
         ({"plots": file("a")}, "is a file. Name a folder"),
         ({"plots": file("a") / "inner"}, "is a file"),
-        ({"plot_format": "svg"}, "no effect without --plots"),
+        ({"plot_format": "svg"}, "no effect without `plots`"),
         ({"name": "run", "replace": True}, "which it judges"),
     ]:
         with pytest.raises(cw.InputError, match=message):
             evaluate(["run"], **options)
-    with pytest.raises(cw.InputError, match="Load bare with --edges"):
+    with pytest.raises(cw.InputError, match="Load bare with `edges`"):
         compare(interactome="net", pathways="one,bare", name="all")
     assert snapshot() == before
 
