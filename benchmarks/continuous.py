@@ -46,7 +46,7 @@ def _case(folder: Path, sif: str, midas: str) -> tuple[LogicNetwork, Experiment]
 
 
 def _colorectal(folder: Path, line: str) -> tuple[LogicNetwork, Experiment]:
-    """Eleven columns hold only the control's 0.5, to name hidden species. As in the study, they are not scored."""
+    """Eleven columns hold only the control's 0.5, for hidden species. The study does not score them."""
     pkn, experiment = _case(folder, "CRC/PKN-CRC.sif", f"CRC/MD-{line}.csv")
     real = np.count_nonzero(~np.isnan(experiment.values[1]), axis=0) > 1
     values = experiment.values.copy()

@@ -77,8 +77,9 @@ def on_or_off(experiment: Experiment) -> tuple[Experiment, list[str]]:
     notices = []
     for (role, name), doses in experiment.given_doses.items():
         if len(doses) > 1:
+            listed = listing(f"{dose:g}" for dose in doses)
             raise InputError(
-                f"The {role} {name} is given at {len(doses)} doses: {listing(f'{dose:g}' for dose in doses)}. "
+                f"The {role} {name} is given at {len(doses)} doses: {listed}. "
                 "A Boolean model knows only on and off. Use `model` continuous, keep one dose, or give each "
                 "its own column."
             )

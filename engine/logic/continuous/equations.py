@@ -52,7 +52,7 @@ class Equations:
     def inputs(
         self, circuit: Circuit, conditions: Sequence[Condition], start: Floats | None = None
     ) -> Floats:
-        """Shape (conditions, inputs). `start` (conditions, readouts) holds baselines, for CNORode's equations."""
+        """Shape (conditions, inputs). `start` (conditions, readouts) is for CNORode's equations."""
         table = np.zeros((len(conditions), len(circuit.inputs)))
         column = {name: place for place, name in enumerate(circuit.inputs)}
         for row, condition in zip(table, conditions, strict=True):
@@ -77,7 +77,7 @@ class Equations:
 
     @cached_property
     def order(self) -> list[str]:
-        """The species, each after its sources but for links that close a loop: a reversed depth-first finish."""
+        """The species, each after its sources but for links that close a loop (depth-first search)."""
         targets = self.network.targets()
         depth = distances(sorted(name for role, name in self.top_doses if role == "stimulus"), targets)
         nearest_last = sorted(targets, key=lambda name: (depth.get(name, len(targets)), name), reverse=True)
@@ -110,7 +110,7 @@ class _Sigmoids(_Writer):
     """x = logistic(basal + sum over gates of strength x (the gate's value - its value in untreated cells)).
 
     So untreated cells rest at logistic(basal), whatever the strengths. A gate's value is the product of its
-    inputs' activities, each taken from 1 if negated. An inhibitor scales the activity of its target, not its x.
+    inputs' activities, each taken from 1 if negated. An inhibitor scales its target's activity, not its x.
     """
 
     def __init__(self, equations: Equations, acting: set[Name]) -> None:

@@ -61,7 +61,7 @@ class ContinuousModel:
         start: Floats | None = None,
         tolerance: float = 1e-7,
     ) -> tuple[Floats, Flags]:
-        """Shape (times, conditions, species, fits): readouts on their own scale, other species from 0 to 1."""
+        """Shape (times, conditions, species, fits): readouts on their own scale, others from 0 to 1."""
 
         def outputs(circuit: Circuit) -> list[int]:
             return [(circuit.activities | circuit.readouts)[name] for name in species]
@@ -94,7 +94,7 @@ class ContinuousModel:
         species: Sequence[str],
         start: Floats | None = None,
     ) -> Forecast:
-        """The interval is for a new measurement: it joins the held-out error and the spread of the resamples."""
+        """The interval is for a new measurement: it joins the held-out error and the resamples' spread."""
         values, settled = self.simulate(self.fits, conditions, times, species, start)
         network = self.simulate(self.fits.without_bypass(), conditions, times, species, start)[0]
         spread = self.simulate(self.resamples, conditions, times, species, start, ROUGH)[0].var(axis=-1)

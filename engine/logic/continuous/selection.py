@@ -39,7 +39,7 @@ class Selection(NamedTuple):
         return fit(self.equations, data, self.penalties, weights, random, dict.fromkeys(self.gains, 1.0))
 
     def resampled(self, data: Measurements, count: int, random: np.random.Generator) -> Ensemble:
-        """Fits to a Bayesian bootstrap of the conditions (Rubin 1981), each with its own draw of the prior."""
+        """Fits to a Bayesian bootstrap of the conditions (Rubin 1981), each with a draw of the prior."""
         penalties = [self.penalties[index] for index in random.integers(len(self.penalties), size=count)]
         weights = random.exponential(size=(len(data.conditions), count))
         added = dict.fromkeys(self.gains, 1.0)
@@ -109,7 +109,7 @@ def _cross_fit(
 
 
 def _held_out(ensemble: Ensemble, data: Measurements, folds: Offsets) -> Floats:
-    """Shape (times, conditions, readouts, penalties): each condition as the fits that lacked it predict it."""
+    """Shape (times, conditions, readouts, penalties): each condition by the fits that lacked it."""
     count = int(folds.max()) + 1
     predicted = np.zeros((*data.values.shape, len(ensemble) // count))
     for fold in range(count):
@@ -143,9 +143,9 @@ def _helpful_links(
     folds: Offsets,
     random: np.random.Generator,
 ) -> dict[Gate, float]:
-    """Shortlist links by an L1 penalty. Then add the best, one by one, while it clearly helps on held-out folds.
+    """Shortlist links by an L1 penalty. Then add the best, again and again, while it clearly helps.
 
-    That is by `LEAST_GAIN` of the error, and by 1.5 standard errors over the conditions.
+    That is by `LEAST_GAIN` of the held-out error, and by 1.5 standard errors over the conditions.
     """
     count = int(folds.max()) + 1
     grid = [

@@ -11,7 +11,7 @@ from cellwiring.engine.logic.continuous.kernels.solving import Batch, integrate,
 PACE = 0.4
 MOST_STEPS = 2**15
 _RELAXATION = ((PACE, 20),) * 6 + ((0.1, 150),) * 4 + ((0.025, 600),) * 3
-"""Rounds of Euler steps, as their length and number. A strong negative feedback settles only in short steps."""
+"""Rounds of Euler steps, as their length and number. A strong negative feedback needs short steps."""
 
 
 class Solver:
@@ -38,7 +38,7 @@ class Solver:
         return predicted[:, 0]
 
     def steady(self, parameters: Floats, tolerance: float) -> tuple[Floats, Flags]:
-        """The steady state that is reached from the initial one, and the (blocks, lanes) that came to rest."""
+        """The steady state reached from the initial one, and the (blocks, lanes) that came to rest."""
         batch, states = self._batch(parameters, 1), self._initial_states(parameters)
         settled = np.zeros((len(states), states.shape[2]), np.bool_)
         for pace, sweeps in _RELAXATION:

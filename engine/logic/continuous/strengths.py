@@ -47,7 +47,7 @@ class Difference(NamedTuple):
 
 
 def _of(ensemble: Ensemble, gate: Gate) -> Floats:
-    """Shape (cell lines, fits). Of CNORode's forms, only Eduati's has a parameter that reads as a strength."""
+    """Shape (cell lines, fits). Of CNORode's forms, only in Eduati's does k read as a strength."""
     if ensemble.equations.form == "sigmoid":
         return ensemble.of("strength", gate.rule)
     names = [Name("k", f"{source}={gate.output}") for source, _ in gate.inputs]

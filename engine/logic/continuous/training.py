@@ -1,4 +1,4 @@
-"""From a prior-knowledge network (PKN) and an experiment to a continuous model, with its errors on new conditions."""
+"""From a PKN and an experiment to a continuous model, with its errors on held-out conditions."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -90,7 +90,7 @@ def train(
     offer: Callable[[Experiment], Mapping[Gate, float]] = lambda experiment: {},
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> ContinuousTraining:
-    """`offer` gives the links that may be added, with the factors on their penalties, for the data it is shown.
+    """`offer` gives the links that may be added, with the factors on their penalties, for any data.
 
     The whole procedure runs again without each fold, and without each inhibitor.
     """

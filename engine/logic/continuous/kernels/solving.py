@@ -127,7 +127,7 @@ _SHARE = (1 / 6, 1 / 3, 1 / 3, 1 / 6)
 def integrate(program: Program, batch: Batch, lengths: Floats, stops: Offsets, trail: Floats) -> None:
     """Take classical Runge-Kutta steps of the given lengths. Time t is reached after `stops[t]` of them.
 
-    `trail` (slots, states, lanes) holds the state at each stage. The gradient, which is exact for these steps,
+    `trail` (slots, states, lanes) holds the state at each stage. The gradient, exact for these steps,
     needs 4 x steps + 3 slots. Without it, 8 are used in turn.
     """
     values, adjoints, states, slots = batch.values, batch.adjoints, program.states, len(trail)
