@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cellwiring.engine.arrays import Floats
-from cellwiring.engine.data.conditions import Condition, dose_table
+from cellwiring.engine.data.experiment import Condition, dose_table
 
 RIDGE_PENALTIES = np.logspace(-3, 3, 13)
 

@@ -2,8 +2,7 @@
 
 from collections import Counter
 
-from cellwiring.engine.data.conditions import Condition
-from cellwiring.engine.data.experiment import Experiment
+from cellwiring.engine.data.experiment import Condition, Experiment
 from cellwiring.engine.data.logic_network import LogicNetwork
 from cellwiring.engine.errors import InputError, listing, suggestion
 

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats, Offsets, Texts
-from cellwiring.engine.data.conditions import Condition
-from cellwiring.engine.data.experiment import Experiment, check_size
+from cellwiring.engine.data.experiment import Condition, Experiment, check_size
 from cellwiring.engine.errors import InputError, listing, suggestion
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.formats.midas_header import UNNAMED, MidasColumns, is_midas_header, midas_columns

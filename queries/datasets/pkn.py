@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cellwiring.engine.data.conditions import Condition
-from cellwiring.engine.data.experiment import Experiment
+from cellwiring.engine.data.experiment import Condition, Experiment
 from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.engine.errors import InputError
 from cellwiring.queries.database.catalogue import Entry, check_current

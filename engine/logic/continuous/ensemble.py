@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats, Offsets
-from cellwiring.engine.data.conditions import Condition
+from cellwiring.engine.data.experiment import Condition
 from cellwiring.engine.logic.continuous.circuit import Circuit, Name
 from cellwiring.engine.logic.continuous.equations import BYPASSING, Equations
 from cellwiring.engine.logic.continuous.solver import Solver

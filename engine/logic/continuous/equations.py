@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from cellwiring.engine.arrays import Floats
-from cellwiring.engine.data.conditions import Condition, Cue
+from cellwiring.engine.data.experiment import Condition, Cue
 from cellwiring.engine.data.logic_network import Gate, LogicNetwork, distances
 from cellwiring.engine.logic.continuous.circuit import TINY, Circuit, Name
 from cellwiring.engine.logic.continuous.kernels.operations import ONE, ZERO

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats
-from cellwiring.engine.data.conditions import Condition
+from cellwiring.engine.data.experiment import Condition
 from cellwiring.engine.data.logic_network import Gate
 from cellwiring.engine.logic.continuous.circuit import Name
 from cellwiring.engine.logic.continuous.ensemble import ROUGH, Ensemble

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cellwiring.engine.arrays import Floats
-from cellwiring.engine.data.conditions import Condition
+from cellwiring.engine.data.experiment import Condition
 from cellwiring.engine.logic.continuous.ensemble import Ensemble
 from cellwiring.engine.logic.continuous.model import ContinuousModel, interval
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats
-from cellwiring.engine.data.conditions import Condition
+from cellwiring.engine.data.experiment import Condition
 from cellwiring.engine.logic.continuous.circuit import Circuit
 from cellwiring.engine.logic.continuous.ensemble import ROUGH, Ensemble
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cellwiring.engine.arrays import Floats, Offsets
-from cellwiring.engine.data.conditions import Condition
+from cellwiring.engine.data.experiment import Condition
 from cellwiring.engine.data.logic_network import Gate, LogicNetwork
 from cellwiring.engine.logic.continuous.ensemble import Ensemble
 from cellwiring.engine.logic.continuous.equations import Equations

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cellwiring.engine.data.conditions import Condition
+from cellwiring.engine.data.experiment import Condition
 from cellwiring.engine.logic.continuous.ensemble import Ensemble
 from cellwiring.engine.logic.continuous.equations import Equations
 from tests.engine.logic.notation import network

@@ -5,7 +5,7 @@ import pytest
 from scipy.integrate import solve_ivp
 from scipy.special import expit
 
-from cellwiring.engine.data.conditions import Condition
+from cellwiring.engine.data.experiment import Condition
 from cellwiring.engine.logic.continuous.ensemble import Ensemble
 from cellwiring.engine.logic.continuous.equations import Equations
 from cellwiring.engine.logic.continuous.solver import Loss

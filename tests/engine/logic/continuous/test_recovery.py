@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from cellwiring.engine.data.conditions import Condition, dose_table
-from cellwiring.engine.data.experiment import Experiment
+from cellwiring.engine.data.experiment import Condition, Experiment, dose_table
 from cellwiring.engine.logic.baselines import RIDGE_PENALTIES, baselines
 from cellwiring.engine.logic.continuous.inhibitions import rank_inhibitions
 from cellwiring.engine.logic.continuous.training import Plan, train
