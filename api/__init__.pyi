@@ -12,6 +12,7 @@ from .errors import NotFoundError as NotFoundError
 from .http.serve import serve as serve
 from .output.exports.py2neo import from_py2neo as from_py2neo
 from .output.exports.py2neo import to_py2neo as to_py2neo
+from .results.continuous import ContinuousRun as ContinuousRun
 from .results.cookbook import named_queries as named_queries
 from .results.document import Document as Document
 from .results.evaluation import EvaluationRun as EvaluationRun
@@ -40,6 +41,8 @@ from .workflows.fetch import fetch as fetch
 from .workflows.output import export as export
 from .workflows.output import figure as figure
 from .workflows.output import report as report
+from .workflows.questions.intervene import intervene as intervene
+from .workflows.questions.predict import predict as predict
 from .workflows.runs.evaluation import compare as compare
 
 # Each kind of dataset and of run gives its own functions: `load_pkn`, `reconstruct`, `batch_train` and so on.

@@ -67,3 +67,6 @@ from .server.backups import back_up as back_up
 from .server.backups import restore as restore
 from .server.private import USERNAME as USERNAME
 from .server.private import PrivateServer as PrivateServer
+from .runs.continuous import STRENGTHS as STRENGTHS
+from .runs.continuous import store_strengths as store_strengths
+from .database.catalogue import find_experiments as find_experiments

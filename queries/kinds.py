@@ -11,5 +11,6 @@ OWNED_RELATIONSHIPS = {
     "MAPS_TO": "dataset",
     "RANKED": "run",
     "DIRECT": "run",
+    "INFLUENCES": "run",
 }
 """The relationships between shared nodes, each with the property that holds its owner's id."""

@@ -56,6 +56,8 @@ class Command:
 
 
 _WRITTEN_OUT = (
+    Command("predict", table=True, path="/predictions"),
+    Command("intervene", table=True, path="/interventions"),
     Command("compare"),
     Command("build interactome", did="Built ", path="/builds/interactome", stores="interactome"),
     Command("build pkn", did="Built ", path="/builds/pkn", stores="pkn"),

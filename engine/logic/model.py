@@ -1,7 +1,7 @@
 """What a `model` of `train` is: options, and one function from the data to a fitted model."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from cellwiring.engine.data.experiment import Experiment
@@ -20,6 +20,10 @@ class TrainingData:
     """The user's own inferred network."""
     pin: Physical | None = None
     interactome: Physical | None = None
+    database: LogicNetwork | None = None
+    """Signed links, from which those between the PKN's species may be added."""
+    aliases: Mapping[str, Set[str]] = field(default_factory=dict)
+    """The proteins that the species of the PKN and the database stand for."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +45,7 @@ class ModelKind(Options):
         return {option.name: getattr(self, option.name) for option in declared(type(self))}
 
     def fit(self, data: TrainingData, progress: Progress) -> Any:
-        """The result has the `tables`, `summary` and `notices` of `Findings`."""
+        """The result has the `tables`, `summary` and `notices` of `Findings`. `progress` takes a percentage."""
         raise TypeError(f"{type(self).__name__} must define `fit`.")
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from cellwiring.engine.errors import InputError, NameInUseError, NotFoundError, listing, suggestion
+from cellwiring.engine.name_lists import names
 from cellwiring.queries.database.cache import check_once
 from cellwiring.queries.database.connection import Graph, Row
 from cellwiring.queries.database.format_1 import inconsistency
@@ -151,3 +152,10 @@ def _check_whole(graph: Graph, run: Entry) -> None:
 def _check_present(graph: Graph, entry: Entry) -> None:
     if not graph.read(CURRENT, id=entry.id):
         raise NotFoundError(f"The {entry.kind} {entry.name!r} was replaced or deleted meanwhile. Try again.")
+
+
+def find_experiments(graph: Graph, named: str) -> list[Entry]:
+    """Commas separate several, unless one experiment has them in its name."""
+    if "," in named and all(entry.name != named for entry in entries(graph, "experiment")):
+        return [find(graph, "experiment", name) for name in names(named) or [named]]
+    return [find(graph, "experiment", named)]

@@ -124,5 +124,7 @@ def _check_names(command: Command, given: dict[str, Any]) -> None:
     if command.stores and given.get("name") is not None:
         queries.check_name(graph, command.stores, given["name"], replace=given.get("replace", False))
     for option in declared(command.function):
-        if option.option.names in ("interactome", "pathway", "pkn", "experiment") and given.get(option.name):
+        if option.option.names == "experiment" and given.get(option.name):
+            queries.find_experiments(graph, given[option.name])
+        elif option.option.names in ("interactome", "pathway", "pkn") and given.get(option.name):
             queries.find(graph, option.option.names, given[option.name])

@@ -6,12 +6,16 @@ from functools import cache
 from typing import Annotated, Any, Self
 
 from cellwiring import engine, queries
+from cellwiring.api.results.continuous import ContinuousRun
 from cellwiring.api.results.stored import Run
 from cellwiring.api.results.training import TrainingRun
 from cellwiring.api.workflows.execution import RunKind, Task, by_choice, chosen_plugin
 from cellwiring.api.workflows.inputs.selection import Sources
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.options import Declared, Option, built, declared
+
+LEAST_SIGNAL = 0.01
+"""For its stability, a continuous model holds the links that carry this much."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,10 +25,14 @@ class Train(RunKind):
     command, items, threads = "train", "gates", False
 
     pkn: Annotated[str, Option("A loaded prior-knowledge network.", names="pkn")]
-    experiment: Annotated[str, Option("A loaded experiment.", names="experiment")]
+    experiment: Annotated[str, Option("A loaded experiment; or several, like HT29,SW620, for their cell lines.", names="experiment")]
     model: Annotated[str, Option("The kind of model.", plugins=lambda: engine.MODELS)] = "boolean"
     network: Annotated[
         str | None, Option("Your own inferred network, loaded as a PKN.", names="pkn", advanced=True)
+    ] = None
+    database: Annotated[
+        str | None,
+        Option("A signed database, loaded as a PKN, whose links a continuous model may add.", names="pkn", advanced=True),
     ] = None
     pin: Annotated[
         str | None,
@@ -64,13 +72,20 @@ class Train(RunKind):
 
     @classmethod
     def view(cls, properties: Mapping[str, Any]) -> type[Run]:
-        return TrainingRun if "gates" in properties else Run
+        return TrainingRun if "gates" in properties else ContinuousRun if "strengths" in properties else Run
 
     def prepare(self, graph: "queries.Graph") -> Task:
         sources = Sources(graph)
         pkn = queries.find(graph, "pkn", self.pkn)
         prior = sources.take(pkn)
-        experiment = sources.take(queries.find(graph, "experiment", self.experiment))
+        experiment = take_experiments(sources, self.experiment)
+        database, aliases = None, dict[str, set[str]]()
+        if self.database is not None:
+            signed = queries.find(graph, "pkn", self.database)
+            database = sources.take(signed, role="database")
+            for proteins, maps in (queries.extract_proteins(graph, each) for each in (pkn, signed)):
+                aliases |= proteins
+                sources.used += maps
         own = (
             None
             if self.network is None
@@ -85,7 +100,7 @@ class Train(RunKind):
             **self.chosen_model.parameters,
             **sources.parameters,
         }
-        data = engine.TrainingData(prior, experiment, own, **physical)
+        data = engine.TrainingData(prior, experiment, own, database=database, aliases=aliases, **physical)
         return Task(
             self.chosen_model.fit,
             data,
@@ -93,6 +108,7 @@ class Train(RunKind):
             sources.used,
             sources.notices,
             "Searching for the best model",
+            None if self.model == "boolean" else 100,
         )
 
     def _physical(
@@ -120,10 +136,26 @@ class Train(RunKind):
             queries.store_training(draft, result)
         else:
             super().store(draft, result)
+            queries.store_strengths(draft, getattr(result, "strengths", ()))
 
     def sampler(self, data: Any, noise: float) -> Callable[[Any], Any]:
         return engine.sampler(data, noise, log2=self.chosen_model.parameters.get("normalise") == "log2")
 
     @staticmethod
     def chosen(result: Any) -> set[tuple[str, ...]]:
-        return {(gate.rule,) for gate in result.model.gates}
+        if isinstance(result, engine.Training):
+            return {(gate.rule,) for gate in result.model.gates}
+        return {(row["rule"],) for row in getattr(result, "strengths", ()) if row.get("signal", 1) >= LEAST_SIGNAL}
+
+
+def take_experiments(sources: Sources, named: str) -> "engine.Experiment":
+    """The one experiment of that name, or those of the names between its commas, joined."""
+    found = queries.find_experiments(sources.graph, named)
+    parts = {dataset.name: sources.take(dataset) for dataset in found}
+    sources.parameters["experiment"] = ",".join(parts)
+    experiment: engine.Experiment = parts[found[0].name]
+    if len(parts) > 1:
+        experiment = engine.Experiment.joining(parts)
+        lines = sorted(set(experiment.cell_lines))
+        sources.notices.append(f"Joined {len(parts)} experiments, with these cell lines: {listing(lines, 50)}.")
+    return experiment

@@ -49,7 +49,7 @@ def admit(pkn: LogicNetwork, experiment: Experiment, settings: Settings) -> tupl
     """The study, if it can be trained on, and notices."""
     experiment, dose_notices = on_or_off(experiment)
     _check_scale(experiment, settings)
-    time = _choose_time(experiment, settings.time)
+    time = choose_time(experiment, settings.time)
     later = [t for t in experiment.times if t > time and not np.isnan(experiment.at(t)).all()]
     if settings.later_times and not later:
         raise InputError(f"The experiment has no value after time {time:g}. Leave out `later_times`.")
@@ -151,7 +151,7 @@ def _check_losses(study: Study, scaled: Experiment, notices: list[str]) -> None:
         )
 
 
-def _choose_time(experiment: Experiment, time: float | None) -> float:
+def choose_time(experiment: Experiment, time: float | None) -> float:
     """The time to train on. The earliest time is the baseline."""
     baseline, *later = experiment.times
     if not later:

@@ -66,7 +66,7 @@ class Normalisation(Options):
 class Inference(Options):
     """Which links are offered beside the PKN's."""
 
-    infer: Annotated[Names, Option("Infer missing links by feed, aracne, clr or bayesian, or several.")] = ()
+    infer: Annotated[Names, Option("Infer missing links by feed, aracne, clr or bayesian; continuous models can also try all.")] = ()
     feed_k: Annotated[
         float, Option("FEED: the standard deviations that make an effect.", 0, advanced=True)
     ] = 2.0
@@ -114,7 +114,7 @@ class FamilyOptions(Options):
 class Settings(FamilyOptions, Inference):
     normalisation: Normalisation | None = None
     time: Annotated[
-        float | None, Option("The time to fit. By default, the first after the baseline.", advanced=True)
+        float | None, Option("The time to fit. By default the first after the baseline; continuous: all.", advanced=True)
     ] = None
     later_times: Annotated[
         bool, Option("Fit each later time too, in stages, to find late feedback.", advanced=True)

@@ -11,6 +11,7 @@ import numpy as np
 from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.data.experiment import Condition
 from cellwiring.engine.data.logic_network import Gate
+from cellwiring.engine.logic.boolean.settings import MARGIN
 from cellwiring.engine.logic.continuous.circuit import Name
 from cellwiring.engine.logic.continuous.ensemble import ROUGH, Ensemble
 from cellwiring.engine.logic.continuous.equations import UNTRIED, Equations
@@ -59,10 +60,11 @@ class Measurements:
 
     @cached_property
     def precisions(self) -> Floats:
-        """What a squared error of each readout counts: alike on a common scale, else against its variance."""
+        """What a squared error of each readout counts: alike on a scale of 0 to 1, else against its variance."""
         variances = np.ma.masked_invalid(self.values.reshape(-1, self.values.shape[2])).var(axis=0).filled(0)
         typical = variances[variances > 0].mean() if variances.any() else 1.0
-        own = typical if self.bounded else np.where(variances > 0, variances, typical)
+        common = not (np.abs(self.values - 0.5) > 0.5 + MARGIN).any()
+        own = typical if common else np.where(variances > 0, variances, typical)
         precisions: Floats = np.ones(len(variances)) / own
         return precisions
 

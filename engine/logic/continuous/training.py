@@ -1,13 +1,14 @@
 """From a PKN and an experiment to a continuous model, with its errors on held-out conditions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats
-from cellwiring.engine.data.experiment import Experiment
+from cellwiring.engine.data.experiment import Condition, Experiment
 from cellwiring.engine.data.logic_network import Gate, LogicNetwork, distances
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.logic.baselines import baselines
@@ -20,6 +21,7 @@ from cellwiring.engine.logic.continuous.fitting import Measurements, Penalties
 from cellwiring.engine.logic.continuous.model import ContinuousModel
 from cellwiring.engine.logic.continuous.selection import folds_of, select
 from cellwiring.engine.logic.continuous.strengths import Difference, Strength, differences, strengths
+from cellwiring.engine.progress import Progress, unwatched
 
 MOST_STEPS = 64
 """A time course is fitted in about this many steps, or in one from each time to the next."""
@@ -73,6 +75,11 @@ class ContinuousTraining:
     gains: Mapping[Gate, float]
     """The added links that stay, each with the fall in held-out MSE that it brought."""
 
+    @cached_property
+    def measured(self) -> frozenset[str]:
+        """The readouts with values in more than one treatment."""
+        return _measured(self.model.readouts, self.data.conditions, self.data.values)
+
     def mse(self, predicted: Floats) -> float:
         return mse(predicted, self.data.values)
 
@@ -88,24 +95,25 @@ def train(
     experiment: Experiment,
     plan: Plan,
     offer: Callable[[Experiment], Mapping[Gate, float]] = lambda experiment: {},
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = unwatched,
 ) -> ContinuousTraining:
     """`offer` gives the links that may be added, with the factors on their penalties, for any data.
 
     The whole procedure runs again without each fold, and without each inhibitor.
     """
     data = measurements(experiment, plan)
-    randoms = np.random.default_rng(plan.seed).spawn(2 + plan.folds + len(experiment.inhibitors))
-    folds = folds_of(data.conditions, plan.folds, randoms.pop())
+    folds = folds_of(data.conditions, plan.folds or 1, np.random.default_rng(plan.seed))
     tests = [folds == fold for fold in range(folds.max() + 1)] + list(experiment.inhibited.T)
+    tests = tests if plan.folds else []
     held_out = HeldOut(*np.full((4, *data.values.shape), np.nan))
     unseen = []
     for index, test in enumerate(tests):
-        progress(index, len(tests) + 1)
+        progress(100 * index // (len(tests) + 2))
         if np.isnan(data.values[:, ~test]).all() or np.isnan(data.values[:, test]).all():
             continue
         seen, new = data.keeping(~test), data.keeping(test)
-        fits = _fitted(pkn, experiment, plan, seen, offer(experiment.keeping(~test)), randoms.pop(), 0)[0]
+        random = np.random.default_rng([plan.seed, 2, index])
+        fits = _fitted(pkn, experiment, plan, seen, offer(experiment.keeping(~test)), random, 0)[0]
         predicted = new.clipped(new.predicted_by(fits).mean(axis=-1))
         if index <= folds.max():
             network = new.clipped(new.predicted_by(fits.without_bypass()).mean(axis=-1))
@@ -120,7 +128,7 @@ def train(
                 mse(no_effect, new.values),
             )
             unseen.append(UnseenInhibitor(name, len(new.conditions), *errors))
-    progress(len(tests), len(tests) + 1)
+    progress(100 * len(tests) // (len(tests) + 2))
 
     random = np.random.default_rng([plan.seed, 1])
     fits, resamples, penalties, gains = _fitted(
@@ -163,9 +171,7 @@ def equations_for(
     network = LogicNetwork.of((gate for gate in gates if gate.output in observed), {*observed, *kept})
     if plan.compress:
         network = compress(prune(network, kept, readouts).network, kept, readouts)
-    given = {
-        cue: {each.doses.get(cue, 0) for each in experiment.conditions} - {0} for cue in experiment.roles
-    }
+    given = experiment.given_doses
     top = {cue: max(doses) for cue, doses in given.items() if doses}
     if plan.form != "sigmoid":
         top = {cue: max([1, *doses]) for cue, doses in given.items()}
@@ -181,12 +187,17 @@ def equations_for(
             f"{'Fit one `time`, or use' if timed else 'Use'} a smaller PKN or fewer conditions."
         )
     graded = frozenset(cue for cue, doses in given.items() if len(doses) > 1)
-    measured = np.count_nonzero((~np.isnan(experiment.values[1:])).any(axis=0), axis=0)
-    bypassed = frozenset(
-        name for name, count in zip(experiment.readouts, measured, strict=True) if count > 1 and plan.bypass
-    )
+    bypassed = _measured(experiment.readouts, experiment.conditions, experiment.values[1:] if plan.bypass else experiment.values[:0])
     return Equations(
         network, top, experiment.readouts, bypassed, graded, step if timed else None, plan.form, plan.absent
+    )
+
+
+def _measured(readouts: Sequence[str], conditions: Sequence[Condition], values: Floats) -> frozenset[str]:
+    present = ~np.isnan(values).all(axis=0)
+    treatments = [condition.treatment for condition in conditions]
+    return frozenset(
+        name for name, rows in zip(readouts, present.T, strict=True) if len({treatments[i] for i in np.flatnonzero(rows)}) > 1
     )
 
 

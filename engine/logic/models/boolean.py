@@ -32,6 +32,8 @@ class Boolean(Settings, ModelKind):
             normalisation = built(Normalisation, given, mode=given["normalise"])
         elif raw := [option.name for option in declared(Normalisation) if given.get(option.name) is not None]:
             raise InputError(f"`{min(raw)}` concerns raw data. Add `normalise` time, ctrl, raw or log2.")
+        if given.get("database") is not None:
+            raise InputError("`database` has no effect without `model` continuous. Use `network` for your own links.")
         for_added = ("pin", "interactome", "beta", "beta_path", "hidden_endpoints")
         idle = [name for name in for_added if given.get(name) is not None and given[name] is not False]
         if idle and not infer and given.get("network") is None:

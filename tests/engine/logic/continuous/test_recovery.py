@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from cellwiring.engine.data.experiment import Condition, Experiment, dose_table
 from cellwiring.engine.logic.baselines import RIDGE_PENALTIES, baselines
-from cellwiring.engine.logic.continuous.inhibitions import rank_inhibitions
+from cellwiring.engine.logic.questions.inhibitions import rank_inhibitions
 from cellwiring.engine.logic.continuous.training import Plan, train
 from tests.engine.logic.notation import gate, network
 
@@ -74,9 +74,9 @@ def test_held_out_values_have_no_part_in_their_prediction(trained):
 
 
 def test_inhibitions_are_ranked_by_their_true_effect(trained):
-    ranked = rank_inhibitions(trained.model, Condition({"S": 1, "T": 1}), {"C": 0}, "ABD", 10)
+    ranked = rank_inhibitions(trained.model, [Condition({"S": 1, "T": 1})], {"C": 0}, "ABD", 10)
     assert all("A" in each.inhibitors for each in ranked[:3])
-    assert ranked[0].values[0] == pytest.approx(expit(-1 + 5 * (0.1 * expit(3) - expit(-1))), abs=0.03)
+    assert ranked[0].predicted == pytest.approx(expit(-1 + 5 * (0.1 * expit(3) - expit(-1))), abs=0.03)
     assert ranked[-1].gain == pytest.approx(0, abs=0.02)
 
 
