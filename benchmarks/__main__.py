@@ -15,6 +15,7 @@ SUITES = (
     "loading",
     "logic",
     "continuous",
+    "interventions",
     "readers",
     "service",
     "reports",

@@ -33,7 +33,8 @@ class ContinuousRun(Run):
         if "held_out_mse" in summary:
             text += (
                 "; held-out MSE {held_out_mse:.3g} (network alone {network_held_out_mse:.3g}), against "
-                "{ridge_held_out_mse:.3g} for ridge regression and {mean_held_out_mse:.3g} for each readout's mean"
+                "{ridge_held_out_mse:.3g} for ridge regression "
+                "and {mean_held_out_mse:.3g} for each readout's mean"
             )
         return text.format_map(summary)
 
@@ -44,7 +45,9 @@ class ContinuousRun(Run):
     @cached_property
     def strengths(self) -> pd.DataFrame:
         """Each link's strength with its interval, first those that carry the most signal."""
-        return self._table(queries.STRENGTHS).astype(dict.fromkeys(("strength", "low", "high", "signal"), float))
+        return self._table(queries.STRENGTHS).astype(
+            dict.fromkeys(("strength", "low", "high", "signal"), float)
+        )
 
     @cached_property
     def parameters(self) -> pd.DataFrame:
@@ -55,7 +58,9 @@ class ContinuousRun(Run):
     @cached_property
     def roles(self) -> Roles:
         cues = records(self.cues) if "cues" in self.tables else []
-        stimuli, inhibitors = ([c["species"] for c in cues if c["role"] == role] for role in ("stimulus", "inhibitor"))
+        stimuli, inhibitors = (
+            [c["species"] for c in cues if c["role"] == role] for role in ("stimulus", "inhibitor")
+        )
         return Roles(stimuli, inhibitors, self.errors["readout"].tolist() if "errors" in self.tables else [])
 
     @cached_property
@@ -70,15 +75,24 @@ class ContinuousRun(Run):
         if self.summary["added_links"]:
             parts["Added links"] = self.links.query("selected").drop(columns="selected")
         if "mechanisms" in self.tables:
-            parts["The best mechanism for each"] = self.mechanisms.query("rank == 1")[["source", "target", "score", "path"]]
+            parts["The best mechanism for each"] = self.mechanisms.query("rank == 1")[
+                ["source", "target", "score", "path"]
+            ]
         if "unseen_inhibitors" in self.tables:
             parts["With every condition of one inhibitor held out"] = self.unseen_inhibitors
         if self.summary["differing_links"]:
-            parts["Where cell lines differ"] = self.differences.query("differs").drop(columns="differs")[: 2 * SHOWN]
+            parts["Where cell lines differ"] = self.differences.query("differs").drop(columns="differs")[
+                : 2 * SHOWN
+            ]
         if "inhibitions" in self.tables:
             goal = ", ".join(self.summary["goal"]) or "lower all readouts"
-            best = self.inhibitions.query("rank <= 3")[["cell_line", "rank", "inhibitors", "gain", "low", "high"]]
+            best = self.inhibitions.query("rank <= 3")[
+                ["cell_line", "rank", "inhibitors", "gain", "low", "high"]
+            ]
             parts[f"The best inhibitions for the goal ({goal})"] = best
-        tables = (f"\n{title}:\n{as_columns(table.dropna(axis='columns', how='all'))}" for title, table in parts.items())
+        tables = (
+            f"\n{title}:\n{as_columns(table.dropna(axis='columns', how='all'))}"
+            for title, table in parts.items()
+        )
         alike = "differences" in self.tables and not self.summary["differing_links"]
         return f"{self}\n{''.join(tables)}" + "\nNo link differs clearly between the cell lines.\n" * alike

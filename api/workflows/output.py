@@ -55,7 +55,8 @@ def figure(
     show: Annotated[
         str | None,
         Option(
-            "Which figure: network (the default); a model's fit, beta_path or family; "
+            "Which figure: network (the default); a Boolean model's fit, beta_path or family; "
+            "a continuous model's held_out, time_courses, strengths, differences or inhibitions; "
             "an evaluation's precision_recall, f1, posfrac or ties."
         ),
     ] = None,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -33,6 +33,13 @@ class Condition:
             {name: dose for (of, name), dose in doses.items() if of == role and dose} for role in ROLES
         )
         return cls(stimuli, inhibitors, cell_line=cell_line)
+
+    @classmethod
+    def of_row(cls, row: Mapping[Any, Any]) -> Self:
+        """From a table's `stimuli` and `inhibitors`, and if it has them their `doses` and the `cell_line`."""
+        cues = _cues(row["stimuli"], row["inhibitors"])
+        doses, line = row.get("doses") or [1] * len(cues), row.get("cell_line")
+        return cls.of(dict(zip(cues, doses, strict=True)), line if isinstance(line, str) else "")
 
     @property
     def doses(self) -> dict[Cue, float]:

@@ -9,13 +9,13 @@ from cellwiring.engine.errors import InputError, listing, suggestion
 MOST_NAMED = 8
 
 
-def match(experiment: Experiment, pkn: LogicNetwork) -> tuple[Experiment, list[str]]:
+def match(experiment: Experiment, pkn: LogicNetwork, called: str = "PKN") -> tuple[Experiment, list[str]]:
     """The experiment with its names spelled as in the PKN, and notices of what was changed.
 
     A name matches the species spelled the same, or else the only one that differs in letter case. MIDAS marks
     an inhibitor by a final i, so a stimulus `Gli` arrives as an inhibitor of `Gl`; the PKN tells which it is.
     """
-    names = _Names(pkn)
+    names = _Names(pkn, called)
     notices = []
     cues = [("stimulus", names.find(name, "stimulus")) for name in experiment.stimuli]
     for name in experiment.inhibitors:
@@ -47,7 +47,7 @@ def match(experiment: Experiment, pkn: LogicNetwork) -> tuple[Experiment, list[s
             )
     if names.respelled:
         changes = listing(f"{old} as {new}" for old, new in sorted(names.respelled.items()))
-        notices.append(f"Names are matched to the PKN regardless of letter case: {changes}.")
+        notices.append(f"Names are matched to the {called} regardless of letter case: {changes}.")
 
     renamed = dict(zip(experiment.roles, cues, strict=True))
     conditions = [
@@ -61,8 +61,8 @@ def match(experiment: Experiment, pkn: LogicNetwork) -> tuple[Experiment, list[s
 class _Names:
     """Looks names up in a PKN, and remembers those that it respelled or could not find."""
 
-    def __init__(self, pkn: LogicNetwork) -> None:
-        self._species = pkn.species
+    def __init__(self, pkn: LogicNetwork, called: str) -> None:
+        self._species, self._called = pkn.species, called
         self.respelled: dict[str, str] = {}
         self.lacking: list[str] = []
 
@@ -77,7 +77,7 @@ class _Names:
             hint = (
                 f" Did you mean {' or '.join(spellings)}?" if spellings else suggestion(name, self._species)
             )
-            self.lacking.append(f"The PKN lacks the {role} {name}.{hint}")
+            self.lacking.append(f"The {self._called} lacks the {role} {name}.{hint}")
             return name
         if spellings[0] != name:
             self.respelled[name] = spellings[0]

@@ -45,7 +45,7 @@ class ModelKind(Options):
         return {option.name: getattr(self, option.name) for option in declared(type(self))}
 
     def fit(self, data: TrainingData, progress: Progress) -> Any:
-        """The result has the `tables`, `summary` and `notices` of `Findings`. `progress` takes a percentage."""
+        """The result has the `tables`, `summary` and `notices` of `Findings`. `progress` is in percent."""
         raise TypeError(f"{type(self).__name__} must define `fit`.")
 
 

@@ -202,6 +202,28 @@ RETURN gate.rule AS rule, gate.methods AS methods, gate.max_beta AS max_beta, ga
 ORDER BY rule, source, rank""",
     ),
     Recipe(
+        "link-strengths",
+        "The links of a continuous model that carry the most signal, with their strengths and intervals.",
+        {"run": Parameter("A stored continuous model.", _MODEL.example, "training"), "top": _TOP},
+        """\
+MATCH (run:Run:Cellwiring {name: $run})
+CALL (run) { MATCH (source)-[link:INFLUENCES {run: run.id}]->(target) RETURN source, link, target }
+RETURN source.name AS source, target.name AS target, link.sign AS sign, link.strength AS strength,
+       link.low AS low, link.high AS high, link.signal AS signal, link.readout AS readout,
+       link.origin AS origin
+ORDER BY link.rank, source, sign LIMIT $top""",
+    ),
+    Recipe(
+        "line-differences",
+        "The links in which the cell lines of a continuous model clearly differ.",
+        {"run": Parameter("A stored continuous model of several cell lines.", _MODEL.example, "training")},
+        """\
+MATCH (:Run:Cellwiring {name: $run})-[:FOUND]->(found:Difference {differs: true})
+RETURN found.rule AS rule, found.cell_line AS cell_line, found.strength AS strength,
+       found.difference AS difference, found.low AS low, found.high AS high, found.support AS support
+ORDER BY abs(difference) DESC, rule, cell_line""",
+    ),
+    Recipe(
         "dataset-uses",
         "Every run that used a dataset of this name, in its present version or a retired one.",
         {"dataset": Parameter("A dataset of any kind.", _DEMO, "dataset")},

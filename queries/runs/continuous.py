@@ -30,7 +30,8 @@ def store_strengths(draft: Draft, strengths: Sequence[Mapping[str, Any]]) -> Non
         {
             "source": nodes[name],
             "target": nodes[row["output"]],
-            "properties": {key: row[key] for key in row.keys() - {"inputs", "output"}} | {"sign": sign, "rank": rank},
+            "properties": {key: row[key] for key in row.keys() - {"inputs", "output"}}
+            | {"sign": sign, "rank": rank},
         }
         for rank, row in enumerate(strengths, 1)
         for name, sign in row["inputs"]

@@ -25,14 +25,21 @@ class Train(RunKind):
     command, items, threads = "train", "gates", False
 
     pkn: Annotated[str, Option("A loaded prior-knowledge network.", names="pkn")]
-    experiment: Annotated[str, Option("A loaded experiment; or several, like HT29,SW620, for their cell lines.", names="experiment")]
+    experiment: Annotated[
+        str,
+        Option("A loaded experiment; or several, like HT29,SW620, for their cell lines.", names="experiment"),
+    ]
     model: Annotated[str, Option("The kind of model.", plugins=lambda: engine.MODELS)] = "boolean"
     network: Annotated[
         str | None, Option("Your own inferred network, loaded as a PKN.", names="pkn", advanced=True)
     ] = None
     database: Annotated[
         str | None,
-        Option("A signed database, loaded as a PKN, whose links a continuous model may add.", names="pkn", advanced=True),
+        Option(
+            "A signed database, loaded as a PKN, whose links a continuous model may add.",
+            names="pkn",
+            advanced=True,
+        ),
     ] = None
     pin: Annotated[
         str | None,
@@ -145,7 +152,9 @@ class Train(RunKind):
     def chosen(result: Any) -> set[tuple[str, ...]]:
         if isinstance(result, engine.Training):
             return {(gate.rule,) for gate in result.model.gates}
-        return {(row["rule"],) for row in getattr(result, "strengths", ()) if row.get("signal", 1) >= LEAST_SIGNAL}
+        return {
+            (row["rule"],) for row in getattr(result, "strengths", ()) if row.get("signal", 1) >= LEAST_SIGNAL
+        }
 
 
 def take_experiments(sources: Sources, named: str) -> "engine.Experiment":
@@ -157,5 +166,7 @@ def take_experiments(sources: Sources, named: str) -> "engine.Experiment":
     if len(parts) > 1:
         experiment = engine.Experiment.joining(parts)
         lines = sorted(set(experiment.cell_lines))
-        sources.notices.append(f"Joined {len(parts)} experiments, with these cell lines: {listing(lines, 50)}.")
+        sources.notices.append(
+            f"Joined {len(parts)} experiments, with these cell lines: {listing(lines, 50)}."
+        )
     return experiment

@@ -48,7 +48,7 @@ class Study:
 def admit(pkn: LogicNetwork, experiment: Experiment, settings: Settings) -> tuple[Study, list[str]]:
     """The study, if it can be trained on, and notices."""
     experiment, dose_notices = on_or_off(experiment)
-    _check_scale(experiment, settings)
+    check_scale(experiment, settings)
     time = choose_time(experiment, settings.time)
     later = [t for t in experiment.times if t > time and not np.isnan(experiment.at(t)).all()]
     if settings.later_times and not later:
@@ -84,7 +84,7 @@ def on_or_off(experiment: Experiment) -> tuple[Experiment, list[str]]:
                 "its own column."
             )
         notices += [f"Read dose {dose:g} of the {role} {name} as on." for dose in doses if dose != 1]
-    if averaged := np.count_nonzero(experiment.counts > 1):
+    if averaged := int(np.count_nonzero(experiment.counts > 1)):
         notices.append(f"Averaged the replicates of {averaged:,} value{'s' * (averaged > 1)}.")
     return replace(experiment, doses=None, cell_lines=(), replicates=None), notices
 
@@ -101,7 +101,7 @@ def without_links_into_stimuli(
     ]
 
 
-def _check_scale(experiment: Experiment, settings: Settings) -> None:
+def check_scale(experiment: Experiment, settings: Settings) -> None:
     values, how = experiment.values, settings.normalisation
     outside = np.argwhere((values < -MARGIN) | (values > 1 + MARGIN))
     # Intensities start above 0 and stay there. Logarithms of a ratio start at 0 and go either way.

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import fields, replace
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,7 +38,9 @@ class AddedLinks:
         pkn, design = data.pkn, data.experiment
         self._pkn, self._design = pkn, design
         methods = tuple(method for method in options.infer if method != "all")
-        given = {part.name: getattr(options, part.name) for part in fields(Inference)} | {"infer": methods}
+        given: dict[str, Any] = {part.name: getattr(options, part.name) for part in fields(Inference)} | {
+            "infer": methods
+        }
         settings = Settings(**given, later_times=True, max_gate_inputs=1)
         self._preparation = Preparation(pkn, design, time, settings) if methods else None
 
@@ -77,7 +79,8 @@ class AddedLinks:
                 offers[link] = Offer(methods, cost, factor, self._via.get(link, []))
         if len(offers) > MOST_LINKS:
             raise InputError(
-                f"{len(offers):,} links could be added, over the limit of {MOST_LINKS:,}. Name fewer sources of them."
+                f"{len(offers):,} links could be added, over the limit of {MOST_LINKS:,}. "
+                "Name fewer sources of them."
             )
         return offers
 
@@ -92,7 +95,9 @@ def _every_link(design: Experiment) -> Iterator[Gate]:
     """Of either sign, from each cue and readout to each readout and inhibited species."""
     measured = np.count_nonzero(~np.isnan(design.values[1:]).all(axis=0), axis=0) > 1
     ends = {*np.array(design.readouts)[measured].tolist(), *design.inhibitors}
-    return (Gate(end, (Input(start, sign),)) for start in ends | design.cues for end in ends for sign in (1, -1))
+    return (
+        Gate(end, (Input(start, sign),)) for start in ends | design.cues for end in ends for sign in (1, -1)
+    )
 
 
 def _database_links(
@@ -105,20 +110,29 @@ def _database_links(
         for name in (species, *proteins.get(species.casefold(), ())):
             standing_for.setdefault(name.casefold(), set()).add(species)
     inside = {
-        name: species
+        name: {
+            each
+            for alias in (name, *aliases.get(name, ()))
+            for each in standing_for.get(alias.casefold(), ())
+        }
         for name in database.species
-        if (species := set().union(*(standing_for.get(each.casefold(), ()) for each in (name, *aliases.get(name, ())))))
     }
+    inside = {name: found for name, found in inside.items() if found}
     if not inside:
         raise InputError(
-            f"No species of the PKN ({listing(pkn.species, 3)}) is in the database ({listing(database.species, 3)}). "
-            "Write a table with the header species,protein, and load it with `cellwiring load identifiers FILE`."
+            f"No species of the PKN ({listing(pkn.species, 3)}) is in the database "
+            f"({listing(database.species, 3)}). Write a table with the header species,protein, "
+            "and load it with `cellwiring load identifiers FILE`."
         )
     targets, routes = signed_targets(database), dict[Gate, set[str]]()
     for start, sources in inside.items():
         for near, sign in targets[start]:
-            onward = [(near, 1)] if near in inside else [each for each in targets[near] if each.species in inside]
+            onward = (
+                [(near, 1)] if near in inside else [each for each in targets[near] if each.species in inside]
+            )
             for end, step in onward:
-                for link in (Gate(out, (Input(source, sign * step),)) for source in sources for out in inside[end]):
+                for link in (
+                    Gate(out, (Input(source, sign * step),)) for source in sources for out in inside[end]
+                ):
                     routes.setdefault(link, set()).add("" if near in inside else near)
     return {link: [] if "" in via else sorted(via) for link, via in routes.items()}

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import numpy as np
-from scipy.optimize import OptimizeResult, minimize
+from scipy.optimize import minimize
 
 from cellwiring.engine.arrays import Floats
 from cellwiring.engine.logic.continuous.ensemble import Ensemble
@@ -61,15 +62,21 @@ class LeastSquares:
     def descend(self, logs: Floats, enough: float = 0) -> tuple[float, Floats]:
         """L-BFGS-B, until it converges or the MSE is down to `enough`."""
 
-        def stop(intermediate_result: OptimizeResult) -> None:
+        def stop(intermediate_result: Any) -> None:
             if intermediate_result.fun <= enough:
                 raise StopIteration
 
         if not len(logs):
             return self(logs)[0], logs
-        options = {"maxiter": ITERATIONS, "ftol": 1e-7, "gtol": 1e-7}
+        options: Any = {"maxiter": ITERATIONS, "ftol": 1e-7, "gtol": 1e-7}
         found = minimize(
-            self, logs, jac=True, method="L-BFGS-B", bounds=self._bounds, callback=stop, options=options
+            self,
+            logs,
+            jac=True,
+            method="L-BFGS-B",
+            bounds=self._bounds.tolist(),
+            callback=stop,
+            options=options,
         )
         return found.fun, found.x
 

@@ -32,7 +32,7 @@ class Ensemble:
     """Shape (cell lines, names, fits)."""
 
     def __len__(self) -> int:
-        return self.values.shape[2]
+        return int(self.values.shape[2])
 
     @cached_property
     def places(self) -> dict[Name, int]:

@@ -59,8 +59,8 @@ class Equations:
             levels = {
                 Name(*cue): min(dose / self.top_doses.get(cue, 1), 1) for cue, dose in condition.doses.items()
             } | {Name("active" if on else "knock-out", name): 1 for name, on in condition.clamps.items()}
-            for name in levels.keys() & column.keys():
-                row[column[name]] = levels[name]
+            for given in levels.keys() & column.keys():
+                row[column[given]] = levels[given]
         if start is not None and self.form != "sigmoid":
             for name, values in zip(self.readouts, start.T, strict=True):
                 if Name("baseline", name) in column:

@@ -60,7 +60,7 @@ class Measurements:
 
     @cached_property
     def precisions(self) -> Floats:
-        """What a squared error of each readout counts: alike on a scale of 0 to 1, else against its variance."""
+        """What a squared error of each readout counts: alike from 0 to 1, else against its variance."""
         variances = np.ma.masked_invalid(self.values.reshape(-1, self.values.shape[2])).var(axis=0).filled(0)
         typical = variances[variances > 0].mean() if variances.any() else 1.0
         common = not (np.abs(self.values - 0.5) > 0.5 + MARGIN).any()

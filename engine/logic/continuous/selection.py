@@ -69,7 +69,7 @@ def select(
     equations = _adding(equations, gains)
     differences = DIFFERENCES if len(data.cell_lines) > 1 else DIFFERENCES[:1]
     grid = [
-        Penalties(noise, *room, apart)
+        Penalties(noise, room[0], room[1], apart)
         for noise, room, apart in product(NOISES, BYPASSES[: None if equations.bypassed else 1], differences)
     ]
     ensemble = _cross_fit(equations, data, grid, folds, random, dict.fromkeys(gains, 1.0))
@@ -149,7 +149,7 @@ def _helpful_links(
     """
     count = int(folds.max()) + 1
     grid = [
-        Penalties(noise, *room, DIFFERENCES[-1], links)
+        Penalties(noise, room[0], room[1], DIFFERENCES[-1], links)
         for links, noise, room in product(
             LINK_PENALTIES, NOISES[:3], BYPASSES[: 2 if equations.bypassed else 1]
         )

@@ -42,7 +42,11 @@ def findings(
     apart = sorted(trained.differences, key=lambda each: (not each.differs, -abs(each.difference)))
     links = [
         {"rule": link.rule, "selected": link in trained.gains, "held_out_gain": trained.gains.get(link)}
-        | {"methods": offer.methods, "via": offer.via, "pin_factor": offer.pin_factor if offer.cost < math.inf else None}
+        | {
+            "methods": offer.methods,
+            "via": offer.via,
+            "pin_factor": offer.pin_factor if offer.cost < math.inf else None,
+        }
         for link, offer in sorted(offers.items(), key=lambda item: -trained.gains.get(item[0], -math.inf))
     ]
     penalties = [
@@ -76,7 +80,9 @@ def findings(
     errors = dict(zip(_ERRORS, map(trained.mse, trained.held_out), strict=True))
     summary: dict[str, Any] = {key: value for key, value in errors.items() if not math.isnan(value)}
     if summary:
-        summary |= {f"beats_{name}": errors[_ERRORS[0]] < errors[f"{name}_held_out_mse"] for name in ("mean", "ridge")}
+        summary |= {
+            f"beats_{name}": errors[_ERRORS[0]] < errors[f"{name}_held_out_mse"] for name in ("mean", "ridge")
+        }
     summary |= {
         "mse": trained.mse(trained.fitted),
         "strengths": len(trained.strengths),
@@ -87,7 +93,9 @@ def findings(
         "cell_lines": list(model.fits.cell_lines),
         "readouts": list(model.readouts),
         "model_species": list(model.species),
-        "idle_species": sorted(set(pkn.species) - set(model.species) - set(distances(model.readouts, pkn.sources()))),
+        "idle_species": sorted(
+            set(pkn.species) - set(model.species) - set(distances(model.readouts, pkn.sources()))
+        ),
         "integration_step": equations.step,
         "bounded": model.bounded,
     }
@@ -100,7 +108,11 @@ def findings(
             "rule": each.gate.rule,
             "output": each.gate.output,
             "inputs": each.gate.inputs,
-            "origin": "added" if each.gate in trained.gains else "pkn" if each.gate in pkn.gates else "compressed",
+            "origin": "added"
+            if each.gate in trained.gains
+            else "pkn"
+            if each.gate in pkn.gates
+            else "compressed",
         }
         for each in trained.strengths
     ]
@@ -108,7 +120,7 @@ def findings(
 
 
 def _route(path: Mechanism) -> dict[str, Any]:
-    places = path.compartments and [">".join(each) for each in path.compartments]
+    places = [">".join(each) for each in path.compartments] if path.compartments else None
     named = {key: getattr(path, key) for key in ("source", "target", "rank", "score", "signaling_score")}
     return named | {"path": path.proteins, "compartments": places}
 
@@ -135,7 +147,10 @@ def _fit(trained: ContinuousTraining) -> Rows:
                 "condition": index + 1,
                 "stimuli": list(condition.stimuli),
                 "inhibitors": list(condition.inhibitors),
-                "doses": [*map(float, condition.stimuli.values()), *map(float, condition.inhibitors.values())],
+                "doses": [
+                    *map(float, condition.stimuli.values()),
+                    *map(float, condition.inhibitors.values()),
+                ],
                 "time": model.times[time - len(data.times)],
                 "readout": model.readouts[column],
                 "measured": data.values[at],
@@ -149,14 +164,17 @@ def _fit(trained: ContinuousTraining) -> Rows:
 
 
 def _parameters(model: ContinuousModel) -> Rows:
-    rows = []
+    rows: list[tuple[Any, ...]] = []
     for index, line in enumerate(model.fits.cell_lines):
         fits, resamples = model.fits.values[index], model.resamples.values[index]
         values = fits.mean(axis=1)
         numbers = zip(values, *interval(resamples, values), fits, resamples, strict=True)
         rows += [(*name, line, *each) for name, each in zip(model.fits.names, numbers, strict=True)]
         for kind, table in zip(_OF_READOUTS, (model.baselines, model.errors), strict=True):
-            rows += [(kind, name, line, value, *[None] * 4) for name, value in zip(model.readouts, table[index], strict=True)]
+            rows += [
+                (kind, name, line, value, *[None] * 4)
+                for name, value in zip(model.readouts, table[index], strict=True)
+            ]
     keys = "kind", "of", "cell_line", "value", "low", "high", "fits", "resamples"
     return [dict(zip(keys, row, strict=True)) for row in rows]
 
@@ -178,7 +196,12 @@ def restore(summary: Mapping[str, Any], strengths: Rows, cues: Rows, samples: Ro
         summary["absent_stimulus"],
     )
     fits, resamples = (
-        Ensemble(equations, lines, names, np.array([row[key] for row in fitted]).reshape(len(lines), len(names), -1))
+        Ensemble(
+            equations,
+            lines,
+            names,
+            np.array([row[key] for row in fitted]).reshape(len(lines), len(names), -1),
+        )
         for key in ("fits", "resamples")
     )
     baselines, errors = (

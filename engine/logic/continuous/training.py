@@ -153,7 +153,7 @@ def measurements(experiment: Experiment, plan: Plan) -> Measurements:
         conditions,
         tuple(time - experiment.times[0] for time in times),
         experiment.values[rows],
-        experiment.counts[rows] * 1.0,
+        experiment.counts[rows].astype(float),
         experiment.values[0],
         tuple(sorted({condition.cell_line for condition in conditions})),
         bounded=not ((experiment.values < 0) | (experiment.values > 1)).any(),
@@ -187,17 +187,23 @@ def equations_for(
             f"{'Fit one `time`, or use' if timed else 'Use'} a smaller PKN or fewer conditions."
         )
     graded = frozenset(cue for cue, doses in given.items() if len(doses) > 1)
-    bypassed = _measured(experiment.readouts, experiment.conditions, experiment.values[1:] if plan.bypass else experiment.values[:0])
+    bypassed = _measured(
+        experiment.readouts,
+        experiment.conditions,
+        experiment.values[1:] if plan.bypass else experiment.values[:0],
+    )
     return Equations(
         network, top, experiment.readouts, bypassed, graded, step if timed else None, plan.form, plan.absent
     )
 
 
 def _measured(readouts: Sequence[str], conditions: Sequence[Condition], values: Floats) -> frozenset[str]:
-    present = ~np.isnan(values).all(axis=0)
+    present = np.count_nonzero(~np.isnan(values), axis=0)
     treatments = [condition.treatment for condition in conditions]
     return frozenset(
-        name for name, rows in zip(readouts, present.T, strict=True) if len({treatments[i] for i in np.flatnonzero(rows)}) > 1
+        name
+        for name, rows in zip(readouts, present.T, strict=True)
+        if len({treatments[i] for i in np.flatnonzero(rows)}) > 1
     )
 
 

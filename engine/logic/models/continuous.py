@@ -34,7 +34,8 @@ class Continuous(CnorodeOptions, Inference, ModelKind):
 
     time: Annotated[float | None, Option("The one time to fit, as a steady state.", advanced=True)] = None
     goal: Annotated[
-        Names, Option("Rank the experiment's drugs and pairs for this, like ERK=0. By default, all readouts low.")
+        Names,
+        Option("Rank the experiment's drugs and pairs for this, like ERK=0. By default, all readouts low."),
     ] = ()
     mutations: Annotated[
         Names, Option("Species that are lost or always active, like PTEN=0 or HT29:BRAF=1.", advanced=True)
@@ -42,10 +43,14 @@ class Continuous(CnorodeOptions, Inference, ModelKind):
     bypass: Annotated[
         bool,
         Option(
-            "Let cues act outside the network where that predicts better.", flags="--bypass/--no-bypass", advanced=True
+            "Let cues act outside the network where that predicts better.",
+            flags="--bypass/--no-bypass",
+            advanced=True,
         ),
     ] = True
-    compress: Annotated[bool, Option("Bypass hidden species that only pass a signal on.", advanced=True)] = False
+    compress: Annotated[bool, Option("Bypass hidden species that only pass a signal on.", advanced=True)] = (
+        False
+    )
     folds: Annotated[
         int, Option("The folds of conditions in cross-validation; 0 for none.", 0, LARGEST, advanced=True)
     ] = 5
@@ -65,15 +70,23 @@ class Continuous(CnorodeOptions, Inference, ModelKind):
     def of(cls, given: Mapping[str, Any]) -> Self:
         sources = [name for name in ("infer", "network", "database") if given.get(name)]
         if sources and given.get("equations") == "cnorode":
-            raise InputError(f"CNORode's equations take no added links. Leave out `{sources[0]}` or `equations`.")
-        if not sources and (idle := [name for name in ("pin", "interactome", "hidden_endpoints") if given.get(name)]):
+            raise InputError(
+                f"CNORode's equations take no added links. Leave out `{sources[0]}` or `equations`."
+            )
+        if not sources and (
+            idle := [name for name in ("pin", "interactome", "hidden_endpoints") if given.get(name)]
+        ):
             raise InputError(f"`{idle[0]}` concerns added links. Add `infer` all, or another source of them.")
-        lists: dict[str, Any] = {name: tuple(names(given.get(name) or ())) for name in ("infer", "goal", "mutations")}
+        lists: dict[str, Any] = {
+            name: tuple(names(given.get(name) or ())) for name in ("infer", "goal", "mutations")
+        }
         return built(cls, given, **lists)
 
     @property
     def parameters(self) -> dict[str, Any]:
-        return {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(self).items()}
+        return {
+            key: list(value) if isinstance(value, tuple) else value for key, value in asdict(self).items()
+        }
 
     def fit(self, data: TrainingData, progress: Progress) -> "ContinuousFindings":
         from cellwiring.engine.logic.continuous.study import study  # numba is slow to import

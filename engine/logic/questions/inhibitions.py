@@ -79,5 +79,9 @@ def rank_inhibitions(
     for rank, index in enumerate(sorted(range(1, len(choices)), key=lambda index: -round(gain[index], 4)), 1):
         choice = list(choices[index])
         synergy = float(gain[index] - sum(map(single.__getitem__, choice))) if len(choice) > 1 else None
-        ranked.append(Inhibition._make([backgrounds[0].cell_line or None, rank, choice, *numbers[index].tolist(), synergy]))
+        ranked.append(
+            Inhibition._make(
+                [backgrounds[0].cell_line or None, rank, choice, *numbers[index].tolist(), synergy]
+            )
+        )
     return ranked

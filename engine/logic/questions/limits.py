@@ -49,7 +49,9 @@ class Experience:
                 found.append(f"{name} was never given above {high:g}, and is taken at that dose")
             elif dose < low:
                 found.append(f"{name} was never given below {low:g}")
-        found += [self._untried(name, "activated" if on else "knocked out") for name, on in condition.clamps.items()]
+        found += [
+            self._untried(name, "activated" if on else "knocked out") for name, on in condition.clamps.items()
+        ]
         for role, most in self._most.items():
             if len(getattr(condition, role)) > most > 0:
                 found.append(f"no condition had {len(getattr(condition, role))} {role} at once")

@@ -12,7 +12,9 @@ def find(name: str, species: Collection[str], option: str) -> str:
     """The species spelled so, or else the only one that differs in letter case or by MIDAS's final i."""
     spellings = [name, *([name[:-1]] if option in ("inhibitors", "targets") and name.endswith("i") else [])]
     for spelling in spellings:
-        alike = [spelling] if spelling in species else [s for s in species if s.casefold() == spelling.casefold()]
+        alike = (
+            [spelling] if spelling in species else [s for s in species if s.casefold() == spelling.casefold()]
+        )
         if len(alike) == 1:
             return alike[0]
     raise NotFoundError(f"`{option}` names {name!r}, which the model lacks.{suggestion(name, species)}")
@@ -46,5 +48,7 @@ def _parts(text: str, species: Collection[str]) -> tuple[str, str | None]:
 def goals(given: Names | None, species: Collection[str]) -> dict[str, float]:
     found = amounts(given, species, "goal")
     if bare := [name for name, value in found.items() if value is None]:
-        raise InputError(f"`goal` gives no value for {bare[0]}. Write {bare[0]}=0 for off, or {bare[0]}=1 for on.")
+        raise InputError(
+            f"`goal` gives no value for {bare[0]}. Write {bare[0]}=0 for off, or {bare[0]}=1 for on."
+        )
     return {name: value for name, value in found.items() if value is not None}

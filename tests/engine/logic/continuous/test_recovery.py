@@ -9,8 +9,8 @@ from scipy.special import expit
 
 from cellwiring.engine.data.experiment import Condition, Experiment, dose_table
 from cellwiring.engine.logic.baselines import RIDGE_PENALTIES, baselines
-from cellwiring.engine.logic.questions.inhibitions import rank_inhibitions
 from cellwiring.engine.logic.continuous.training import Plan, train
+from cellwiring.engine.logic.questions.inhibitions import rank_inhibitions
 from tests.engine.logic.notation import gate, network
 
 TRUE = {"S=A": 4.0, "T=B": 3.0, "A=C": 5.0, "B=C": 0.0, "B=D": 4.0, "!A=D": 3.0, "C=E": 2.0, "D=E": 4.5}
