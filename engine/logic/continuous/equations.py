@@ -149,7 +149,7 @@ class _Sigmoids(_Writer):
                 continue
             own = ((c.parameter("bypass", f"{cue}>{name}"), effect) for cue, effect in cues.items())
             bypass = self.sum([(c.parameter("loading", name), common), *own])
-            c.readouts[name] = c.blend(through, onset, bypass)
+            c.readouts[name] = c.blend(through, c.choose(self.given("knock-out", name), ZERO, onset), bypass)
 
     def sum(self, products: Iterable[tuple[int, int]]) -> int:
         total = ZERO
