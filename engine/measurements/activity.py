@@ -1,0 +1,49 @@
+"""The activity of transcription factors, by decoupler's univariate linear model (Badia-i-Mompel et al. 2022)."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse, special
+
+from cellwiring.engine.arrays import Floats, Offsets, Texts
+from cellwiring.engine.data.protein_values import ProteinValues
+from cellwiring.engine.data.signed_network import SignedNetwork
+from cellwiring.engine.measurements.significance import adjusted
+
+
+class Activities(NamedTuple):
+    """Each array has the shape (factors, samples). A factor that a sample cannot score has NaN there."""
+
+    factors: Texts
+    targets: Offsets
+    score: Floats
+    p_value: Floats
+    padj: Floats
+
+
+def ulm(genes: ProteinValues, regulons: SignedNetwork, min_targets: int = 5) -> Activities:
+    """The t value of b in y = a + b x, over all n genes that a sample measured.
+
+    y holds their values, and x the factor's signed weight for its targets and 0 for the rest. With r the
+    correlation of x and y, that is r sqrt((n - 2) / (1 - r^2)). P-values are two-sided.
+    """
+    factors, row = np.unique(regulons.tail, return_inverse=True)
+    shape = len(factors), len(regulons.proteins)
+    x = sparse.csr_array((regulons.sign * regulons.weight, (row, regulons.head)), shape=shape)
+    x.eliminate_zeros()
+    n = (~np.isnan(genes.values)).sum(axis=0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        mean = np.nansum(genes.values, axis=0) / n
+        y = genes.values_of(regulons.proteins, np.nan) - mean
+        seen = (~np.isnan(y)).astype(np.float64)
+        spread_x = x.power(2) @ seen - (x @ seen) ** 2 / n
+        spread_y = np.nansum((genes.values - mean) ** 2, axis=0)
+        r = x @ np.nan_to_num(y) / np.sqrt(spread_x * spread_y)
+        score = r * np.sqrt((n - 2) / np.maximum(1 - r**2, np.finfo(float).eps))
+    targets = ((x != 0) @ seen).astype(np.int64)
+    varied = np.fmax.reduce(genes.values) > np.fmin.reduce(genes.values)
+    score[(targets < min_targets) | ~np.isfinite(score) | (n < 3) | ~varied] = np.nan
+    kept = ~np.isnan(score).all(axis=1)
+    p_value = 2 * special.stdtr(np.maximum(n - 2, 1), -np.abs(score[kept]))
+    padj = np.column_stack([adjusted(column) for column in p_value.T])
+    return Activities(regulons.proteins[factors[kept]], targets[kept], score[kept], p_value, padj)
