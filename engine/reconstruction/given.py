@@ -1,0 +1,69 @@
+"""The parts of any method's inputs that can be varied: its network, and the proteins that it was given."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from cellwiring.engine.data.interactome import Interactome
+from cellwiring.engine.data.protein_values import ProteinValues
+from cellwiring.engine.data.signed_network import SignedNetwork
+from cellwiring.engine.errors import InputError, NoRouteError
+from cellwiring.engine.reconstruction.method import Ends
+
+Network = Interactome | SignedNetwork
+Part = TypeVar("Part")
+
+
+def _field(data: Any, kind: Any) -> str | None:
+    return next((name for name, value in vars(data).items() if isinstance(value, kind)), None)
+
+
+def part_of(data: Any, kind: type[Part]) -> Part | None:
+    """The first input of this type."""
+    return None if (name := _field(data, kind)) is None else getattr(data, name)
+
+
+def network_of(data: Any) -> Network:
+    if (name := _field(data, Network)) is None:
+        raise InputError("This method uses no network that could be varied.")
+    network: Network = getattr(data, name)
+    return network
+
+
+def given_proteins(data: Any) -> set[str]:
+    """The receptors, the regulators, and the proteins with a value other than 0."""
+    ends, values = part_of(data, Ends), part_of(data, ProteinValues)
+    measured = () if values is None else values.proteins[values.sizes_of(values.proteins) > 0]
+    return {*measured, *(() if ends is None else (*ends.receptors, *ends.regulators))}
+
+
+def moved(data: Any, places: Mapping[str, str]) -> Any:
+    """The inputs with each given protein's role and values on another protein."""
+    changes: dict[str, Any] = {}
+    for name, part in vars(data).items():
+        if isinstance(part, ProteinValues):
+            changes[name] = part.renamed(places)
+        elif isinstance(part, Ends):
+            starts, stops = (sorted(places.get(p, p) for p in ids) for ids in (part.receptors, part.regulators))
+            changes[name] = part._replace(receptors=starts, regulators=stops)
+    return replace(data, **changes)
+
+
+def isolated(network: Any, proteins: Collection[str]) -> Any:
+    """The network without any edge at these proteins."""
+    gone = network.flags(proteins)
+    return network.keeping(~(gone[network.tail] | gone[network.head]))
+
+
+def without(data: Any, protein: str) -> Any:
+    """The inputs without a protein: it has no edge, no role and no value."""
+    changes: dict[Any, Any] = {_field(data, Network): isolated(network_of(data), [protein])}
+    for name, part in vars(data).items():
+        if isinstance(part, ProteinValues):
+            changes[name] = part.keeping(part.proteins != protein)
+        elif isinstance(part, Ends):
+            starts, stops = ([p for p in ids if p != protein] for ids in (part.receptors, part.regulators))
+            if not starts or not stops:
+                raise NoRouteError(f"There is no route without {protein}.")
+            changes[name] = part._replace(receptors=starts, regulators=stops)
+    return replace(data, **changes)
