@@ -9,6 +9,9 @@ import numpy as np
 from cellwiring.engine.arrays import Floats, Indices, Texts, positions
 from cellwiring.engine.data.duplicates import encoded
 
+LISTED = ("listed genes",)
+"""The samples of a plain list."""
+
 
 @dataclass(frozen=True, eq=False)
 class ProteinValues:
@@ -31,7 +34,7 @@ class ProteinValues:
     @classmethod
     def listing(cls, proteins: Iterable[str]) -> Self:
         """A plain list, in which each protein counts 1."""
-        return cls.of(dict.fromkeys(proteins, 1.0), signed=False)
+        return replace(cls.of(dict.fromkeys(proteins, 1.0), signed=False), samples=LISTED)
 
     @classmethod
     def among(
@@ -62,6 +65,15 @@ class ProteinValues:
     def keeping(self, rows: np.ndarray) -> Self:
         """The flagged proteins."""
         return replace(self, proteins=self.proteins[rows], values=self.values[rows])
+
+    def measured(self) -> Self:
+        """Without the proteins that have no value."""
+        return self.keeping(~np.isnan(self.values).all(axis=1))
+
+    def strongest(self, count: int) -> Self:
+        """Only this many values in each sample, those of largest size; of equal ones, by id."""
+        place = np.argsort(np.argsort(-np.abs(self.values), axis=0, kind="stable"), axis=0)
+        return replace(self, values=np.where(place < count, self.values, np.nan)).measured()
 
     def renamed(self, ids: Mapping[str, str]) -> Self:
         """The values with other ids for some proteins. Those that get the same id become one."""

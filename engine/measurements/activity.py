@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse, special
 
-from cellwiring.engine.arrays import Floats, Offsets, Texts
+from cellwiring.engine.arrays import Floats, Offsets, Texts, positions
+from cellwiring.engine.data.table import Findings, Table
+from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.data.protein_values import ProteinValues
 from cellwiring.engine.data.signed_network import SignedNetwork
 from cellwiring.engine.measurements.significance import adjusted
@@ -47,3 +49,28 @@ def ulm(genes: ProteinValues, regulons: SignedNetwork, min_targets: int = 5) -> 
     p_value = 2 * special.stdtr(np.maximum(n - 2, 1), -np.abs(score[kept]))
     padj = np.column_stack([adjusted(column) for column in p_value.T])
     return Activities(regulons.proteins[factors[kept]], targets[kept], score[kept], p_value, padj)
+
+
+def activity_findings(genes: ProteinValues, regulons: SignedNetwork, min_targets: int) -> Findings:
+    """A row for each factor in each sample, the strongest first."""
+    found, total = ulm(genes, regulons, min_targets), len(np.unique(regulons.tail))
+    if not len(found.factors):
+        targets = regulons.proteins[np.unique(regulons.head)]
+        raise InputError(
+            f"No transcription factor can be scored. That needs values that vary, and {min_targets} measured targets "
+            f"(`min_targets`). Of the {len(targets):,} targets ({listing(targets, 3)}), "
+            f"{np.count_nonzero(positions(targets, genes.proteins) >= 0):,} are measured."
+        )
+    factor, sample = np.nonzero(~np.isnan(found.score))
+    order = np.lexsort((-np.abs(found.score[factor, sample]), sample))
+    cell = factor[order], sample[order]
+    columns = {"tf": found.factors[cell[0]], "sample": np.array(genes.samples, dtype=object)[cell[1]]}
+    columns |= {name: getattr(found, name)[cell] for name in ("targets", "score", "p_value", "padj")}
+    summary = {"factors": len(found.factors), "genes": len(genes.proteins), "samples": list(genes.samples)}
+    skipped = np.setdiff1d(regulons.proteins[np.unique(regulons.tail)], found.factors)
+    notice = (
+        f"Skipped {len(skipped):,} of the {total:,} factors, which have under {min_targets} measured targets: "
+        f"{listing(skipped, 5)}."
+    )
+    table = Table("activities", "Activity", columns, species=("tf",))
+    return Findings([table], summary | {"signed": genes.signed}, [notice] if len(skipped) else [])

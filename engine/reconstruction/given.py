@@ -4,11 +4,15 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
+import numpy as np
+
+from cellwiring.engine.arrays import positions
 from cellwiring.engine.data.interactome import Interactome
-from cellwiring.engine.data.protein_values import ProteinValues
+from cellwiring.engine.data.protein_values import LISTED, ProteinValues
 from cellwiring.engine.data.signed_network import SignedNetwork
-from cellwiring.engine.errors import InputError, NoRouteError
+from cellwiring.engine.errors import InputError, NoRouteError, listing
 from cellwiring.engine.reconstruction.method import Ends
+from cellwiring.engine.reconstruction.result import Reconstruction
 
 Network = Interactome | SignedNetwork
 Part = TypeVar("Part")
@@ -49,21 +53,27 @@ def moved(data: Any, places: Mapping[str, str]) -> Any:
     return replace(data, **changes)
 
 
-def isolated(network: Any, proteins: Collection[str]) -> Any:
-    """The network without any edge at these proteins."""
-    gone = network.flags(proteins)
-    return network.keeping(~(gone[network.tail] | gone[network.head]))
-
-
-def without(data: Any, protein: str) -> Any:
-    """The inputs without a protein: it has no edge, no role and no value."""
-    changes: dict[Any, Any] = {_field(data, Network): isolated(network_of(data), [protein])}
+def without(data: Any, proteins: Collection[str]) -> Any:
+    """The inputs without these proteins: they have no edge, no role and no value."""
+    network, gone = network_of(data), set(proteins)
+    flags = network.flags(gone)
+    changes: dict[Any, Any] = {_field(data, Network): network.keeping(~(flags[network.tail] | flags[network.head]))}
     for name, part in vars(data).items():
         if isinstance(part, ProteinValues):
-            changes[name] = part.keeping(part.proteins != protein)
+            changes[name] = part.keeping(positions(part.proteins, list(gone)) < 0)
+            if not len(changes[name].proteins):
+                raise NoRouteError(f"No measured protein is left without {listing(part.proteins, 5)}.")
         elif isinstance(part, Ends):
-            starts, stops = ([p for p in ids if p != protein] for ids in (part.receptors, part.regulators))
+            starts, stops = ([p for p in ids if p not in gone] for ids in (part.receptors, part.regulators))
             if not starts or not stops:
-                raise NoRouteError(f"There is no route without {protein}.")
+                raise NoRouteError(f"There is no route without {listing(part.regulators if starts else part.receptors, 5)}.")
             changes[name] = part._replace(receptors=starts, regulators=stops)
     return replace(data, **changes)
+
+
+def with_values(result: Reconstruction, data: Any) -> Reconstruction:
+    """The result, with each protein's measured `value`: of several samples, that of largest size."""
+    if (values := part_of(data, ProteinValues)) is None or values.samples == LISTED:
+        return result
+    value = np.append(values.largest, np.nan)[positions(result.proteins.id, values.proteins)]
+    return result._replace(proteins=result.proteins._replace(more={"value": value, **result.proteins.more}))

@@ -10,6 +10,7 @@ from cellwiring.engine.errors import NoRouteError
 from cellwiring.engine.progress import unwatched
 from cellwiring.engine.reconstruction.given import given_proteins, without
 from cellwiring.engine.reconstruction.method import Method
+from cellwiring.engine.reconstruction.paths.ranked import WEIGHT_FLOOR
 from cellwiring.engine.reconstruction.result import Reconstruction
 
 
@@ -24,19 +25,26 @@ class Outcome(NamedTuple):
 
 def outcome(method: Method, data: Any, protein: str | None = None) -> Outcome:
     try:
-        result = method.run(data if protein is None else without(data, protein), unwatched)
+        result = method.run(data if protein is None else without(data, [protein]), unwatched)
     except NoRouteError:
         return Outcome()
     linked = given_proteins(data).intersection([*result.edges.tail, *result.edges.head])
-    if "objective" not in result.summary and "regulators" in result.summary:
-        linked = {*result.summary["receptors"], *result.summary["regulators"]}  # with a route, ranked or not
+    if "objective" not in result.summary and result.paths is not None:
+        linked = {*result.paths.receptors, *result.paths.regulators}  # with a route, ranked or not
     signs = {} if result.proteins.sign is None else dict(zip(result.proteins.id, result.proteins.sign, strict=True))
     connected = frozenset((name, int(signs.get(name) or 0)) for name in linked)
     return Outcome(connected, _cost(result), bool(result.summary.get("proved_optimal", True)))
 
 
 def _cost(result: Reconstruction) -> float:
-    return float(result.summary.get("objective", np.nan))
+    """The objective, in which a value that can no longer be reached is lost; or else a path's mean cost."""
+    if "objective" in result.summary:
+        return float(result.summary["objective"] + result.summary.get("unreached_signal", 0))
+    if (found := result.paths) is None:
+        return np.nan
+    weights = found.network.weight[found.paths.edges[found.paths.edges >= 0]]
+    costs = weights if found.network.costs else -np.log(np.maximum(weights, WEIGHT_FLOOR))
+    return float(costs.sum() / len(found.score))
 
 
 def cut_off(edges: Iterable[tuple[str, str]], protein: str, sources: Collection[str], targets: Collection[str]) -> int:

@@ -1,0 +1,1 @@
+"""What measurements, a cell's context and repeats add to any reconstruction."""

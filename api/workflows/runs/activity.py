@@ -1,0 +1,60 @@
+"""The activity of transcription factors, from how their target genes changed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cellwiring import engine, queries
+from cellwiring.api import workflows
+from cellwiring.api.results.omics import ActivityRun
+from cellwiring.api.results.stored import Run
+from cellwiring.api.workflows.execution import RunKind, Task
+from cellwiring.engine.errors import InputError
+from cellwiring.engine.options import Names, Option
+
+if TYPE_CHECKING:
+    from cellwiring.engine.data.table import Findings
+
+_FEW_GENES = 2_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Activity(RunKind):
+    """Score each transcription factor by its targets' values. The run can be given as measurements."""
+
+    command, path = "activity", "activities"
+
+    measurements: Annotated[str, Option("Loaded values of all genes, such as limma's t.", names="measurements")]
+    regulons: Annotated[
+        str | None, Option("Loaded regulons. Not needed while there is one set.", names="regulons")
+    ] = None
+    sample: Annotated[Names | None, Option("The samples to score. By default, each.")] = None
+    min_targets: Annotated[int, Option("Skip a factor with fewer measured targets.", 1, advanced=True)] = 5
+
+    @classmethod
+    def view(cls, properties: Mapping[str, Any]) -> type[Run]:
+        return ActivityRun
+
+    def prepare(self, graph: "queries.Graph") -> Task:
+        if queries.entries(graph, "measurements", self.name):
+            raise InputError(f"Measurements are named {self.name!r} too, and this run can stand for them. Choose another `name`.")
+        sources, entry = workflows.Sources(graph), workflows.find_values(graph, self.measurements)
+        genes = workflows.take_values(sources, entry, workflows.Samples(sample=self.sample), "measurements")
+        if (dataset := queries.find_or_only(graph, "regulons", self.regulons)) is None:
+            raise InputError("No regulons are loaded. Run `cellwiring load regulons FILE`.")
+        regulons = sources.take(dataset)
+        matches = workflows.matches_in(sources, dataset, genes, self.measurements, groups=False)
+        if len(genes.proteins) < _FEW_GENES:
+            sources.notices.append(
+                f"There are only {len(genes.proteins):,} genes. All genes are the background, so load the "
+                "whole table, and not only its significant rows."
+            )
+        if not genes.signed:
+            sources.notices.append("The values have no direction, so neither have the scores.")
+        properties = {"method": "ulm", "min_targets": self.min_targets, **sources.parameters}
+        data = genes.renamed(matches.ids), regulons, self.min_targets
+        return Task(_score, data, properties, sources.used, sources.notices, "Scoring")
+
+
+def _score(data: Any, progress: Any) -> "Findings":
+    return engine.activity_findings(*data)
