@@ -1,17 +1,24 @@
 """What a reconstruction loses when one protein is removed, and the method is run again."""
 
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
 
+from cellwiring.engine.data.table import Findings, Table
 from cellwiring.engine.errors import NoRouteError
 from cellwiring.engine.progress import unwatched
 from cellwiring.engine.reconstruction.given import given_proteins, without
 from cellwiring.engine.reconstruction.method import Method
 from cellwiring.engine.reconstruction.paths.ranked import WEIGHT_FLOOR
 from cellwiring.engine.reconstruction.result import Reconstruction
+
+_ABOVE = ""
+"""A node above all sources. No protein has this id."""
 
 
 class Outcome(NamedTuple):
@@ -47,20 +54,72 @@ def _cost(result: Reconstruction) -> float:
     return float(costs.sum() / len(found.score))
 
 
-def cut_off(edges: Iterable[tuple[str, str]], protein: str, sources: Collection[str], targets: Collection[str]) -> int:
-    """How many other targets these edges join to a source only through the protein.
+def cut_off(
+    edges: Iterable[tuple[str, str]], proteins: Sequence[str], sources: Collection[str], targets: Collection[str]
+) -> list[int]:
+    """For each protein, how many other targets these edges join to a source only through it.
 
     Without sources the edges have no direction, and the piece that keeps most targets is the main one.
     """
     network: Any = (nx.DiGraph if sources else nx.Graph)(list(edges))
-    if protein not in network:
-        return 0
-    others, rest = set(targets) - {protein}, nx.restricted_view(network, [protein], [])
-    if not sources:
-        near = nx.node_connected_component(network, protein) & others
-        return len(near) - max((len(piece & near) for piece in nx.connected_components(rest)), default=0)
+    counts: Counter[str] = Counter()
+    if sources:
+        network.add_edges_from((_ABOVE, source) for source in sources)
+        above = nx.immediate_dominators(network, _ABOVE)
+        for target in set(targets).intersection(above):
+            while (target := above[target]) != _ABOVE:
+                counts[target] += 1
+    else:
+        for protein in set(nx.articulation_points(network)):
+            rest = nx.restricted_view(network, [protein], [])
+            pieces = [piece for piece in nx.connected_components(rest) if not piece.isdisjoint(network[protein])]
+            held = [len(piece.intersection(targets)) for piece in pieces]
+            counts[protein] = sum(held) - max(held)
+    return [counts[protein] for protein in proteins]
 
-    def reached(graph: Any) -> set[str]:
-        return others.intersection(node for layer in nx.bfs_layers(graph, [s for s in sources if s in graph]) for node in layer)
 
-    return len(reached(network) - reached(rest))
+@dataclass(frozen=True)
+class Scan:
+    """A run's proteins in the order of their ranks, with what is needed to solve again."""
+
+    proteins: Sequence[str]
+    roles: Sequence[str]
+    cut: Sequence[int]
+    top: int
+    method: Any
+    data: Any
+
+    @cached_property
+    def tried(self) -> list[str]:
+        order = sorted(range(len(self.proteins)), key=lambda place: -self.cut[place])
+        return [self.proteins[place] for place in order[: self.top]]
+
+    def findings(self, outcomes: Sequence[Outcome]) -> Findings:
+        """`outcomes` are that with all proteins, and then one for each of the `tried`."""
+        whole, *others = outcomes or [Outcome()]
+        after = dict(zip(self.tried, others, strict=True))
+        lost = {p: sorted({name for name, _ in whole.connected - after[p].connected} - {p}) for p in after}
+        cost = {p: round(after[p].cost - whole.cost, 9) + 0.0 for p in after}
+
+        def importance(place: int) -> tuple[float, ...]:
+            protein = self.proteins[place]
+            return -len(lost.get(protein, ())), -np.nan_to_num(cost.get(protein, 0)), -self.cut[place]
+
+        order = sorted(range(len(self.proteins)), key=importance)
+        names = [self.proteins[place] for place in order]
+        columns = {
+            "protein": names,
+            "rank": np.arange(1, len(order) + 1),
+            "role": [self.roles[place] for place in order],
+            "cut": [self.cut[place] for place in order],
+            "lost": [len(lost[p]) if p in lost else None for p in names],
+            "cost": [cost.get(p) for p in names],
+            "lost_proteins": [lost.get(p) for p in names],
+        }
+        notices = []
+        if 0 < len(after) < len(names):
+            notices.append(f"Solved again for {len(after):,} of the {len(names):,} proteins. For more, raise `top`.")
+        if not all(one.proved for one in outcomes):
+            notices.append("Not every optimum was proved, so small costs and single losses may be noise.")
+        table = Table("knockouts", "KNOCKS_OUT", columns, ("protein",))
+        return Findings([table], {"proteins": len(names), "solved": len(after)}, notices)

@@ -26,6 +26,20 @@ def labels(proteins: dict[str, dict[str, Any]]) -> dict[str, str]:
     }
 
 
+def depths(names: list[str], edges: Iterable[tuple[str, str]], *, directed: bool) -> dict[str, int]:
+    """Steps from the nearest start, or from the best-connected protein of each piece; siblings side by side."""
+    network: Any = nx.DiGraph() if directed else nx.Graph()
+    network.add_nodes_from(names)
+    network.add_edges_from(edges)
+    firsts = [[name for name in names if directed and not network.in_degree(name)]]
+    depth: dict[str, int] = {}
+    for starts in firsts + [[name] for name in sorted(names, key=lambda name: -network.degree(name))]:
+        if starts and starts[0] not in depth:
+            for steps, layer in enumerate(nx.bfs_layers(network, starts)):
+                depth |= {name: steps for name in layer if name not in depth}
+    return depth
+
+
 @dataclass(frozen=True, eq=False)
 class MeasuredView:
     run: ReconstructionRun
@@ -107,25 +121,12 @@ class MeasuredView:
     def _diagram(self, shown: set[str], edges: list[tuple[str, str]], notes: Key) -> Diagram:
         names = [name for name in self.proteins if name in shown]
         label = labels(self.proteins)
-        depth = self._depths(names, edges)
+        depth = depths(names, edges, directed=self._directed)
         tiers: list[list[Node]] = [[] for _ in range(max(depth.values(), default=0) + 1)]
         for name in depth:
             tiers[depth[name]].append(self._node(name, label[name]))
         links = [self._link(edge) for edge in edges]
         return Diagram([Tier(nodes) for nodes in tiers if nodes], links, [*self._legend(names), *notes])
-
-    def _depths(self, names: list[str], edges: Iterable[tuple[str, str]]) -> dict[str, int]:
-        """Steps from the causes, or from the best-connected protein of each piece; siblings side by side."""
-        network: Any = nx.DiGraph() if self._directed else nx.Graph()
-        network.add_nodes_from(names)
-        network.add_edges_from(edges)
-        depth: dict[str, int] = {}
-        starts = sorted(names, key=lambda name: (name not in self._causes, -network.degree(name)))
-        for start in starts:
-            if start not in depth:
-                for name, steps in nx.single_source_shortest_path_length(network, start).items():
-                    depth.setdefault(name, steps)
-        return depth
 
     def _node(self, name: str, label: str) -> Node:
         row = self.proteins[name]

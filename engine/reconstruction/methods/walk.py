@@ -27,6 +27,6 @@ class Walk(Method):
     top_proteins: Annotated[int, Option("How many proteins to rank, besides those given.", 1, 20_000)] = 100
 
     def run(self, data: Inputs, progress: Progress) -> "Reconstruction":
-        from cellwiring.engine.reconstruction.walks import walk_from  # SciPy is slow to import
+        from cellwiring.engine.measurements.walk import walk_from  # SciPy is slow to import
 
         return walk_from(data.interactome, data.ends, data.measurements, self.restart, self.top_proteins)
