@@ -5,9 +5,12 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from cellwiring import queries
-from cellwiring.api.options import File, Help
 from cellwiring.api.results.saving import writable
 from cellwiring.engine.errors import InputError
+from cellwiring.engine.options import (
+    File,
+    Option,
+)
 
 
 def db_start() -> dict[str, Any]:
@@ -23,14 +26,14 @@ def db_stop() -> dict[str, Any]:
 
 
 def db_backup(
-    file: Annotated[File, Help("Where to write the backup, such as graph.dump.")],
+    file: Annotated[File, Option("Where to write the backup, such as graph.dump.", positional=True)],
     *,
-    replace: Annotated[bool, Help("Overwrite the file if it exists.")] = False,
+    replace: Annotated[bool, Option("Overwrite the file if it exists.")] = False,
 ) -> dict[str, Any]:
     """Copy the private Neo4j's whole graph to a file. This stops the server."""
     server, path = _private_server(), writable(file).absolute()
     if path.exists() and not replace:
-        raise InputError(f"{path} exists. Choose another name, or pass --replace.")
+        raise InputError(f"{path} exists. Choose another name, or pass `replace`.")
     if not server.password_file.exists():
         raise InputError(f"There is no graph to back up in {server.home}. Check CELLWIRING_HOME.")
     queries.back_up(server, path)
@@ -38,9 +41,9 @@ def db_backup(
 
 
 def db_restore(
-    file: Annotated[File, Help("A file from `db backup`.")],
+    file: Annotated[File, Option("A file from `db backup`.", positional=True)],
     *,
-    replace: Annotated[bool, Help("Give up what the graph holds now.")] = False,
+    replace: Annotated[bool, Option("Give up what the graph holds now.")] = False,
 ) -> dict[str, Any]:
     """Make a backup the private Neo4j's whole graph."""
     server, path = _private_server(), Path(file).expanduser().absolute()
@@ -49,7 +52,7 @@ def db_restore(
     # With --replace the present server need not start, so that a damaged one can be restored.
     if not (replace and server.password_file.exists()) and not queries.is_empty(queries.open_graph()):
         raise InputError(
-            "Restoring replaces the whole graph, which is not empty. Back it up, then pass --replace."
+            "Restoring replaces the whole graph, which is not empty. Back it up, then pass `replace`."
         )
     queries.restore(server, path)
     return db_start()

@@ -35,7 +35,6 @@ _JAVA_OPTIONS = (
     "-XX:+UnlockExperimentalVMOptions",
     "-XX:+TrustFinalNonStaticFields",
     "-XX:InitialRAMPercentage=5",
-    "-XX:+ExitOnOutOfMemoryError",
     "-Dfile.encoding=UTF-8",
     "-Dio.netty.tryReflectionSetAccessible=true",
     "-Djdk.nio.maxCachedBufferSize=1024",
@@ -234,7 +233,9 @@ class PrivateServer:
 
     def _java(self, hidden: Sequence[str], shown: Sequence[str]) -> subprocess.Popen[bytes]:
         """Start Java. The class path is long and a password is secret, so `hidden` arguments go in a file."""
-        from cellwiring.queries.server import jars  # slow to import, and most commands find the server up
+        from cellwiring.queries.server import (
+            jars,
+        )  # slow to import, and most commands find the server up
 
         arguments = ["-cp", os.pathsep.join(map(str, jars.class_path())), *hidden]
         file = self.folder / "arguments"
