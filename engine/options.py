@@ -47,6 +47,8 @@ class Option:
     plugins: Callable[[], Any] | None = None
     """Gives the `Registry` that it chooses from. Other options may then be `only` for some choices."""
     positional: bool = False
+    local: bool = False
+    """It steers the machines that compute, so HTTP does not offer it."""
     writes: bool = False
     """Whether the file that it names is written, not read."""
 

@@ -13,7 +13,9 @@ from .readers.identifiers import read_identifiers as read_identifiers
 from .readers.interactome import read_comppi_interactions as read_comppi_interactions
 from .readers.interactome import read_interactome as read_interactome
 from .readers.localization import read_localization as read_localization
+from .readers.measurements import read_measurements as read_measurements
 from .readers.pathway import read_pathway as read_pathway
 from .readers.pin import read_pin as read_pin
 from .readers.pkn import read_pkn as read_pkn
+from .readers.regulons import read_regulons as read_regulons
 from .reading import Reading as Reading

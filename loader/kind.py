@@ -30,6 +30,11 @@ class DatasetKind(Options):
         """Read and check all of it. The graph is not yet touched."""
         raise TypeError(f"{type(self).__name__} must define `read`.")
 
+    @classmethod
+    def table_of(cls, data: Any) -> Any:
+        """A script's data as the rows that `read` expects."""
+        return data
+
     def store(self, draft: "queries.Draft", reading: "loader.Reading[Any]") -> None:
         """By default the content is `Findings`."""
         queries.store_tables(draft, reading.content.tables)

@@ -31,6 +31,14 @@ from .datasets.identifiers import symbols_of as symbols_of
 from .datasets.interactome import store_interactome as store_interactome
 from .datasets.localization import extract_localization as extract_localization
 from .datasets.localization import store_localization as store_localization
+from .datasets.measurements import extract_activities as extract_activities
+from .datasets.measurements import extract_measurements as extract_measurements
+from .datasets.measurements import extract_signed as extract_signed
+from .datasets.measurements import match_names as match_names
+from .datasets.measurements import names_in as names_in
+from .datasets.measurements import store_measurements as store_measurements
+from .datasets.measurements import store_regulons as store_regulons
+from .datasets.measurements import title as title
 from .datasets.pathway import extract_ends as extract_ends
 from .datasets.pathway import store_pathway as store_pathway
 from .datasets.pkn import extract_experiment as extract_experiment
@@ -60,6 +68,7 @@ from .runs.reconstruction import DIRECT as DIRECT
 from .runs.reconstruction import read_edges as read_edges
 from .runs.reconstruction import read_paths as read_paths
 from .runs.reconstruction import read_proteins as read_proteins
+from .runs.reconstruction import store_evidence as store_evidence
 from .runs.reconstruction import store_reconstruction as store_reconstruction
 from .runs.stability import STABILITY_TABLES as STABILITY_TABLES
 from .runs.stability import store_stability as store_stability

@@ -38,7 +38,7 @@ def request_model(
     """With `uploads`, each option that takes a file is one. Without, it is left out."""
     fields: dict[str, Any] = {}
     for option in declared(workflow):
-        if (kind := _field_type(option, uploads)) is not None:
+        if not option.option.local and (kind := _field_type(option, uploads)) is not None:
             default = ... if option.required else None if option.default in ((), math.inf) else option.default
             # The manual would fill the field with a value of its own. An empty field counts as left out.
             blank = uploads and default in (..., None)

@@ -35,6 +35,8 @@ class Task(NamedTuple):
     """How much `compute` will report as done."""
     diagnose: Callable[[], object] = lambda: None
     """Called when `compute` finds no route. It has the graph, and may raise an error that tells more."""
+    once: Callable[[Any, Progress], Any] | None = None
+    """What a resample runs, where `compute` does more than that needs."""
 
     @contextmanager
     def diagnosed(self) -> Iterator[None]:

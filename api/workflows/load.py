@@ -40,7 +40,7 @@ def add_function(kind: str) -> Callable[..., Any]:
         request = built(plugin, given | tables)
         if request.name is None:
             raise InputError("Give `name`. The name to store it under.")
-        reading = request.read(_frame(_source(given, argument), kind))
+        reading = request.read(_frame(plugin.table_of(_source(given, argument)), kind))
         return store_reading(kind, request, reading, _origin(request))
 
     return as_function(f"add_{kind}", f"As `load_{kind}`, for data in memory.", options, add)

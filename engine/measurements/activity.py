@@ -6,10 +6,10 @@ import numpy as np
 from scipy import sparse, special
 
 from cellwiring.engine.arrays import Floats, Offsets, Texts, positions
-from cellwiring.engine.data.table import Findings, Table
-from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.data.protein_values import ProteinValues
 from cellwiring.engine.data.signed_network import SignedNetwork
+from cellwiring.engine.data.table import Findings, Table
+from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.measurements.significance import adjusted
 
 

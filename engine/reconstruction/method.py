@@ -1,6 +1,6 @@
 """What a method of `reconstruct` is: options, the inputs that it asks for, and one function."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -42,6 +42,14 @@ class Method(Options):
     """A frozen dataclass, whose fields are marked with `Uses`, or are `Ends` or a `Flow`."""
     ordered_ties: ClassVar[bool] = True
     """Whether paths of one score have come in a meaningful order in every release. Evaluation reads this."""
+    repeats_by_default: ClassVar[bool] = False
+    """Whether its runs get a robustness and a specificity unasked, where that takes seconds."""
+    joint_samples: ClassVar[bool] = False
+    """Whether it solves for all samples of the measurements at once. Otherwise the user must choose."""
+
+    def repeater(self, data: Any) -> Callable[..., Reconstruction] | None:
+        """A quicker way to repeat it than `run`: `repeat(random)` under noise, `repeat(random, values)` for a shuffle."""
+        return None
 
     def settled(self, data: Any) -> Self:
         """With the options filled in that depend on the inputs."""

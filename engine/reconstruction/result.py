@@ -41,6 +41,8 @@ class Reconstruction(NamedTuple):
     summary: Mapping[str, Any] = {}
     """These become properties of the run, such as its `objective`."""
     tables: Sequence[Table] = ()
+    directed: bool = True
+    """Whether an edge's direction means anything."""
 
     @classmethod
     def of_paths(cls, found: RankedPaths) -> Self:

@@ -1,6 +1,6 @@
 """Values that were measured for genes or proteins."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -44,23 +44,47 @@ class Measurements(DatasetKind):
     """Load values of genes or proteins: two columns, a matrix of samples, or a table of limma, DESeq2 or edgeR."""
 
     rows = "A column or an index of proteins, and columns of values; or a Series, or a dictionary."
-    Part, indexed = Samples, True
+    Part = Samples
 
     column: Annotated[
         Names | None, Option("The column of the values, by name or number; or several, which are samples.")
     ] = None
-    mapping: Annotated[File | None, Option("A table of two columns: each row's peptide or probe, and its protein.")] = None
+    mapping: Annotated[
+        File | None, Option("A table of two columns: each row's peptide or probe, and its protein.")
+    ] = None
     p_values: Annotated[
-        bool | None, Option("The values are p-values: store -log10 of each. By default their column's name tells.")
+        bool | None,
+        Option("The values are p-values: store -log10 of each. By default their column's name tells."),
     ] = None
     transposed: Annotated[
-        bool | None, Option("Each row is a sample, and each column a protein. By default the shape tells.", advanced=True)
+        bool | None,
+        Option("Each row is a sample, and each column a protein. By default the shape tells.", advanced=True),
     ] = None
+
+    @classmethod
+    def table_of(cls, data: Any) -> Any:
+        """An index that has a name, or holds text, names the rows."""
+        import pandas as pd
+
+        if isinstance(data, Mapping) and all(map(pd.api.types.is_scalar, data.values())):
+            data = pd.Series(data)
+        if isinstance(data, pd.Series):
+            return pd.DataFrame({"protein": data.index, str(data.name or "value"): data.to_numpy()})
+        if isinstance(data, pd.DataFrame) and (
+            data.index.name or not pd.api.types.is_integer_dtype(data.index)
+        ):
+            named = data.index.nlevels > 1 or (data.index.name and data.index.name not in data)
+            return data.reset_index(names=None if named else "").rename(columns=str)
+        return data
 
     def read(self, source: "loader.Source") -> "loader.Reading[Any]":
         mapping: Any = self.mapping
         return loader.read_measurements(
-            source, columns=in_order(self.column), mapping=mapping, p_values=self.p_values, transposed=self.transposed
+            source,
+            columns=in_order(self.column),
+            mapping=mapping,
+            p_values=self.p_values,
+            transposed=self.transposed,
         )
 
     def store(self, draft: "queries.Draft", reading: "loader.Reading[Any]") -> None:

@@ -25,4 +25,4 @@ class Regulons(DatasetKind):
 
     @classmethod
     def extract(cls, graph: "queries.Graph", entry: "queries.Entry", part: Any = None) -> Any:
-        return queries.extract_regulons(graph, entry)
+        return queries.extract_signed(graph, entry)

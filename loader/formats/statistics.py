@@ -77,7 +77,9 @@ def value_columns(table: Table, asked: Sequence[str]) -> Choice:
     else:
         columns = _numeric(table, names)
     chosen = [names[column] for column in columns if names]
-    places = {role: place for role, place in table.places.items() if place not in columns or role == "protein"}
+    places = {
+        role: place for role, place in table.places.items() if place not in columns or role == "protein"
+    }
     if len(columns) == 1:
         places["value"] = columns[0]
     table, notices = replace(table, places=places), []
@@ -95,7 +97,9 @@ def value_columns(table: Table, asked: Sequence[str]) -> Choice:
     unsigned = "prize" in chosen or (tool == "edger" and not {"lr", "f"}.isdisjoint(chosen))
     p_values = bool(chosen) and all(map(_P_VALUE.fullmatch, chosen))
     skipped = _other_statistics(table, names.index("statistic")) if tool == "decoupler" else {}
-    return Choice(table, columns, (tool or "table").partition("-")[0], not unsigned, p_values, notices, skipped)
+    return Choice(
+        table, columns, (tool or "table").partition("-")[0], not unsigned, p_values, notices, skipped
+    )
 
 
 def flagged(table: Table) -> Floats:
@@ -145,5 +149,7 @@ def _other_statistics(table: Table, column: int) -> dict[str, Flags]:
     if len(found := sorted(methods.texts.to_pylist())) == 1:
         return {}
     if (best := next((name for name in ("consensus", "ulm") if name in found), None)) is None:
-        raise table.header_error(f"the scores are of several statistics: {listing(found)}. Keep the rows of one.")
+        raise table.header_error(
+            f"the scores are of several statistics: {listing(found)}. Keep the rows of one."
+        )
     return {f"a statistic other than {best}": ~methods.matches(f"^{best}$")}

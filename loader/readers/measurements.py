@@ -18,8 +18,16 @@ from cellwiring.loader.formats import statistics
 from cellwiring.loader.formats.statistics import ROLES, is_header
 from cellwiring.loader.messages import counted, file_error, shown
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.tables import Column, RowCounts, Table, declined, folded, odd_name_notices
-from cellwiring.loader.tables import read_table, read_tables
+from cellwiring.loader.tables import (
+    Column,
+    RowCounts,
+    Table,
+    declined,
+    folded,
+    odd_name_notices,
+    read_table,
+    read_tables,
+)
 from cellwiring.loader.tables.numbers import MISSING, NUMBER
 
 MAX_PROTEINS = 200_000
@@ -46,7 +54,12 @@ def read_measurements(
     if _has_samples_in_rows(table) if transposed is None else transposed:
         table = _transposed(table)
     table = table.with_roles(ROLES)
-    table = replace(table, places={"protein": 0, **table.places} if mapping is None else {**table.places, "protein": _site_column(table)})
+    table = replace(
+        table,
+        places={"protein": 0, **table.places}
+        if mapping is None
+        else {**table.places, "protein": _site_column(table)},
+    )
     choice = statistics.value_columns(table, columns)
     table = choice.table
     _check_size(source, len(table) * len(choice.columns), MAX_VALUES, "values", "Name fewer with `column`")
@@ -90,15 +103,25 @@ def _check_size(source: Source, count: int, most: int, what: str, remedy: str) -
 
 def _table(source: Source) -> Table:
     """Samples may have any names, so a first row of words above numbers is a header too."""
-    parts = list(read_tables(source, lambda cells: isinstance(source, Frame) or is_header(cells), most=MAX_BYTES))
+    parts = list(
+        read_tables(source, lambda cells: isinstance(source, Frame) or is_header(cells), most=MAX_BYTES)
+    )
     cells, lines = pa.concat_arrays([part.cells for part in parts]), [part.lines for part in parts]
     table = replace(parts[-1], cells=cells, lines=np.concatenate(lines))
     first = table.head(1).rows()[0]
     words = not any(re.match(f"{NUMBER}|(?i:{MISSING.removeprefix('(?i)')})", cell) for cell in first[1:])
-    if not table.header and len(table) > 1 and (words or not first[0] or folded(first[0]) in ROLES["protein"]):
+    if (
+        not table.header
+        and len(table) > 1
+        and (words or not first[0] or folded(first[0]) in ROLES["protein"])
+    ):
         rest = table.keeping(np.arange(len(table)) > 0)
         table = replace(rest, header=tuple(first), header_line=int(table.lines[0]))
-    if table.header and (table.lengths == len(table.header) + 1).all() and not table.column(len(table.header)).empty.all():
+    if (
+        table.header
+        and (table.lengths == len(table.header) + 1).all()
+        and not table.column(len(table.header)).empty.all()
+    ):
         table = replace(table, header=("", *table.header))  # R's write.table does not name the row names
     table.refuse_long_rows()
     return table
@@ -109,7 +132,11 @@ def _has_samples_in_rows(table: Table) -> bool:
     corner, *names = table.header or [""]
     many = len(names) > max(2 * len(table), 9) and folded(corner) not in ROLES["protein"]
     stems = {name.rstrip("0123456789") for name in names}
-    return many and 3 * len(stems) > len(names) and sum(map(bool, map(_SYMBOL.fullmatch, names))) > 0.9 * len(names)
+    return (
+        many
+        and 3 * len(stems) > len(names)
+        and sum(map(bool, map(_SYMBOL.fullmatch, names))) > 0.9 * len(names)
+    )
 
 
 def _transposed(table: Table) -> Table:
@@ -121,7 +148,9 @@ def _transposed(table: Table) -> Table:
     cells = pa.array(zip(table.header[1:], *(row[1:] for row in rows), strict=False), table.cells.type)
     header = "protein", *(row[0] for row in rows)
     notices = *table.notices, "Read each row as a sample, and each column as a protein."
-    return replace(table, header=header, cells=cells, lines=np.full(len(cells), table.lines[0]), notices=notices)
+    return replace(
+        table, header=header, cells=cells, lines=np.full(len(cells), table.lines[0]), notices=notices
+    )
 
 
 def _site_column(table: Table) -> int:
@@ -144,7 +173,9 @@ def _by_sample(
     """The samples, each row's values in them, and the row's own sample if a column names it."""
     if "sample" not in table or len(choice.columns) > 1:
         unnamed = "value" if len(choice.columns) < 2 else "column {}"
-        samples = [(table.header and table.header[c]) or unnamed.format(c + 1) for c in choice.columns] or ["value"]
+        samples = [(table.header and table.header[c]) or unnamed.format(c + 1) for c in choice.columns] or [
+            "value"
+        ]
         if repeated := [name for name in samples if samples.count(name) > 1]:
             raise table.header_error(f"two columns are named {shown(repeated[0])}. Rename one.")
         _check_size(table.source, len(samples), MAX_SAMPLES, "samples", "Name fewer with `column`")
@@ -153,7 +184,13 @@ def _by_sample(
     names, (sample,) = encoded(named.coded())
     _check_size(table.source, len(names), MAX_SAMPLES, "samples", "Split the table")
     _check_size(table.source, len(names) * proteins, MAX_VALUES, "values", "Split the table")
-    _check_size(table.source, len(names) * len(values), 10 * MAX_VALUES, "rows times samples", "Give each sample a column")
+    _check_size(
+        table.source,
+        len(names) * len(values),
+        10 * MAX_VALUES,
+        "rows times samples",
+        "Give each sample a column",
+    )
     spread = np.full((len(values), len(names)), np.nan)
     spread[np.arange(len(values)), sample] = values[:, 0]
     return list(names), spread, sample

@@ -33,7 +33,9 @@ def read_regulons(source: Source, *, confidence: Collection[str] = ()) -> Readin
     if len(table) > MAX_LINKS:
         raise file_error(source, None, f"there are {len(table):,} links, and the limit is {MAX_LINKS:,}.")
     sif = table.mostly(1, f"{NUMBER}|{_UP}|{_DOWN}") and not table.mostly(0, NUMBER)
-    table = table.with_roles(_ROLES, ("tf", "weight", "target") if sif else ("tf", "target", "weight")[: max(2, table.width)])
+    table = table.with_roles(
+        _ROLES, ("tf", "weight", "target") if sif else ("tf", "target", "weight")[: max(2, table.width)]
+    )
     factors, targets = table.ids("tf", "the transcription factor"), table.ids("target", "the target")
     effects = _effects(table)
     reasons = {**declined(table), "a weight of 0": effects == 0}
@@ -41,7 +43,9 @@ def read_regulons(source: Source, *, confidence: Collection[str] = ()) -> Readin
         if "confidence" not in table:
             raise table.header_error("no column gives a confidence. Leave out `confidence`.")
         wanted = {level.upper() for level in confidence}
-        levels = table.column("confidence").each(lambda cell: "" if wanted.isdisjoint(cell.upper().split(";")) else cell)
+        levels = table.column("confidence").each(
+            lambda cell: "" if wanted.isdisjoint(cell.upper().split(";")) else cell
+        )
         reasons["another confidence"] = levels.empty
     account = RowCounts()
     kept = account.sift(table, reasons)
@@ -52,7 +56,9 @@ def read_regulons(source: Source, *, confidence: Collection[str] = ()) -> Readin
     if unsigned := int(np.isnan(effects[kept]).sum()):
         notices.append(f"Read {counted(unsigned, 'link')} without a sign as activating.")
     if len(both := np.flatnonzero((np.diff(regulons.tail) == 0) & (np.diff(regulons.head) == 0))):
-        pairs = (f"{regulons.proteins[regulons.tail[i]]} -> {regulons.proteins[regulons.head[i]]}" for i in both)
+        pairs = (
+            f"{regulons.proteins[regulons.tail[i]]} -> {regulons.proteins[regulons.head[i]]}" for i in both
+        )
         notices.append(f"These links have both signs, whose weights offset each other: {listing(pairs, 3)}.")
     return account.reading(regulons, notices, account.kept - len(regulons.tail))
 
@@ -65,5 +71,7 @@ def _effects(table: Table) -> Floats:
     cells = table.column("weight")
     effects = np.select([cells.matches(_UP), cells.matches(_DOWN)], [1.0, -1.0], parse_numbers(cells.cells()))
     remedy = "Give 1 for activation and -1 for repression, or a weight with that sign."
-    table.refuse(np.isnan(effects) & ~cells.matches(_UNKNOWN), cells, f"the effect {{}} is no number. {remedy}")
+    table.refuse(
+        np.isnan(effects) & ~cells.matches(_UNKNOWN), cells, f"the effect {{}} is no number. {remedy}"
+    )
     return effects

@@ -41,8 +41,14 @@ MATCH (:Cellwiring {id: $dataset})-[:FOUND]->(row:Measurement)
 RETURN collect(coalesce(toString(row.name), '')) AS names, collect(coalesce(row.values, [])) AS values
 """
 
-REGULONS = """
-MATCH (tf)-[link:REGULATES {dataset: $dataset}]->(target)
+LINKS = """
+// Each input of a PKN's AND gate counts as a link.
+CALL () {
+  MATCH (tf)-[link:REGULATES {dataset: $dataset}]->(target) RETURN tf, link, target
+  UNION ALL
+  MATCH (:Cellwiring {id: $dataset})-[:HAS_GATE]->(gate)-[:OUTPUT]->(target), (tf)-[link:INPUT]->(gate)
+  RETURN tf, link, target
+}
 RETURN collect(toString(tf.name)) AS tf, collect(toString(target.name)) AS target,
        collect(coalesce(toFloatOrNull(link.sign) * toFloatOrNull(coalesce(link.weight, 1)), 0.0)) AS effect
 """
@@ -62,11 +68,15 @@ def store_measurements(draft: Draft, measured: ProteinValues) -> None:
     step = max(1, min(BATCH, 40 * BATCH // len(measured.samples)))
     for start in range(0, len(measured.proteins), step):  # one at a time, as all meet at the dataset's node
         rows = slice(start, start + step)
-        draft.write(STORE_VALUES, name=measured.proteins[rows].tolist(), values=measured.values[rows].tolist())
+        draft.write(
+            STORE_VALUES, name=measured.proteins[rows].tolist(), values=measured.values[rows].tolist()
+        )
     loaded = [e for e in entries(draft.graph) if e.kind in NAMES_IN and not e.properties.get("illustrative")]
     networks = sorted(loaded, key=lambda entry: entry.properties["loaded_at"], reverse=True)[:_MOST_COMPARED]
     found = [match_names(draft.graph, network, measured.proteins) for network in networks]
-    said = [coverage(measured, matches, title(network)) for network, matches in zip(networks, found, strict=True)]
+    said = [
+        coverage(measured, matches, title(network)) for network, matches in zip(networks, found, strict=True)
+    ]
     draft.properties.update(
         proteins=len(measured.proteins),
         samples=list(measured.samples),
@@ -76,7 +86,10 @@ def store_measurements(draft: Draft, measured: ProteinValues) -> None:
         matched_signal=[signal_share(measured, matches.ids) for matches in found],
         notices=[
             *draft.properties["notices"],
-            *(said or ["No network is loaded yet. Each run will say how much of the signal its network has."]),
+            *(
+                said
+                or ["No network is loaded yet. Each run will say how much of the signal its network has."]
+            ),
         ],
     )
 
@@ -113,7 +126,9 @@ def extract_measurements(graph: Graph, dataset: Entry) -> ProteinValues:
                 )
         proteins, place = np.unique(np.array(row["names"], dtype=object), return_inverse=True)
         table = np.array(row["values"], np.float64).reshape(-1, len(samples))
-        return ProteinValues.among(proteins, place.astype(np.int32), table, samples, signed=dataset.properties["signed"])
+        return ProteinValues.among(
+            proteins, place.astype(np.int32), table, samples, signed=dataset.properties["signed"]
+        )
 
     return cached(graph, dataset, extract)
 
@@ -130,19 +145,21 @@ def store_regulons(draft: Draft, regulons: SignedNetwork) -> None:
     draft.properties.update(regulators=len(np.unique(regulons.tail)), links=len(regulons.tail))
 
 
-def extract_regulons(graph: Graph, dataset: Entry) -> SignedNetwork:
+def extract_signed(graph: Graph, dataset: Entry) -> SignedNetwork:
+    """Regulons, or a PKN."""
+
     def extract() -> SignedNetwork:
-        (row,) = graph.read(REGULONS, dataset=dataset.id)
+        (row,) = graph.read(LINKS, dataset=dataset.id)
         check_current(graph, dataset)
         if 0 in row["effect"]:
             tf, target = (row[end][row["effect"].index(0)] for end in ("tf", "target"))
             raise InputError(
-                f"In the regulons {dataset.name!r}, {tf} -> {target} has no `sign` or `weight` other than 0. "
+                f"In {dataset.name!r}, {tf} -> {target} has no `sign` or `weight` other than 0. "
                 "Set it in Cypher, or load the file again."
             )
         return SignedNetwork.of(row["tf"], row["target"], row["effect"])
 
-    return cached(graph, dataset, extract)
+    return cached(graph, dataset, extract, "signed")
 
 
 def extract_activities(graph: Graph, run: Entry) -> ProteinValues:

@@ -54,6 +54,20 @@ CREATE (owner)-[:RANKS {<columns>}]->(protein)
 """
 )
 
+STORE_EVIDENCE = """
+// Copied, so that the run keeps it when the interactome is replaced.
+MATCH (tail)-[edge:RANKED {run: $owner}]->(head)
+MATCH (tail)-[known:INTERACTS]-(head)
+WHERE [known.dataset] = [$dataset] AND (NOT $directed OR known.directed = false OR startNode(known) = tail)
+WITH edge, collect(toStringOrNull(known.evidence)) AS kinds, collect(toStringOrNull(known.publications)) AS papers
+WITH edge, [lists IN [kinds, papers] | COLLECT {
+  UNWIND lists AS list UNWIND split(list, '|') AS item RETURN DISTINCT item ORDER BY item
+}] AS both
+WITH edge, [items IN both | reduce(text = head(items), item IN tail(items) | text + '|' + item)] AS texts
+SET edge.evidence = texts[0], edge.publications = texts[1]
+RETURN count(texts[0]) AS evidence, count(texts[1]) AS publications
+"""
+
 PATHS = """
 // In columns, with the steps grouped by their few distinct compartments: a row for each path is far slower.
 MATCH (:Cellwiring {id: $run})-[:FOUND]->(path:Path) WHERE $first <= path.rank <= $last
@@ -100,7 +114,9 @@ PROTEINS = """
 MATCH (run:Cellwiring {id: $run})-[ranked:RANKS]->(protein)
 RETURN protein.id AS protein, protein.symbol AS symbol, ranked.rank AS rank, ranked.paths AS paths,
        CASE WHEN protein.id IN run.receptors THEN 'receptor'
-            WHEN protein.id IN run.regulators THEN 'regulator' ELSE 'intermediate' END AS role<more>
+            WHEN protein.id IN run.regulators THEN 'regulator'
+            WHEN protein.id IN run.causes THEN 'cause' WHEN ranked.value IS NOT NULL THEN 'measured'
+            WHEN protein.id IN run.genes AND run.receptors = [] THEN 'gene' ELSE 'intermediate' END AS role<more>
 ORDER BY rank, paths DESC, protein
 """
 
@@ -112,10 +128,19 @@ def store_reconstruction(draft: Draft, result: Reconstruction) -> None:
     if (tail < 0).any() or (head < 0).any() or len(np.unique(nodes)) < len(nodes):
         raise InputError("The method must rank each protein once, the ends of all its edges included.")
     draft.properties.update(paths=0, direct_edges=0, receptors=[], regulators=[])
+    if not result.directed:
+        draft.properties["directed"] = False
     if result.paths is not None:
         _store_paths(draft, result.paths)
     _store_ranked(draft, "edge", STORE_EDGES, edges, tail=nodes[tail], head=nodes[head])
     _store_ranked(draft, "protein", STORE_PROTEINS, proteins, protein=nodes)
+
+
+def store_evidence(draft: Draft, interactome: str, *, directed: bool) -> None:
+    """Give the stored edges the evidence and the papers that the interactome with this id has for them."""
+    (counts,) = draft.write(STORE_EVIDENCE, dataset=interactome, directed=directed)
+    held = [name for name, count in counts.items() if count]
+    draft.properties["edge_columns"] = [*(draft.properties["edge_columns"] or ()), *held] or None
 
 
 _ALWAYS_READ = {"edge": ("rank", "paths", "weight", "score"), "protein": ("rank", "paths")}

@@ -53,7 +53,7 @@ def _forms() -> list[Row]:
 def _schema(command: Command, *, uploads: bool) -> Row:
     schema = request_model(command.function, command.name, uploads=uploads).model_json_schema()
     files = request_model(command.function, command.name, uploads=True).model_json_schema()["properties"]
-    options = declared(command.function)
+    options = [option for option in declared(command.function) if not option.option.local]
     chooser = next((option.name for option in options if option.option.plugins), "")
     properties = files | schema["properties"]
     return schema | {"properties": {o.name: properties[o.name] | _marks(o, chooser) for o in options}}

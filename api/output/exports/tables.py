@@ -9,9 +9,13 @@ from cellwiring.api.results.training import TrainingRun
 
 
 def as_spras(run: ReconstructionRun) -> str:
-    """Every edge is directed, as the paths use it, even where the interaction is not."""
+    """An edge is directed as the paths use it, even where the interaction is not."""
     names = {"tail": "Node1", "head": "Node2", "rank": "Rank"}
-    return as_tsv(run.edges[list(names)].rename(columns=names).assign(Direction="D"))
+    return as_tsv(
+        run.edges[list(names)]
+        .rename(columns=names)
+        .assign(Direction="D" if run.summary.get("directed", True) else "U")
+    )
 
 
 def as_midas(run: TrainingRun) -> str:

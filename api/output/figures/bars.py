@@ -19,10 +19,17 @@ _PALE = tint(GREY, 0.45)
 def _panels(table: pd.DataFrame, column: str, count: int) -> tuple[Figure, Sequence[Axes]]:
     """Side by side, with a row for each of the table's, the first on top."""
     symbols = table.get("symbol", table[column])
-    labels = [symbol if isinstance(symbol, str) else name for name, symbol in zip(table[column], symbols, strict=True)]
+    labels = [
+        symbol if isinstance(symbol, str) else name
+        for name, symbol in zip(table[column], symbols, strict=True)
+    ]
     figure = Figure(figsize=(1.2 + 2.3 * count, 1.0 + 0.14 * len(labels)), layout="constrained")
     panels = list(figure.subplots(1, count, sharey=True, squeeze=False)[0])
-    panels[0].set(yticks=range(len(labels)), yticklabels=[label[:24] for label in labels], ylim=(max(1, len(labels)) - 0.4, -0.6))
+    panels[0].set(
+        yticks=range(len(labels)),
+        yticklabels=[label[:24] for label in labels],
+        ylim=(max(1, len(labels)) - 0.4, -0.6),
+    )
     for axes in panels:
         axes.tick_params(axis="y", length=0)
     return figure, panels
@@ -58,7 +65,9 @@ def activity_chart(run: Any) -> Figure:
         colours = list(map(tint, np.where(rows["score"] > 0, UP, DOWN), strengths))
         axes.barh(range(len(rows)), rows["score"], color=colours)
         axes.axvline(0, color=INK, lw=0.5)
-        axes.set_xlabel("Activity (t value)" + (f"\n{sample[:30]}" if len(run.summary["samples"]) > 1 else ""))
+        axes.set_xlabel(
+            "Activity (t value)" + (f"\n{sample[:30]}" if len(run.summary["samples"]) > 1 else "")
+        )
     figure.suptitle(f"Full colour: adjusted p ≤ {SPECIFIC}", size=8)
     return figure
 

@@ -44,9 +44,17 @@ def _rank(row: Any) -> Any:
 
 
 def _node(name: str, label: str, row: Any) -> Node:
-    return Node(name, label, "ellipse", ((tint(_COLOURS[row["status"]], 0.2 if row["status"] == "both" else 0.5), 1.0),), data=row)
+    return Node(
+        name,
+        label,
+        "ellipse",
+        ((tint(_COLOURS[row["status"]], 0.2 if row["status"] == "both" else 0.5), 1.0),),
+        data=row,
+    )
 
 
 def _link(row: Any, directed: bool) -> Link:
-    tip: Any = "none" if not directed else "bar" if row.get("first_sign", row.get("second_sign")) == -1 else "arrow"
+    tip: Any = (
+        "none" if not directed else "bar" if row.get("first_sign", row.get("second_sign")) == -1 else "arrow"
+    )
     return Link(row["tail"], row["head"], tip, _COLOURS[row["status"]], data=row)

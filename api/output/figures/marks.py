@@ -30,7 +30,10 @@ def value_key(values: Iterable[float], most: float, *, signed: bool) -> Line:
     negative = any(value < 0 for value in values)
     shares = (-1, -0.5, 0.5, 1) if negative else (0.25, 0.5, 0.75, 1)
     samples = [
-        (Node(f"value {share}", "", "rectangle", value_fill(share * most, most, signed=signed)), f"{share * most:.2g}")
+        (
+            Node(f"value {share}", "", "rectangle", value_fill(share * most, most, signed=signed)),
+            f"{share * most:.2g}",
+        )
         for share in shares
     ]
     return [(None, "Measured value:"), *samples]
@@ -40,7 +43,11 @@ def with_specificity(node: Node) -> Node:
     """Only for what the method added: a given protein is specific by its nature."""
     if (specificity := node.data.get("specificity")) is None or node.data.get("role") != "intermediate":
         return node
-    return replace(node, border=INK, border_width=1.7) if specificity <= SPECIFIC else replace(node, border=_FAINT)
+    return (
+        replace(node, border=INK, border_width=1.7)
+        if specificity <= SPECIFIC
+        else replace(node, border=_FAINT)
+    )
 
 
 def with_robustness(link: Link, row: Row) -> Link:

@@ -87,7 +87,9 @@ class MeasuredView:
         notes = []
         if len(shown) < len(self.proteins):
             first = "of highest rank" if self._dense or not self._values else "with the largest values"
-            notes.append(f"{len(shown):,} of {len(self.proteins):,} proteins: those {first}, and what joins them.")
+            notes.append(
+                f"{len(shown):,} of {len(self.proteins):,} proteins: those {first}, and what joins them."
+            )
         if self._dense:
             notes.append("Only a tree of the best edges is drawn.")
         return self._diagram(shown, edges, [[(None, note) for note in notes]] if notes else [])

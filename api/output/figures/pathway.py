@@ -13,8 +13,9 @@ import pandas as pd
 
 from cellwiring import queries
 from cellwiring.api.output.diagram.diagram import Diagram, Key, Link, Node, Tier
-from cellwiring.api.output.figures import compartments
+from cellwiring.api.output.figures import compartments, marks
 from cellwiring.api.output.figures.choices import Palette
+from cellwiring.api.output.figures.measured import MeasuredView, labels
 from cellwiring.api.results.reconstruction import ReconstructionRun
 from cellwiring.api.results.text import records, scalars
 from cellwiring.engine.reconstruction.flow import MEMBRANE_TO_NUCLEUS
@@ -23,6 +24,7 @@ from cellwiring.queries.runs.provenance import used_by
 _ROLES: dict[str, tuple[Any, str]] = {
     "receptor": ("triangle", "Receptor"),
     "gene": ("rectangle", "Listed gene"),
+    "measured": ("rectangle", "Measured"),
     "intermediate": ("ellipse", "Intermediate"),
     "regulator": ("rectangle", "Transcriptional regulator"),
 }
@@ -47,13 +49,18 @@ class PathwayView:
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        """Symbols, with the id where a protein has none or shares it with another."""
-        uses = Counter(row.get("symbol", name) for name, row in self.proteins.items())
-        return {
-            name: name if symbol == name else symbol if uses[symbol] == 1 else f"{symbol} ({name})"
-            for name, row in self.proteins.items()
-            for symbol in [row.get("symbol", name)]
-        }
+        return labels(self.proteins)
+
+    @cached_property
+    def _measured(self) -> MeasuredView | None:
+        """For a run that does not lead from receptors to regulators."""
+        summary = self.run.summary
+        by_paths = summary["paths"] and "objective" not in summary
+        return None if by_paths else MeasuredView(self.run)
+
+    @cached_property
+    def _edges(self) -> dict[tuple[str, str], dict[str, Any]]:
+        return MeasuredView(self.run).edges
 
     @property
     def compartments(self) -> list[str]:
@@ -87,7 +94,9 @@ class PathwayView:
         if (protein, palette) not in self._nodes:
             row = self.proteins[protein]
             data = row | self.stored_scores.get(protein, {})
-            node = Node(protein, self.labels[protein], _ROLES[row["role"]][0], data=data)
+            node = marks.with_specificity(
+                Node(protein, self.labels[protein], _ROLES[row["role"]][0], data=data)
+            )
             fill = compartments.fill(self.scores.get(protein, {}), self.compartments, palette)
             self._nodes[protein, palette] = replace(node, fill=fill) if self.scores else node
         return self._nodes[protein, palette]
@@ -98,6 +107,8 @@ class PathwayView:
         routes = self.paths["path"] if what == "paths" else self.run.edges[["tail", "head"]].to_numpy()
         counts = Counter(chain.from_iterable(map(pairwise, routes[:k])))
         links = [Link(tail, head, width=link_width(count)) for (tail, head), count in counts.items()]
+        if "repeats" in self.run.summary:
+            links = [marks.with_robustness(link, self._edges[link.tail, link.head]) for link in links]
         drawn, total = min(k, len(routes)), self.run.summary[what]
         notes = [f"The first {drawn:,} of {total:,} {what}."] if drawn < total else []
         if direct := self.run.summary["direct_edges"]:
@@ -107,10 +118,11 @@ class PathwayView:
 
     def whole(self, palette: Palette) -> Diagram:
         """All ranked edges, with the columns of their table."""
-        rows = records(self.run.edges)
+        if self._measured:
+            return self._measured.whole()
         links = [
-            Link(row.pop("tail"), row.pop("head"), width=link_width(row["paths"] or 1), data=scalars(row))
-            for row in rows
+            marks.with_robustness(Link(*edge, width=link_width(row.get("paths") or 1), data=row), row)
+            for edge, row in self._edges.items()
         ]
         return Diagram(self._tiers(len(self.paths), links, palette), links, self.legend(palette))
 
@@ -124,8 +136,9 @@ class PathwayView:
             (Link("", "", width=link_width(8)), "8 paths"),
         ]
         if not self.scores:
-            return [shapes]
-        return [shapes, compartments.key(self._kinds_of_scores, self.compartments, palette)]
+            return [shapes, *marks.confidence_key(self.proteins.values())]
+        colours = compartments.key(self._kinds_of_scores, self.compartments, palette)
+        return [shapes, colours, *marks.confidence_key(self.proteins.values())]
 
     @cached_property
     def _kinds_of_scores(self) -> list[dict[str, float]]:

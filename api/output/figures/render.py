@@ -10,8 +10,9 @@ import matplotlib.style
 from matplotlib.figure import Figure
 
 from cellwiring.api.output.diagram.drawing import draw_diagram
-from cellwiring.api.output.figures import training
+from cellwiring.api.output.figures import bars, training
 from cellwiring.api.output.figures.choices import FIGURE_PATHS, Image, Palette
+from cellwiring.api.output.figures.difference import difference_diagram
 from cellwiring.api.output.figures.evaluation import plots
 from cellwiring.api.output.figures.model import model_diagram
 from cellwiring.api.output.figures.pathway import PathwayView
@@ -39,6 +40,14 @@ def figures(run: Run, k: int = FIGURE_PATHS, palette: Palette = "paper") -> dict
     found: dict[str, Callable[[], Figure]] = {}
     if "edges" in run.TABLES and run.summary["edges"]:
         found["network"] = lambda: draw_diagram(PathwayView(held, held.top(k)).diagram(k, palette))
+    if "robustness" in run.summary.get("protein_columns", ()):
+        found["confidence"] = partial(bars.confidence_chart, held)
+    if "activities" in run.tables:
+        found["activities"] = partial(bars.activity_chart, held)
+    if "knockouts" in run.tables:
+        found["knockouts"] = partial(bars.knockout_chart, held)
+    if "edges_both" in run.summary:
+        found["network"] = lambda: draw_diagram(difference_diagram(held, k))
     if "gates" in run.TABLES:
         found["network"] = lambda: draw_diagram(model_diagram(held))
         found["fit"] = partial(training.fit_chart, held)

@@ -37,11 +37,12 @@ class Member:
         return f"{self.name}.stability"
 
     def request(self) -> RunKind:
-        return self.kind.of({**self.options, "name": self.name, "replace": True})
+        """The batch's own workers are busy, so a run that could use more cores takes one."""
+        return self.kind.of({**self.options, "workers": 1, "name": self.name, "replace": True})
 
 
 def members(kind: type[RunKind], name: str, vary: Vary, fixed: Mapping[str, Any]) -> list[Member]:
-    declared = {o.name: o for o in kind.options() if o.name not in ("name", "replace")}
+    declared = {o.name: o for o in kind.options() if o.name not in ("name", "replace") and not o.option.local}
     fixed = {
         key: _settled(_option(declared, key), value) for key, value in fixed.items() if value is not None
     }

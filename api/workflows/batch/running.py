@@ -92,7 +92,7 @@ class _Batch:
         self._advance(1)
         if planned.stability:
             sample = request.sampler(task.data, asked.resample_noise)
-            resampler = Resampler(task.compute, sample, request.chosen, asked.resample_seed)
+            resampler = Resampler(task.once or task.compute, sample, request.chosen, asked.resample_seed)
             counts: Counter[tuple[str, ...]] = self.workers.tally(resampler, asked.resamples, self._advance)
             marks |= {key: value for key, value in vars(asked).items() if key.startswith("resample")}
             marks |= {"method": "resampling", "items": request.items, "of_run": member.name}

@@ -12,6 +12,7 @@ import loky
 
 from cellwiring.engine.errors import CellwiringError, InputError
 from cellwiring.engine.progress import Progress
+from cellwiring.engine.reconstruction.confidence import Repeats
 from cellwiring.engine.resampling import Item, Resampler
 
 SECONDS_TO_CONNECT = 10
@@ -40,7 +41,7 @@ class Workers:
         with self._losing():
             return future.result()
 
-    def tally(self, resampler: Resampler, resamples: int, advance: Progress) -> Counter[Item]:
+    def tally(self, resampler: Resampler | Repeats, resamples: int, advance: Progress) -> Counter[Item]:
         """How many resamples choose each item. `advance` is told of each few that are done."""
         size = min(max(1, resamples // (SHARES_PER_CORE * self.count)), MOST_IN_SHARE)
         waiting = [range(resamples)[start : start + size] for start in range(0, resamples, size)]

@@ -1,4 +1,9 @@
+from .context import Context as Context
 from .gathering import Gathering as Gathering
 from .gathering import check_inputs as check_inputs
 from .gathering import input_options as input_options
 from .gene_lists import Genes as Genes
+from .measured import find_values as find_values
+from .measured import matches_in as matches_in
+from .measured import take_values as take_values
+from .selection import Sources as Sources

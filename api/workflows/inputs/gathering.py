@@ -1,12 +1,14 @@
 """From the names that a user gives to the data that a method's `Inputs` ask for, in the network's ids."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import MISSING, dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
 
 from cellwiring import engine, loader, queries
-from cellwiring.api.workflows.inputs.gene_lists import Genes, choose_from_genes
+from cellwiring.api.workflows.inputs.context import Context
+from cellwiring.api.workflows.inputs.gene_lists import GeneList, Genes, choose_from_genes, listed_genes
+from cellwiring.api.workflows.inputs.measured import MEASUREMENTS, Strongest, measured_values
 from cellwiring.api.workflows.inputs.selection import INTERACTOME, Cuts, EndNames, Selection, Sources, select
 from cellwiring.engine.errors import InputError, NoRouteError, listing
 from cellwiring.engine.options import REQUIRED, Declared, File, Option, Options, built, declared
@@ -68,6 +70,8 @@ _BROUGHT: dict[Any, tuple[type[Options], ...]] = {
     "interactome": (Cuts,),
     "localization": (),
     "comppi": (ComppiOptions,),
+    "measurements": (Strongest,),
+    "pkn": (),
     Ends: (EndNames, Genes),
     Flow: (FlowOptions,),
 }
@@ -78,16 +82,29 @@ def _needs(inputs: type[Any]) -> Iterator[Need]:
     hints = get_type_hints(inputs, include_extras=True)
     for field in fields(inputs):
         uses = next((mark for mark in get_args(hints[field.name]) if isinstance(mark, Uses)), None)
-        kind = uses.kind if uses else hints[field.name]
+        kind = uses.kind if uses else Ends if hints[field.name] == Ends | None else hints[field.name]
         yield Need(field.name, kind, bool(uses and uses.implied), field.default is not MISSING)
 
 
+def _takes_genes(needs: list[Need]) -> bool:
+    """Whether a plain list of genes may stand for its measurements."""
+    kinds = [need.kind for need in needs]
+    return "measurements" in kinds and "interactome" in kinds and Ends not in kinds
+
+
 def input_options(inputs: type[Any]) -> Iterator[Declared]:
-    for need in _needs(inputs):
+    needs = list(_needs(inputs))
+    for need in needs:
+        default = None if need.optional or need.implied else REQUIRED
         if need.kind == "interactome":
             yield Declared(need.name, str, INTERACTOME, REQUIRED)
-        elif need.kind not in _BROUGHT:
-            default = None if need.optional or need.implied else REQUIRED
+        elif need.kind == "measurements":
+            yield Declared(need.name, str, MEASUREMENTS, None if _takes_genes(needs) else default)
+            yield from declared(GeneList) if _takes_genes(needs) else ()
+        elif need.kind == "localization":
+            if all(other.kind != "interactome" for other in needs):
+                yield from (option for option in declared(Cuts) if option.name == "localization")
+        elif need.kind == "pkn" or need.kind not in _BROUGHT:
             yield Declared(need.name, str, Option(f"The loaded {need.kind}.", names=need.kind), default)
         for group in _BROUGHT[need.kind] if need.kind in _BROUGHT else _part(need.kind):
             yield from declared(group)
@@ -108,23 +125,49 @@ def check_inputs(inputs: type[Any], given: Mapping[str, Any]) -> None:
 class Gathering:
     """One method's inputs. `sources` keeps what the run should record of them."""
 
-    def __init__(self, graph: "queries.Graph", inputs: type[Any], given: Mapping[str, Any]) -> None:
-        self._inputs, self._given = inputs, given
-        self._needs = list(_needs(inputs))
-        named = next((given[need.name] for need in self._needs if need.kind == "interactome"), None)
+    def __init__(
+        self, graph: "queries.Graph", inputs: type[Any], given: Mapping[str, Any], *, joint: bool = False
+    ) -> None:
+        self._inputs, self._given, self._joint = inputs, given, joint
+        self._needs, self._context = list(_needs(inputs)), built(Context, given)
+        named = {need.kind: given.get(need.name) for need in self._needs}
         self.selection = (
-            None if named is None else select(graph, named, built(Cuts, given), built(EndNames, given))
+            select(graph, name, built(Cuts, given), built(EndNames, given))
+            if (name := named.get("interactome")) is not None
+            else None
         )
         self.sources: Sources = self.selection or Sources(graph)
+        self._network = self.selection.interactome if self.selection else None
+        if self._network is None and "pkn" in named:
+            self._network = queries.find_or_only(graph, "pkn", named["pkn"])
 
-    def data(self, network: "engine.Interactome | None" = None) -> Any:
+    def data(self, network: "engine.Interactome | None" = None, *, in_context: bool = True) -> Any:
         """With this network in place of the selected one, if it is given."""
-        values = {need.name: self._ends() for need in self._needs if need.kind is Ends}
+        values = {need.name: self._ends(need) for need in self._needs if need.kind is Ends}
         if network is None and self.selection is not None:
             network = self.selection.extract()
-        return self._inputs(
+        data = self._inputs(
             **values, **{n.name: self._fetch(n, network) for n in self._needs if n.kind is not Ends}
         )
+        if not (in_context and self._context.given):
+            return data
+        if self._network is None:
+            raise InputError(f"This method has no network for {self._context.given} to cut.")
+        return self._context.applied(self.sources, self._network, data)
+
+    def blame(self, search: Callable[[Any], object]) -> None:
+        """When `search` found no route in the data: name what removed it, if the whole network has one."""
+        if self._context.given:
+            try:
+                search(self.data(in_context=False))
+            except NoRouteError:
+                pass
+            else:
+                raise NoRouteError(
+                    f"There is no route left: the network has some, but none after {self._context.given}."
+                ) from None
+        if self.selection:
+            self.selection.blame_cuts(lambda network: search(self.data(network, in_context=False)))
 
     def _fetch(self, need: Need, network: Any) -> Any:
         if need.kind == "interactome":
@@ -135,6 +178,8 @@ class Gathering:
             return self._localization(need, network)
         if need.kind == "comppi":
             return self._comppi(network)
+        if need.kind == "measurements":
+            return self._measurements(need)
         name, graph = self._given.get(need.name), self.sources.graph
         if name is None and not need.implied:
             return None
@@ -142,13 +187,42 @@ class Gathering:
             if need.optional:
                 return None
             raise InputError(f"No {need.kind} is loaded. Run `cellwiring load {need.kind} FILE`.")
+        if need.kind == "pkn":
+            if gates := dataset.properties["and_gates"]:
+                self.sources.notices.append(
+                    f"Read each input of the PKN's AND gates ({gates:,}) as a link of its own."
+                )
+            return queries.extract_signed(graph, self.sources.use(dataset, need.name))
         parts = [built(group, self._given) for group in _part(need.kind)]
         content = self.sources.take(dataset, *parts, role=need.name)
         return self._matched(dataset, content, network)
 
+    def _measurements(self, need: Need) -> "engine.ProteinValues | None":
+        name, part, genes = (
+            self._given.get(need.name),
+            built(Strongest, self._given),
+            built(GeneList, self._given),
+        )
+        listed = self.selection if _takes_genes(self._needs) and genes.listed else None
+        if name is not None:
+            if listed:
+                raise InputError(f"Give either `{need.name}` or `genes`; not both.")
+            return measured_values(self.sources, self._network, name, part, role=need.name, joint=self._joint)
+        if part != Strongest():
+            raise InputError(f"`sample` and `top` have no effect without `{need.name}`.")
+        if listed:
+            return engine.ProteinValues.listing(listed_genes(listed, genes))
+        if not need.optional:
+            raise InputError(f"Give `{need.name}`, or a plain list of `genes`.")
+        return None
+
     def _matched(self, dataset: "queries.Entry", content: Any, network: Any) -> Any:
-        if self.selection is None or not hasattr(content, "renamed"):
+        if self._network is None or not hasattr(content, "renamed"):
             return content
+        if self.selection is None:
+            return content.renamed(
+                queries.match_names(self.sources.graph, self._network, content.proteins).ids
+            )
         return self.selection.matcher(network).in_own_ids(dataset, content)
 
     def _localization(self, need: Need, network: Any) -> "engine.Localization | None":
@@ -184,7 +258,7 @@ class Gathering:
         sources.parameters["comppi_filter"] = "computed" if dataset is None else "loaded"
         return dataset and self._matched(dataset, sources.take(dataset), network)
 
-    def _ends(self) -> Ends:
+    def _ends(self, need: Need) -> Ends | None:
         """The receptors and the regulators that the interactome has."""
         if (chosen := self.selection) is None:
             raise TypeError("A method that takes `Ends` must use an interactome.")
@@ -192,6 +266,8 @@ class Gathering:
         if "genes" not in chosen.parameters:
             choose_from_genes(chosen, genes)
         if chosen.ends is None:
+            if need.optional:
+                return None
             raise InputError("Name a `pathway`, or give `receptors` and `regulators`, or `genes`.")
         receptors, regulators = (
             _present(chosen, *pair) for pair in zip(("receptors", "regulators"), chosen.ends, strict=True)

@@ -11,12 +11,20 @@ from cellwiring.engine.options import File, Names, Option, Options
 
 
 @dataclass(frozen=True, kw_only=True)
-class Genes(Options):
+class GeneList(Options):
     genes: Annotated[
         Names | None,
         Option("Connect these genes to each other, in place of a pathway.", names="protein", advanced=True),
     ] = None
     genes_file: Annotated[File | None, Option("Likewise, the genes in this file.", advanced=True)] = None
+
+    @property
+    def listed(self) -> bool:
+        return self.genes is not None or self.genes_file is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Genes(GeneList):
     receptor_list: Annotated[
         File | None, Option("Known receptors: start at the genes among them.", advanced=True)
     ] = None
@@ -27,26 +35,11 @@ class Genes(Options):
     @property
     def plain(self) -> bool:
         """Whether there are genes, and nothing tells receptors and regulators among them."""
-        listed = self.genes is not None or self.genes_file is not None
-        return listed and self.receptor_list is None and self.regulator_list is None
+        return self.listed and self.receptor_list is None and self.regulator_list is None
 
 
-def choose_from_genes(chosen: Selection, given: Genes) -> None:
-    """Every gene is both a start and an end; or, given lists of the known ones, a receptor or a regulator."""
-    typed, file, receptor_list, regulator_list = (
-        given.genes,
-        given.genes_file,
-        given.receptor_list,
-        given.regulator_list,
-    )
-    if typed is None and file is None:
-        if receptor_list is not None or regulator_list is not None:
-            raise InputError(
-                "`receptor_list` and `regulator_list` pick from genes. Give `genes` or `genes_file`."
-            )
-        return
-    if chosen.ends is not None:
-        raise InputError("Give genes in place of a pathway, or of receptors and regulators; not beside them.")
+def listed_genes(chosen: Selection, given: GeneList) -> list[str]:
+    typed, file = given.genes, given.genes_file
     genes = [] if typed is None else chosen.typed(typed)
     if file is not None:
         reading = loader.read_protein_list(Path(file).expanduser())
@@ -57,6 +50,21 @@ def choose_from_genes(chosen: Selection, given: Genes) -> None:
             f"The interactome has {len(genes)} of the genes, and a path needs two. Check their ids."
         )
     chosen.parameters["genes"] = genes
+    return genes
+
+
+def choose_from_genes(chosen: Selection, given: Genes) -> None:
+    """Every gene is both a start and an end; or, given lists of the known ones, a receptor or a regulator."""
+    receptor_list, regulator_list = given.receptor_list, given.regulator_list
+    if not given.listed:
+        if receptor_list is not None or regulator_list is not None:
+            raise InputError(
+                "`receptor_list` and `regulator_list` pick from genes. Give `genes` or `genes_file`."
+            )
+        return
+    if chosen.ends is not None:
+        raise InputError("Give genes in place of a pathway, or of receptors and regulators; not beside them.")
+    genes = listed_genes(chosen, given)
     if receptor_list is None and regulator_list is None:
         chosen.ends = genes, genes
         return

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cellwiring import engine, queries
-from cellwiring.api import workflows
 from cellwiring.api.results.omics import ActivityRun
 from cellwiring.api.results.stored import Run
+from cellwiring.api.workflows import inputs
 from cellwiring.api.workflows.execution import RunKind, Task
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.options import Names, Option
+from cellwiring.loader.datasets.measurements import Samples
 
 if TYPE_CHECKING:
     from cellwiring.engine.data.table import Findings
@@ -24,7 +25,9 @@ class Activity(RunKind):
 
     command, path = "activity", "activities"
 
-    measurements: Annotated[str, Option("Loaded values of all genes, such as limma's t.", names="measurements")]
+    measurements: Annotated[
+        str, Option("Loaded values of all genes, such as limma's t.", names="measurements")
+    ]
     regulons: Annotated[
         str | None, Option("Loaded regulons. Not needed while there is one set.", names="regulons")
     ] = None
@@ -37,13 +40,15 @@ class Activity(RunKind):
 
     def prepare(self, graph: "queries.Graph") -> Task:
         if queries.entries(graph, "measurements", self.name):
-            raise InputError(f"Measurements are named {self.name!r} too, and this run can stand for them. Choose another `name`.")
-        sources, entry = workflows.Sources(graph), workflows.find_values(graph, self.measurements)
-        genes = workflows.take_values(sources, entry, workflows.Samples(sample=self.sample), "measurements")
+            raise InputError(
+                f"Measurements are named {self.name!r} too, and this run can stand for them. Choose another `name`."
+            )
+        sources, entry = inputs.Sources(graph), inputs.find_values(graph, self.measurements)
+        genes = inputs.take_values(sources, entry, Samples(sample=self.sample), "measurements")
         if (dataset := queries.find_or_only(graph, "regulons", self.regulons)) is None:
             raise InputError("No regulons are loaded. Run `cellwiring load regulons FILE`.")
         regulons = sources.take(dataset)
-        matches = workflows.matches_in(sources, dataset, genes, self.measurements, groups=False)
+        matches = inputs.matches_in(sources, dataset, genes, self.measurements, groups=False)
         if len(genes.proteins) < _FEW_GENES:
             sources.notices.append(
                 f"There are only {len(genes.proteins):,} genes. All genes are the background, so load the "

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cellwiring import engine, queries
-from cellwiring.api import workflows
 from cellwiring.api.results.omics import DiffRun
 from cellwiring.api.results.stored import Run
 from cellwiring.api.results.text import records
+from cellwiring.api.workflows.derived import OfRuns, find_reconstruction
 from cellwiring.api.workflows.execution import Task
-from cellwiring.api.workflows.omics.derived import OfRuns, find_reconstruction
 from cellwiring.engine.options import Option
 
 if TYPE_CHECKING:
@@ -45,7 +44,9 @@ class Diff(OfRuns):
         ]
         shared = {*names[0]} & {*names[1]}
         sides = [
-            engine.Side(rows, records(queries.read_edges(graph, run)), own, run.properties.get("directed", True))
+            engine.Side(
+                rows, records(queries.read_edges(graph, run)), own, run.properties.get("directed", True)
+            )
             for run, rows, own in zip(runs, proteins, names, strict=True)
         ]
         notices = []

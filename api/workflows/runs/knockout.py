@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cellwiring import engine, queries
 from cellwiring.api.results.omics import KnockoutRun
 from cellwiring.api.results.stored import Run
+from cellwiring.api.workflows.derived import OfRuns, find_reconstruction, request_of
 from cellwiring.api.workflows.execution import Task
-from cellwiring.api.workflows.omics.derived import OfRuns, find_reconstruction, request_of
 from cellwiring.api.workflows.runs import reconstruction
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.options import Option
@@ -48,15 +48,27 @@ class Knockout(OfRuns):
             sources = []
         ids = proteins["protein"].tolist()
         cut = engine.cut_off(pairs, ids, sources, [p for p in given if p not in sources])
-        scan = engine.Scan(ids, proteins["role"].tolist(), cut, self.top, *(self._again(graph, run) if self.top else (None, None)))
+        scan = engine.Scan(
+            ids,
+            proteins["role"].tolist(),
+            cut,
+            self.top,
+            *(self._again(graph, run) if self.top else (None, None)),
+        )
         properties = {"run": self.run, "top": self.top}
-        return Task(_scan, scan, properties, queries.used_by(graph, run), (), "Knocking out", len(scan.tried) + 1)
+        return Task(
+            _scan, scan, properties, queries.used_by(graph, run), (), "Knocking out", len(scan.tried) + 1
+        )
 
     def _again(self, graph: "queries.Graph", run: "queries.Entry") -> tuple["engine.Method", Any]:
         """The run's method and its inputs."""
         held, kind = run.properties, reconstruction.Reconstruct
-        gone = [d.name for d in queries.used_by(graph, run) if d.properties["retired"] and d.kind != "identifiers"]
-        if "measurements_run" in held and held["measurements_run"] not in {e.id for e in queries.entries(graph, "run")}:
+        gone = [
+            d.name for d in queries.used_by(graph, run) if d.properties["retired"] and d.kind != "identifiers"
+        ]
+        if "measurements_run" in held and held["measurements_run"] not in {
+            e.id for e in queries.entries(graph, "run")
+        }:
             gone.append(held["measurements"])
         if gone:
             raise InputError(
@@ -67,7 +79,12 @@ class Knockout(OfRuns):
         data = request.prepare(graph).data
         if "flow_start" in held and hasattr(data, "flow"):
             moves = tuple(tuple(move.split(">")) for move in held["flow_moves"])
-            data = replace(data, flow=engine.Flow(tuple(held["flow_compartments"]), moves, held["flow_start"], held["flow_end"]))
+            data = replace(
+                data,
+                flow=engine.Flow(
+                    tuple(held["flow_compartments"]), moves, held["flow_start"], held["flow_end"]
+                ),
+            )
         return request.chosen_method.settled(data), data
 
 
@@ -76,7 +93,11 @@ def _scan(scan: "engine.Scan", progress: Progress) -> "Findings":
 
     outcomes = []
     with local(None, threads=True) as workers:
-        calls = [partial(engine.outcome, scan.method, scan.data, p) for p in (None, *scan.tried)] if scan.tried else []
+        calls = (
+            [partial(engine.outcome, scan.method, scan.data, p) for p in (None, *scan.tried)]
+            if scan.tried
+            else []
+        )
         for future in [workers.submit(call) for call in calls]:
             while not workers.finished([future]):
                 progress(len(outcomes))

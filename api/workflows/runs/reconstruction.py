@@ -9,11 +9,15 @@ from cellwiring import engine, queries
 from cellwiring.api.results.reconstruction import ReconstructionRun
 from cellwiring.api.results.stored import Run
 from cellwiring.api.workflows import inputs
+from cellwiring.api.workflows.batch.repeats import Repeated, Repetition
 from cellwiring.api.workflows.execution import RunKind, Task, by_choice, chosen_plugin
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.options import Declared, Option, built, declared
 from cellwiring.engine.progress import unwatched
 from cellwiring.queries.progress import progress
+
+_EVIDENCE = "evidence_from"
+"""Tells `store` which version of the interactome was used. It is not kept."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,11 +29,12 @@ class Reconstruct(RunKind):
     method: Annotated[
         str,
         Option(
-            "How to find it. For a plain list of genes the default is pathlinker.",
+            "How to find it. For a plain list of genes the default is steiner.",
             plugins=lambda: engine.METHODS,
         ),
     ] = "locpl"
     chosen_method: "engine.Method"
+    repetition: Repetition
     given: Mapping[str, Any]
     """These name its inputs."""
 
@@ -38,12 +43,14 @@ class Reconstruct(RunKind):
     def options(cls) -> Sequence[Declared]:
         methods = engine.METHODS.all().items()
         each = {name: [*inputs.input_options(method.Inputs), *declared(method)] for name, method in methods}
-        return [*declared(cls), *by_choice(each)]
+        shared = [*declared(inputs.Context), *declared(Repetition)]
+        own = [option for option in by_choice(each) if option.name not in {other.name for other in shared}]
+        return [*declared(cls), *own, *shared]
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
         connecting = built(inputs.Genes, given).plain
-        name = given.get("method") or ("pathlinker" if connecting else cls.method)
+        name = given.get("method") or (cls._connecting(given) if connecting else cls.method)
         method = chosen_plugin("method", name, engine.METHODS, given, cls.options())
         inputs.check_inputs(method.Inputs, given)
         if given.get("within_hops") is not None and (
@@ -52,35 +59,58 @@ class Reconstruct(RunKind):
             raise InputError(
                 "`within_hops` cuts the routes through inner receptors and regulators. Use `max_hops`."
             )
-        return built(cls, given, method=name, chosen_method=built(method, given), given=given)
+        parts = {"chosen_method": built(method, given), "repetition": built(Repetition, given)}
+        return built(cls, given, method=name, given=given, **parts)
+
+    @classmethod
+    def _connecting(cls, given: Mapping[str, Any]) -> str:
+        """The method for a plain list of genes. An option of paths, such as `k`, asks for paths."""
+        for_paths = any(
+            "pathlinker" in option.only
+            and "steiner" not in option.only
+            and given.get(option.name) not in (None, option.default)
+            for option in cls.options()
+        )
+        return "pathlinker" if for_paths else "steiner"
 
     @classmethod
     def view(cls, properties: Mapping[str, Any]) -> type[Run]:
         return ReconstructionRun
 
     def prepare(self, graph: "queries.Graph") -> Task:
-        gathering = inputs.Gathering(graph, self.chosen_method.Inputs, self.given)
+        gathering = inputs.Gathering(
+            graph, self.chosen_method.Inputs, self.given, joint=self.chosen_method.joint_samples
+        )
         with progress("Extracting"):
             data = gathering.data()
         method, sources = self.chosen_method.settled(data), gathering.sources
 
-        def search(network: "engine.Interactome") -> None:
-            quick: Any = replace(method, **{"k": 1} if "k" in method.parameters else {})
-            quick.run(gathering.data(network), unwatched)
-
+        asked = self.repetition
+        repeats = asked.count(method, data, sources.notices)
+        properties = {"method": self.method, **sources.parameters, **method.parameters}
+        if repeats:
+            properties |= {"repeats": repeats, "seed": asked.seed}
+        elif self.given.get("repeats") is None and asked.cluster is not None:
+            raise InputError("`cluster` has no effect without `repeats`.")
+        if gathering.selection:
+            properties[_EVIDENCE] = gathering.selection.interactome.id
+        quick: Any = replace(method, **{"k": 1} if "k" in method.parameters else {})
         return Task(
-            method.run,
+            Repeated(method, repeats, asked.seed, asked.workers, asked.cluster),
             data,
-            {"method": self.method, **sources.parameters, **method.parameters},
+            properties,
             sources.used,
             sources.notices,
             "Reconstructing",
-            method.parameters.get("k"),
-            lambda: gathering.selection.blame_cuts(search) if gathering.selection else None,
+            2 * repeats or method.parameters.get("k"),
+            lambda: gathering.blame(lambda other: quick.run(other, unwatched)),
+            method.run,
         )
 
     def store(self, draft: "queries.Draft", result: "engine.Reconstruction") -> None:
         queries.store_reconstruction(draft, result)
+        if interactome := draft.properties.pop(_EVIDENCE, None):
+            queries.store_evidence(draft, interactome, directed=result.directed)
         super().store(draft, result)
 
     def sampler(self, data: Any, noise: float) -> Callable[[Any], Any]:
@@ -88,4 +118,5 @@ class Reconstruct(RunKind):
 
     @staticmethod
     def chosen(result: "engine.Reconstruction") -> set[tuple[str, ...]]:
-        return set(zip(result.edges.tail, result.edges.head, strict=True))
+        pairs = zip(result.edges.tail, result.edges.head, strict=True)
+        return {pair if result.directed else tuple(sorted(pair)) for pair in pairs}

@@ -1,6 +1,5 @@
 """From measurements to networks, and what is then asked of those: confidence, context, knock-outs, differences."""
 
-import json
 from pathlib import Path
 
 import networkx as nx
@@ -19,7 +18,9 @@ def column(table, name, key="protein"):
 
 
 def walk(name="walk", **options):
-    return cw.reconstruct(**{"method": "walk", "interactome": "net", "repeats": 0} | options, name=name, replace=True)
+    return cw.reconstruct(
+        **{"method": "walk", "interactome": "net", "repeats": 0} | options, name=name, replace=True
+    )
 
 
 def signed(name="signed", **options):
@@ -45,16 +46,32 @@ def hub(graph):
     """A sparse network with a hub, which most routes take. Only the route from S to E has a link X of its own."""
     edges = [(f"p{a}", f"p{b}", 0.5) for a, b in nx.random_regular_graph(3, 200, seed=0).edges]
     edges += [("HUB", f"p{n}", 0.9) for n in range(200)]
-    edges += [("S", "X", 0.9), ("X", "E", 0.9), ("S", "HUB", 0.9), ("HUB", "E", 0.9), ("S", "p1", 0.1), ("E", "p2", 0.1), ("X", "p3", 0.1)]
-    cw.add_interactome(pd.DataFrame(edges, columns=["tail", "head", "weight"]).assign(directed=False), name="net")
+    edges += [
+        ("S", "X", 0.9),
+        ("X", "E", 0.9),
+        ("S", "HUB", 0.9),
+        ("HUB", "E", 0.9),
+        ("S", "p1", 0.1),
+        ("E", "p2", 0.1),
+        ("X", "p3", 0.1),
+    ]
+    cw.add_interactome(
+        pd.DataFrame(edges, columns=["tail", "head", "weight"]).assign(directed=False), name="net"
+    )
 
 
 def test_a_load_says_how_much_of_the_signal_matched(net, file):
     cw.load_identifiers(file("protein symbol; A alpha"))
     before = snapshot()
     loaded = cw.load_measurements(file("gene t; ALPHA 3; r -3; other 2"), name="m").summary
-    assert (loaded["matched_in"], loaded["matched_proteins"], loaded["matched_signal"]) == (["net"], [2], [0.75])
-    assert "has 2 of the 3 measured proteins, with 75% of the signal. It lacks other." in loaded["notices"][-1]
+    assert (loaded["matched_in"], loaded["matched_proteins"], loaded["matched_signal"]) == (
+        ["net"],
+        [2],
+        [0.75],
+    )
+    assert (
+        "has 2 of the 3 measured proteins, with 75% of the signal. It lacks other." in loaded["notices"][-1]
+    )
     assert column(walk(measurements="m").proteins.dropna(subset="value"), "value") == {"A": 3, "R": -3}
     cw.delete("walk")
     cw.delete("m")
@@ -73,7 +90,10 @@ def test_a_load_says_how_much_of_the_signal_matched(net, file):
 )
 def test_pandas_tables(net, data):
     cw.add_measurements(data, name="m")
-    assert values("MATCH (m:Measurement) RETURN m.name, m.values ORDER BY m.name") == [("R", [2]), ("T", [-1])]
+    assert values("MATCH (m:Measurement) RETURN m.name, m.values ORDER BY m.name") == [
+        ("R", [2]),
+        ("T", [-1]),
+    ]
 
 
 def test_samples_must_be_chosen(net, file):
@@ -96,10 +116,18 @@ def test_samples_must_be_chosen(net, file):
 
 def test_an_activity_run_stands_for_measurements(study):
     scores = column(study.activities, "score", "tf")
-    assert {tf: np.sign(score) for tf, score in scores.items()} == {"MYC": -1, "ELK1": -1, "STAT3": -1, "FOXO3": 1}
+    assert {tf: np.sign(score) for tf, score in scores.items()} == {
+        "MYC": -1,
+        "ELK1": -1,
+        "STAT3": -1,
+        "FOXO3": 1,
+    }
     run = signed(perturbed="EGFR=-1")
     assert column(run.proteins.dropna(subset="value"), "value") == scores
-    assert column(run.proteins, "role").items() >= {"EGFR": "cause", "MYC": "measured", "AKT1": "intermediate"}.items()
+    assert (
+        column(run.proteins, "role").items()
+        >= {"EGFR": "cause", "MYC": "measured", "AKT1": "intermediate"}.items()
+    )
     assert column(run.proteins, "robustness")["AKT1"] == 1
     assert "AKT1\t-1\tFOXO3\n" in cw.export("signed", format="sif").text
     assert nx.parse_graphml(cw.export("signed", format="graphml").text).nodes["MYC"]["value"] == scores["MYC"]
@@ -131,7 +159,9 @@ def test_ties_lower_robustness_and_repeats_repeat(hub):
 def test_repeats_on_a_cluster(hub):
     distributed = pytest.importorskip("distributed")
     options = {"genes": "S,E", "repeats": 10, "top_proteins": 5}
-    with distributed.LocalCluster(n_workers=1, processes=False, protocol="tcp://", dashboard_address=None) as cluster:
+    with distributed.LocalCluster(
+        n_workers=1, processes=False, protocol="tcp://", dashboard_address=None
+    ) as cluster:
         far = walk("far", cluster=cluster.scheduler_address, **options)
         assert any(worker.state.executed_count for worker in cluster.workers.values())
     pd.testing.assert_frame_equal(far.proteins, walk(**options).proteins)
@@ -154,7 +184,10 @@ def test_context(net, file):
 def test_edges_keep_their_evidence_when_the_interactome_is_gone(net):
     link(k=1)
     cw.delete("net")
-    assert cw.run("run").edges[["head", "evidence", "publications"]].values.tolist() == [["A", "x|y", "11|12"], ["T", "y", "13"]]
+    assert cw.run("run").edges[["head", "evidence", "publications"]].values.tolist() == [
+        ["A", "x|y", "11|12"],
+        ["T", "y", "13"],
+    ]
 
 
 def test_knockout_of_paths(net):
@@ -175,10 +208,22 @@ def test_knockout_and_diff_of_signed_runs(study):
     signed("up", measurements="opposed", perturbed="EGFR=1", repeats=0)
     diff = cw.diff("down", "up")
     status = column(diff.proteins, "status")
-    assert [name for name in sorted(status) if status[name] == "opposite"] == ["AKT1", "EGFR", "FOXO3", "PIK3CA"]
+    assert [name for name in sorted(status) if status[name] == "opposite"] == [
+        "AKT1",
+        "EGFR",
+        "FOXO3",
+        "PIK3CA",
+    ]
     assert (diff.summary["edges_both"], diff.summary["edges_second"], status["MYC"]) == (3, 0, "first")
-    assert "FOXO3" not in set(signed("without", perturbed="EGFR=-1", exclude="akt1", repeats=0).proteins["protein"])
-    for name, shown in (("down", "Inhibits"), ("tfs", "FOXO3"), (diff.name, "Opposite signs"), ("knockout-down", "AKT1")):
+    assert "FOXO3" not in set(
+        signed("without", perturbed="EGFR=-1", exclude="akt1", repeats=0).proteins["protein"]
+    )
+    for name, shown in (
+        ("down", "Inhibits"),
+        ("tfs", "FOXO3"),
+        (diff.name, "Opposite signs"),
+        ("knockout-down", "AKT1"),
+    ):
         assert shown in cw.figure(name, format="svg").text
         assert shown.lower() in cw.report(name).text.lower() or name != "tfs"
 
@@ -187,7 +232,10 @@ def test_commands_and_batches(net, file):
     cellwiring("load", "measurements", file("gene a b; R 1 0; V 0 2"), "--name", "m")
     options = "--method", "walk", "--interactome", "net", "--measurements", "m", "--top-proteins", "1"
     assert "--sample" in cellwiring("reconstruct", *options, "--name", "w", ok=False).stderr
-    runs = [row["run"] for row in cellwiring_json("batch", "reconstruct", *options, "--vary", "sample=a,b", "--name", "w")]
+    runs = [
+        row["run"]
+        for row in cellwiring_json("batch", "reconstruct", *options, "--vary", "sample=a,b", "--name", "w")
+    ]
     assert [cw.run(name).proteins["protein"].tolist() for name in runs] == [["R", "A"], ["V", "U"]]
     assert cw.run(runs[0]).summary["repeats"] == 100
     assert cellwiring_json("diff", *runs)["proteins_first"] == 2

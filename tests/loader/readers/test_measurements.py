@@ -33,12 +33,18 @@ def held(reading):
         ("MYC\t-1.5 / EGFR\t2.5", "table"),
         ("my genes,what I got / EGFR,2.5 / MYC,-1.5", "table"),
         ("Gene;log2FC / EGFR;2,5 / MYC;-1,5", "table"),
-        ("gene,description,entrez,log2FC,pvalue / EGFR,a receptor,1956,2.5,0.1 / MYC,,4609,-1.5,0.2", "table"),
+        (
+            "gene,description,entrez,log2FC,pvalue / EGFR,a receptor,1956,2.5,0.1 / MYC,,4609,-1.5,0.2",
+            "table",
+        ),
         ("logFC\tAveExpr\tt\tP.Value / EGFR\t1\t8\t2.5\t0.1 / MYC\t-1\t7\t-1.5\t0.2", "limma"),
         ('"","baseMean","log2FoldChange","stat","padj" / "EGFR",9,1,2.5,NA / "MYC",8,-1,-1.5,0.2', "deseq2"),
         (",baseMean,log2FoldChange,stat,symbol / E1,9,1,2.5,EGFR / E2,8,-1,-1.5,MYC / E3,1,1,1,NA", "deseq2"),
         ("genes,logFC,logCPM,F,PValue,FDR / EGFR,2.5,3,9,0.1,0.2 / MYC,-1.5,4,8,0.1,0.2", "edger"),
-        ("statistic,source,condition,score,p_value / ulm,EGFR,t,2.5,0.1 / ulm,MYC,t,-1.5,0.2 / mlm,MYC,t,9,0", "decoupler"),
+        (
+            "statistic,source,condition,score,p_value / ulm,EGFR,t,2.5,0.1 / ulm,MYC,t,-1.5,0.2 / mlm,MYC,t,9,0",
+            "decoupler",
+        ),
         ("site,log2FC / EGFR_Y1068,2.5 / EGFR_pY1173,-2 / MYC(T58),-1.5 / MYC-S62,1", "table"),
         ("Gene,Position,Residue,log2FC / EGFR,1068,Y,2.5 / EGFR,1173,Y,1 / MYC,58,T,-1.5", "table"),
     ],
@@ -78,7 +84,10 @@ def test_spras_node_files(saved):
     prized = read_measurements(saved("NODEID\tprize\tsources / A\t2\tTrue / B\t\tTrue / C\t1\t"))
     assert (held(prized), prized.content.signed) == ({"A": [2], "C": [1]}, False)
     assert [(one.reason, one.lines) for one in prized.skipped] == [("no value", [3])]
-    assert held(read_measurements(saved("NODEID\tsources\ttargets / A\tTrue\t / B\t\tTrue / C\t\t"))) == {"A": [1], "B": [1]}
+    assert held(read_measurements(saved("NODEID\tsources\ttargets / A\tTrue\t / B\t\tTrue / C\t\t"))) == {
+        "A": [1],
+        "B": [1],
+    }
 
 
 def test_p_values_become_scores_without_a_direction(saved):
@@ -89,7 +98,9 @@ def test_p_values_become_scores_without_a_direction(saved):
 def test_the_raw_egf_tables_give_the_published_prizes(shared):
     folder = shared / "data/omics/egf"
     options = {"mapping": folder / "raw/peptide-mapping.tsv", "p_values": True}
-    first, previous = (read_measurements(folder / f"raw/p-values-{n}.tsv", **options).content for n in ("first", "prev"))
+    first, previous = (
+        read_measurements(folder / f"raw/p-values-{n}.tsv", **options).content for n in ("first", "prev")
+    )
     published = read_measurements(folder / "tps-egfr-prizes.txt").content
     both = np.isin(first.proteins, published.proteins)
     assert both.sum() >= 700
@@ -118,7 +129,11 @@ def test_what_is_unclear_is_refused(saved, text, message):
 
 def test_a_column_is_chosen_by_name_or_number(saved):
     path = saved("gene,log2FC,score / A,1,2 / B,-1,3")
-    assert held(read_measurements(path, columns=["score"])) == held(read_measurements(path, columns=["3"])) == {"A": [2], "B": [3]}
+    assert (
+        held(read_measurements(path, columns=["score"]))
+        == held(read_measurements(path, columns=["3"]))
+        == {"A": [2], "B": [3]}
+    )
     with pytest.raises(InputError, match="Did you mean score"):
         read_measurements(path, columns=["scroe"])
 
@@ -141,7 +156,9 @@ def test_too_many_values_are_refused(monkeypatch):
 )
 def test_each_form_gives_the_same_regulons(saved, text):
     found = read_regulons(saved(text)).content
-    links = zip(found.proteins[found.tail], found.proteins[found.head], found.sign * found.weight, strict=True)
+    links = zip(
+        found.proteins[found.tail], found.proteins[found.head], found.sign * found.weight, strict=True
+    )
     assert list(links) == [("MYC", "CDK4", 1), ("MYC", "CDKN1A", -1)]
 
 

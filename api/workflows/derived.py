@@ -12,12 +12,19 @@ from cellwiring.engine.options import Option
 
 @dataclass(frozen=True, kw_only=True)
 class OfRuns(RunKind):
-    name: Annotated[str, Option("The name to store it under. Without one, it replaces the last of its kind for the same runs.")] = ""
+    name: Annotated[
+        str,
+        Option(
+            "The name to store it under. Without one, it replaces the last of its kind for the same runs."
+        ),
+    ] = ""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.name in self.about:
-            raise InputError(f"It cannot take the name of {self.name!r}, which it is about. Choose another `name`.")
+            raise InputError(
+                f"It cannot take the name of {self.name!r}, which it is about. Choose another `name`."
+            )
 
     @property
     def about(self) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from cellwiring import engine, queries
-from cellwiring.api.workflows.selection import Sources
+from cellwiring.api.workflows.inputs.selection import Sources
 from cellwiring.engine.errors import InputError, NotFoundError, listing, suggestion
 from cellwiring.engine.options import Option
 from cellwiring.loader.datasets.measurements import ALL, Samples
@@ -21,7 +21,10 @@ TOP_FACTORS = 50
 class Strongest(Samples):
     top: Annotated[
         int | None,
-        Option(f"Use only each sample's largest values, this many. Of an activity run, {TOP_FACTORS} by default.", 1),
+        Option(
+            f"Use only each sample's largest values, this many. Of an activity run, {TOP_FACTORS} by default.",
+            1,
+        ),
     ] = None
 
 
@@ -31,7 +34,9 @@ def find_values(graph: "queries.Graph", name: str) -> "queries.Entry":
         *(run for run in queries.entries(graph, "run") if run.properties["job"] == "activity"),
     ]
     if len(named := [entry for entry in offered if entry.name == name]) > 1:
-        raise InputError(f"Both measurements and an activity run are named {name!r}. Make the run under another name.")
+        raise InputError(
+            f"Both measurements and an activity run are named {name!r}. Make the run under another name."
+        )
     if not named:
         known = [entry.name for entry in offered]
         hint = suggestion(str(name), known) or (
@@ -72,7 +77,9 @@ def measured_values(
     return values if network is None else in_ids_of(sources, network, values, name)
 
 
-def in_ids_of(sources: Sources, network: "queries.Entry", values: "ProteinValues", name: str) -> "ProteinValues":
+def in_ids_of(
+    sources: Sources, network: "queries.Entry", values: "ProteinValues", name: str
+) -> "ProteinValues":
     matches = matches_in(sources, network, values, name)
     if len(matches.ids) < len(values.proteins):
         sources.notices.append(engine.coverage(values, matches, queries.title(network)))

@@ -1,12 +1,12 @@
 """Running a method, and then repeating it under noise and for shuffled inputs."""
 
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import Annotated, Any
 
 from cellwiring import engine
+from cellwiring.engine.errors import InputError
 from cellwiring.engine.options import Option, Options
-from cellwiring.engine.progress import Progress, unwatched
+from cellwiring.engine.progress import Progress
 
 USUAL_REPEATS, MAX_REPEATS = 100, 10_000
 MOST_EDGES, MOST_GIVEN = 1_000_000, 2_000
@@ -25,6 +25,18 @@ class Repetition(Options):
         ),
     ] = None
     seed: Annotated[int, Option("The seed of whatever is random.", 0, 2**63 - 1, advanced=True)] = 0
+    workers: Annotated[
+        int | None,
+        Option("How many local cores repeat it. By default, all.", 1, 1024, advanced=True, local=True),
+    ] = None
+    cluster: Annotated[
+        str | None, Option("The address of a Dask scheduler to use instead.", advanced=True, local=True)
+    ] = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.workers is not None and self.cluster is not None:
+            raise InputError("`workers` counts local cores, and cannot go with `cluster`.")
 
     def count(self, method: "engine.Method", data: Any, notices: list[str]) -> int:
         if self.repeats is not None or not method.repeats_by_default:

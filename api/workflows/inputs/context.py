@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from cellwiring import engine, queries
-from cellwiring.api.workflows.omics.measured import find_values, matches_in, take_values
-from cellwiring.api.workflows.selection import Selection, Sources
+from cellwiring.api.workflows.inputs.measured import find_values, matches_in, take_values
+from cellwiring.api.workflows.inputs.selection import Selection, Sources
 from cellwiring.engine.errors import InputError, NotFoundError, listing, suggestion
 from cellwiring.engine.name_lists import names
 from cellwiring.engine.options import Names, Option, Options
@@ -17,11 +17,18 @@ class Context(Options):
     exclude: Annotated[Names | None, Option("Leave out these proteins, such as UBC.", names="protein")] = None
     expressed: Annotated[
         str | None,
-        Option("Keep to the proteins that these loaded measurements show are expressed.", names="measurements", advanced=True),
+        Option(
+            "Keep to the proteins that these loaded measurements show are expressed.",
+            names="measurements",
+            advanced=True,
+        ),
     ] = None
-    expressed_in: Annotated[Names | None, Option("The samples that may show it. By default, any.", advanced=True)] = None
+    expressed_in: Annotated[
+        Names | None, Option("The samples that may show it. By default, any.", advanced=True)
+    ] = None
     min_expression: Annotated[
-        float | None, Option("The least value that counts as expressed. By default, any above 0.", advanced=True)
+        float | None,
+        Option("The least value that counts as expressed. By default, any above 0.", advanced=True),
     ] = None
 
     def __post_init__(self) -> None:
@@ -32,11 +39,17 @@ class Context(Options):
     @property
     def given(self) -> str:
         """The options that remove something, for messages."""
-        return " and ".join(f"`{name}`" for name in ("exclude", "expressed") if getattr(self, name) is not None)
+        return " and ".join(
+            f"`{name}`" for name in ("exclude", "expressed") if getattr(self, name) is not None
+        )
 
     def applied(self, sources: Sources, network: "queries.Entry", data: Any) -> Any:
         if self.exclude is not None:
-            typed = sources.typed(self.exclude) if isinstance(sources, Selection) else _species(sources, network, self.exclude)
+            typed = (
+                sources.typed(self.exclude)
+                if isinstance(sources, Selection)
+                else _species(sources, network, self.exclude)
+            )
             sources.parameters["exclude"] = typed
             data = engine.without(data, typed)
         if self.expressed is not None:

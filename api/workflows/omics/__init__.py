@@ -1,1 +1,0 @@
-"""What measurements, a cell's context and repeats add to any reconstruction."""
