@@ -1,4 +1,4 @@
-"""The activity of transcription factors, by decoupler's univariate linear model (Badia-i-Mompel et al. 2022)."""
+"""The activity of transcription factors, by decoupler's ULM (Badia-i-Mompel et al. 2022)."""
 
 from typing import NamedTuple
 
@@ -57,7 +57,8 @@ def activity_findings(genes: ProteinValues, regulons: SignedNetwork, min_targets
     if not len(found.factors):
         targets = regulons.proteins[np.unique(regulons.head)]
         raise InputError(
-            f"No transcription factor can be scored. That needs values that vary, and {min_targets} measured targets "
+            "No transcription factor can be scored. That needs values that vary, and "
+            f"{min_targets} measured targets "
             f"(`min_targets`). Of the {len(targets):,} targets ({listing(targets, 3)}), "
             f"{np.count_nonzero(positions(targets, genes.proteins) >= 0):,} are measured."
         )
@@ -69,7 +70,8 @@ def activity_findings(genes: ProteinValues, regulons: SignedNetwork, min_targets
     summary = {"factors": len(found.factors), "genes": len(genes.proteins), "samples": list(genes.samples)}
     skipped = np.setdiff1d(regulons.proteins[np.unique(regulons.tail)], found.factors)
     notice = (
-        f"Skipped {len(skipped):,} of the {total:,} factors, which have under {min_targets} measured targets: "
+        f"Skipped {len(skipped):,} of the {total:,} factors, which have under {min_targets} "
+        "measured targets: "
         f"{listing(skipped, 5)}."
     )
     table = Table("activities", "Activity", columns, species=("tf",))

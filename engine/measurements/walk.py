@@ -36,7 +36,7 @@ def walk_from(
 ) -> Reconstruction:
     """The given proteins, the `top` others, and all edges among them, each in the direction most walked.
 
-    Restarts go by the size of the values. Receptors and regulators count alike, and share half if there are both.
+    Restarts go by the size of the values. The `ends` count alike, and share half if there are values too.
     """
     network = interactome.both_directions()
     parts = [] if values is None else [values.sizes_of(network.proteins)]

@@ -55,7 +55,7 @@ def shuffle(degree: Offsets, random: np.random.Generator) -> Offsets:
 
 @dataclass(frozen=True)
 class Repeats:
-    """Even numbers are repeats under noise, and odd ones shuffles. Each depends on the seed and itself alone."""
+    """Even numbers add noise, and odd ones shuffle. Each depends on the seed and itself alone."""
 
     method: Method
     data: Any

@@ -48,7 +48,7 @@ class Method(Options):
     """Whether it solves for all samples of the measurements at once. Otherwise the user must choose."""
 
     def repeater(self, data: Any) -> Callable[..., Reconstruction] | None:
-        """A quicker way to repeat it than `run`: `repeat(random)` under noise, `repeat(random, values)` for a shuffle."""
+        """Quicker than `run`: `repeat(random)` adds noise, and `repeat(random, values)` takes a shuffle."""
         return None
 
     def settled(self, data: Any) -> Self:

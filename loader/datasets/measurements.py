@@ -41,7 +41,7 @@ class Samples(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class Measurements(DatasetKind):
-    """Load values of genes or proteins: two columns, a matrix of samples, or a table of limma, DESeq2 or edgeR."""
+    """Load values of genes or proteins: two columns, samples, or a table of limma, DESeq2 or edgeR."""
 
     rows = "A column or an index of proteins, and columns of values; or a Series, or a dictionary."
     Part = Samples

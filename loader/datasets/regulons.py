@@ -11,7 +11,7 @@ from cellwiring.loader.kind import DatasetKind
 
 @dataclass(frozen=True, kw_only=True)
 class Regulons(DatasetKind):
-    """Load the genes that each transcription factor regulates: DoRothEA, CollecTRI, TRRUST or a plain table."""
+    """Load the targets of transcription factors: DoRothEA, CollecTRI, TRRUST or a plain table."""
 
     rows = "`tf`, `target` and perhaps `weight`, whose sign tells activation from repression."
 

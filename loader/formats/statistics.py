@@ -91,7 +91,8 @@ def value_columns(table: Table, asked: Sequence[str]) -> Choice:
     ratios = bool(chosen) and all(map(_RATIO.fullmatch, chosen))
     if ratios and not (table.numbers(columns) < 0).any():
         raise table.header_error(
-            f"{table.label(columns[0])} has no negative value, so it seems to hold plain ratios, of which 0.5 "
+            f"{table.label(columns[0])} has no negative value, so it seems to hold plain ratios, "
+            "of which 0.5 "
             "would be read as a rise. Give their logarithms, under a name such as log2FC."
         )
     unsigned = "prize" in chosen or (tool == "edger" and not {"lr", "f"}.isdisjoint(chosen))

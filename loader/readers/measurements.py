@@ -1,4 +1,4 @@
-"""Tables of measurements: plain values, matrices of samples, and what tools for differential analysis write."""
+"""Tables of measurements: plain values, matrices of samples, and the results of other tools."""
 
 import re
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ def read_measurements(
     p_values: bool | None = None,
     transposed: bool | None = None,
 ) -> Reading[ProteinValues]:
-    """A protein with several rows, such as its phosphosites, keeps in each sample the value of largest size."""
+    """A protein with several rows, such as its phosphosites, keeps each sample's largest in size."""
     table = _table(source)
     if _has_samples_in_rows(table) if transposed is None else transposed:
         table = _transposed(table)
@@ -199,7 +199,8 @@ def _by_sample(
 def _merging(content: ProteinValues, place: np.ndarray, values: Floats, merged: int) -> str:
     several = np.bincount(place, (~np.isnan(values)).sum(axis=1)) > (~np.isnan(content.values)).sum(axis=1)
     said = (
-        f"Merged {counted(merged, 'further row')} of {listing(content.proteins[several], 3) or 'some proteins'}: "
+        f"Merged {counted(merged, 'further row')} of "
+        f"{listing(content.proteins[several], 3) or 'some proteins'}: "
         "a protein keeps its value of largest size."
     )
     if opposed := len(np.unique(place[(values * content.values[place] < 0).any(axis=1)])):

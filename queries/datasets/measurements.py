@@ -59,7 +59,8 @@ MATCH (protein:Protein:Cellwiring)
 WHERE EXISTS { (protein)-[edge:INTERACTS]-() WHERE [edge.dataset] = [$dataset] }
 RETURN collect(toString(protein.id)) AS names""",
     "pkn": "MATCH (:Cellwiring {id: $dataset})-[:MEMBER]->(species) RETURN collect(species.name) AS names",
-    "regulons": "MATCH ()-[:REGULATES {dataset: $dataset}]->(gene) RETURN collect(DISTINCT gene.name) AS names",
+    "regulons": """
+MATCH ()-[:REGULATES {dataset: $dataset}]->(gene) RETURN collect(DISTINCT gene.name) AS names""",
 }
 
 
@@ -121,7 +122,8 @@ def extract_measurements(graph: Graph, dataset: Entry) -> ProteinValues:
         for name, values in zip(row["names"], row["values"], strict=True):
             if not _are_values(values, len(samples)):
                 raise InputError(
-                    f"In the measurements {dataset.name!r}, the `values` of {name} are not a list with a number "
+                    f"In the measurements {dataset.name!r}, the `values` of {name} are not a "
+                    "list with a number "
                     "for each sample. Set them in Cypher, or load the file again."
                 )
         proteins, place = np.unique(np.array(row["names"], dtype=object), return_inverse=True)

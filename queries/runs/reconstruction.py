@@ -59,7 +59,8 @@ STORE_EVIDENCE = """
 MATCH (tail)-[edge:RANKED {run: $owner}]->(head)
 MATCH (tail)-[known:INTERACTS]-(head)
 WHERE [known.dataset] = [$dataset] AND (NOT $directed OR known.directed = false OR startNode(known) = tail)
-WITH edge, collect(toStringOrNull(known.evidence)) AS kinds, collect(toStringOrNull(known.publications)) AS papers
+WITH edge, collect(toStringOrNull(known.evidence)) AS kinds,
+     collect(toStringOrNull(known.publications)) AS papers
 WITH edge, [lists IN [kinds, papers] | COLLECT {
   UNWIND lists AS list UNWIND split(list, '|') AS item RETURN DISTINCT item ORDER BY item
 }] AS both
@@ -116,7 +117,8 @@ RETURN protein.id AS protein, protein.symbol AS symbol, ranked.rank AS rank, ran
        CASE WHEN protein.id IN run.receptors THEN 'receptor'
             WHEN protein.id IN run.regulators THEN 'regulator'
             WHEN protein.id IN run.causes THEN 'cause' WHEN ranked.value IS NOT NULL THEN 'measured'
-            WHEN protein.id IN run.genes AND run.receptors = [] THEN 'gene' ELSE 'intermediate' END AS role<more>
+            WHEN protein.id IN run.genes AND run.receptors = [] THEN 'gene'
+            ELSE 'intermediate' END AS role<more>
 ORDER BY rank, paths DESC, protein
 """
 

@@ -27,7 +27,7 @@ def labels(proteins: dict[str, dict[str, Any]]) -> dict[str, str]:
 
 
 def depths(names: list[str], edges: Iterable[tuple[str, str]], *, directed: bool) -> dict[str, int]:
-    """Steps from the nearest start, or from the best-connected protein of each piece; siblings side by side."""
+    """Steps from the nearest start, or from the best-connected protein of each piece."""
     network: Any = nx.DiGraph() if directed else nx.Graph()
     network.add_nodes_from(names)
     network.add_edges_from(edges)

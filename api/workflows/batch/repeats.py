@@ -10,7 +10,7 @@ from cellwiring.engine.progress import Progress
 
 USUAL_REPEATS, MAX_REPEATS = 100, 10_000
 MOST_EDGES, MOST_GIVEN = 1_000_000, 2_000
-"""Up to here, over all samples, the usual repeats take seconds. A clock would make results differ by machine."""
+"""Up to here the usual repeats take seconds. A clock would make results differ by machine."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,7 +18,8 @@ class Repetition(Options):
     repeats: Annotated[
         int | None,
         Option(
-            "For robustness and specificity, repeat it this often under noise, and as often for shuffled inputs. "
+            "For robustness and specificity, repeat it this often under noise, and as often for "
+            "shuffled inputs. "
             f"By default {USUAL_REPEATS} for steiner, signed and walk, and otherwise 0.",
             0,
             MAX_REPEATS,
@@ -47,7 +48,8 @@ class Repetition(Options):
         if edges * samples**2 <= MOST_EDGES // (2 if samples > 1 else 1) and given <= MOST_GIVEN:
             return USUAL_REPEATS
         notices.append(
-            f"Robustness and specificity would take more than seconds here. To get them, pass `repeats` {USUAL_REPEATS}."
+            "Robustness and specificity would take more than seconds here. To get them, pass "
+            f"`repeats` {USUAL_REPEATS}."
         )
         return 0
 

@@ -1,4 +1,4 @@
-"""Fitting any method's network to one kind of cell: without some proteins, or only with those it expresses."""
+"""A network for one kind of cell: without some proteins, or only with those it expresses."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -75,7 +75,8 @@ class Context(Options):
         silent = {p for p in proteins if p not in expressed and not expressed.issuperset(p.split("_"))}
         spared = sorted(silent & given)
         sources.notices.append(
-            f"{name!r} shows {len(proteins) - len(silent):,} of the network's {len(proteins):,} proteins as expressed."
+            f"{name!r} shows {len(proteins) - len(silent):,} of the network's {len(proteins):,} "
+            "proteins as expressed."
             + (f" These are kept too, as they were given: {listing(spared, 5)}." if spared else "")
         )
         sources.parameters["min_expression"] = self.min_expression

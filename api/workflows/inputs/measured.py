@@ -22,7 +22,8 @@ class Strongest(Samples):
     top: Annotated[
         int | None,
         Option(
-            f"Use only each sample's largest values, this many. Of an activity run, {TOP_FACTORS} by default.",
+            "Use only each sample's largest values, this many. Of an activity run, "
+            f"{TOP_FACTORS} by default.",
             1,
         ),
     ] = None
@@ -70,7 +71,8 @@ def measured_values(
     if top and top < len(values.proteins):
         if part.top is None:
             sources.notices.append(
-                f"Took the {top} strongest of the {len(values.proteins):,} activities. To change that, give `top`."
+                f"Took the {top} strongest of the {len(values.proteins):,} activities. To change "
+                "that, give `top`."
             )
         values = values.strongest(top)
     sources.parameters |= {"sample": list(values.samples), "top": top, "signed_values": values.signed}
@@ -93,8 +95,10 @@ def matches_in(
     matches = queries.match_names(sources.graph, network, values.proteins, groups=groups)
     if not matches.ids:
         raise InputError(
-            f"{queries.title(network)} ({listing(sorted(queries.names_in(sources.graph, network))[:3])}) has none "
-            f"of the proteins of {name!r} ({listing(values.proteins[:3])}). If their ids are of two kinds, load "
+            f"{queries.title(network)} "
+            f"({listing(sorted(queries.names_in(sources.graph, network))[:3])}) has none "
+            f"of the proteins of {name!r} ({listing(values.proteins[:3])}). If their ids are of "
+            "two kinds, load "
             "a mapping with `cellwiring load identifiers FILE`."
         )
     if matches.by_identifiers:

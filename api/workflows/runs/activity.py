@@ -41,7 +41,8 @@ class Activity(RunKind):
     def prepare(self, graph: "queries.Graph") -> Task:
         if queries.entries(graph, "measurements", self.name):
             raise InputError(
-                f"Measurements are named {self.name!r} too, and this run can stand for them. Choose another `name`."
+                f"Measurements are named {self.name!r} too, and this run can stand for them. "
+                "Choose another `name`."
             )
         sources, entry = inputs.Sources(graph), inputs.find_values(graph, self.measurements)
         genes = inputs.take_values(sources, entry, Samples(sample=self.sample), "measurements")

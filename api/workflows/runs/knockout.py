@@ -72,7 +72,8 @@ class Knockout(OfRuns):
             gone.append(held["measurements"])
         if gone:
             raise InputError(
-                f"{gone[0]!r} was replaced or deleted since {run.name!r} was made, so that cannot be solved again. "
+                f"{gone[0]!r} was replaced or deleted since {run.name!r} was made, so that "
+                "cannot be solved again. "
                 "Reconstruct anew, or pass `top` 0 to look only at the stored network."
             )
         request = kind.of(request_of(run, [option.name for option in kind.options()]))

@@ -1,4 +1,4 @@
-"""From measurements to networks, and what is then asked of those: confidence, context, knock-outs, differences."""
+"""From measurements to networks, and their confidence, context, knock-outs, differences."""
 
 from pathlib import Path
 
@@ -43,7 +43,7 @@ def study(graph):
 
 @pytest.fixture
 def hub(graph):
-    """A sparse network with a hub, which most routes take. Only the route from S to E has a link X of its own."""
+    """Most routes take the hub. Only that from S to E has a link X of its own."""
     edges = [(f"p{a}", f"p{b}", 0.5) for a, b in nx.random_regular_graph(3, 200, seed=0).edges]
     edges += [("HUB", f"p{n}", 0.9) for n in range(200)]
     edges += [
@@ -53,7 +53,8 @@ def hub(graph):
         ("HUB", "E", 0.9),
         ("S", "p1", 0.1),
         ("E", "p2", 0.1),
-        ("X", "p3", 0.1),
+        ("S", "p3", 0.1),
+        ("E", "p4", 0.1),
     ]
     cw.add_interactome(
         pd.DataFrame(edges, columns=["tail", "head", "weight"]).assign(directed=False), name="net"
@@ -105,12 +106,12 @@ def test_samples_must_be_chosen(net, file):
     assert used(sample="b") == {"T": 5, "U": 1}
     assert used(sample="all") == {"R": 1, "T": 5, "U": 3}
     assert used(sample="a", top=2) == {"T": -2, "U": 3}
-    with pytest.raises(cw.InputError, match="2 samples: a, b. Choose with `sample`"):
+    with pytest.raises(cw.InputError, match=r"2 samples: a, b. Choose with `sample`"):
         used()
     with pytest.raises(cw.NotFoundError, match="no sample 'c'"):
         used(sample="c")
     cw.load_measurements(file("gene t; P00533 1"), name="foreign")
-    with pytest.raises(cw.InputError, match="has none of the proteins of 'foreign'.*load identifiers"):
+    with pytest.raises(cw.InputError, match=r"has none of the proteins of 'foreign'.*load identifiers"):
         walk(measurements="foreign")
 
 
@@ -185,8 +186,8 @@ def test_edges_keep_their_evidence_when_the_interactome_is_gone(net):
     link(k=1)
     cw.delete("net")
     assert cw.run("run").edges[["head", "evidence", "publications"]].values.tolist() == [
-        ["A", "x|y", "11|12"],
         ["T", "y", "13"],
+        ["A", "x|y", "11|12"],
     ]
 
 
@@ -200,7 +201,7 @@ def test_knockout_of_paths(net):
 
 
 def test_knockout_and_diff_of_signed_runs(study):
-    down, up = signed("down", perturbed="EGFR=-1", repeats=0), None
+    down = signed("down", perturbed="EGFR=-1", repeats=0)
     table = cw.knockout("down").knockouts.set_index("protein")
     assert table.at["AKT1", "lost_proteins"] == ["FOXO3"]
     assert table.at["AKT1", "cost"] == pytest.approx(column(down.proteins, "value")["FOXO3"] - 3 * 0.2)

@@ -42,7 +42,8 @@ def held(reading):
         (",baseMean,log2FoldChange,stat,symbol / E1,9,1,2.5,EGFR / E2,8,-1,-1.5,MYC / E3,1,1,1,NA", "deseq2"),
         ("genes,logFC,logCPM,F,PValue,FDR / EGFR,2.5,3,9,0.1,0.2 / MYC,-1.5,4,8,0.1,0.2", "edger"),
         (
-            "statistic,source,condition,score,p_value / ulm,EGFR,t,2.5,0.1 / ulm,MYC,t,-1.5,0.2 / mlm,MYC,t,9,0",
+            "statistic,source,condition,score,p_value / ulm,EGFR,t,2.5,0.1 / ulm,MYC,t,-1.5,0.2 "
+            "/ mlm,MYC,t,9,0",
             "decoupler",
         ),
         ("site,log2FC / EGFR_Y1068,2.5 / EGFR_pY1173,-2 / MYC(T58),-1.5 / MYC-S62,1", "table"),
@@ -73,7 +74,7 @@ def test_samples_may_be_named_by_numbers(saved):
 
 
 def test_decouplers_samples_by_factors(saved):
-    factors = "AHR AR ATF2 CREB1 E2F1 ELK1 FOS JUN MYC SP1 STAT3 TP53".split()
+    factors = ["AHR", "AR", "ATF2", "CREB1", "E2F1", "ELK1", "FOS", "JUN", "MYC", "SP1", "STAT3", "TP53"]
     reading = read_measurements(saved(f",{','.join(factors)} / drug,{','.join(map(str, range(12)))}"))
     assert held(reading) == {name: [place] for place, name in enumerate(factors)}
     wide = ",".join(f"S{number}" for number in range(12))
@@ -151,7 +152,8 @@ def test_too_many_values_are_refused(monkeypatch):
         "source,target,weight / MYC,CDK4,1.0 / MYC,CDKN1A,-1.0 / MYC,X,0",
         "MYC\tCDK4\tUnknown\t123 / MYC\tCDKN1A\tRepression\t456",
         "MYC\t1\tCDK4 / MYC\t-1\tCDKN1A",
-        "source,target,source_genesymbol,target_genesymbol,is_stimulation,is_inhibition / P1,P2,MYC,CDK4,True,True / P1,P3,MYC,CDKN1A,False,True",
+        "source,target,source_genesymbol,target_genesymbol,is_stimulation,is_inhibition / "
+        "P1,P2,MYC,CDK4,True,True / P1,P3,MYC,CDKN1A,False,True",
     ],
 )
 def test_each_form_gives_the_same_regulons(saved, text):
