@@ -55,7 +55,7 @@ def request_of(run: "queries.Entry", options: list[str]) -> dict[str, Any]:
     given = {name: held[name] for name in options if held.get(name) is not None}
     for name in ("receptors", "regulators", "proteins", "receptor_list", "regulator_list"):
         given.pop(name, None)
-    if "receptor_list" in held or not ("pathway" in held or "genes" in held):
+    if "receptor_list" in held or {"pathway", "genes", "objective"}.isdisjoint(held):
         given.pop("genes", None)
         given |= {role: held[role] for role in ("receptors", "regulators") if held.get(role)}
     return given | {

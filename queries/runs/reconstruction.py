@@ -113,11 +113,14 @@ ORDER BY weight DESC, tail, head
 
 PROTEINS = """
 MATCH (run:Cellwiring {id: $run})-[ranked:RANKS]->(protein)
+// An optimiser is given no ends: its paths merely start and stop somewhere.
+WITH run, ranked, protein, run.objective IS NULL AS ends
 RETURN protein.id AS protein, protein.symbol AS symbol, ranked.rank AS rank, ranked.paths AS paths,
-       CASE WHEN protein.id IN run.receptors THEN 'receptor'
-            WHEN protein.id IN run.regulators THEN 'regulator'
-            WHEN protein.id IN run.causes THEN 'cause' WHEN ranked.value IS NOT NULL THEN 'measured'
-            WHEN protein.id IN run.genes AND run.receptors = [] THEN 'gene'
+       CASE WHEN ends AND protein.id IN run.receptors THEN 'receptor'
+            WHEN ends AND protein.id IN run.regulators THEN 'regulator'
+            WHEN protein.id IN run.causes THEN 'cause'
+            WHEN ranked.value IS NOT NULL THEN 'measured'
+            WHEN (NOT ends OR run.receptors = []) AND protein.id IN run.genes THEN 'gene'
             ELSE 'intermediate' END AS role<more>
 ORDER BY rank, paths DESC, protein
 """

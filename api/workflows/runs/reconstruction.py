@@ -16,6 +16,7 @@ from cellwiring.engine.options import Declared, Option, built, declared
 from cellwiring.engine.progress import unwatched
 from cellwiring.queries.progress import progress
 
+_FOR_GENES = ("steiner", "pathlinker")
 _EVIDENCE = "evidence_from"
 """Tells `store` which version of the interactome was used. It is not kept."""
 
@@ -65,13 +66,9 @@ class Reconstruct(RunKind):
     @classmethod
     def _connecting(cls, given: Mapping[str, Any]) -> str:
         """The method for a plain list of genes. An option of paths, such as `k`, asks for paths."""
-        for_paths = any(
-            "pathlinker" in option.only
-            and "steiner" not in option.only
-            and given.get(option.name) not in (None, option.default)
-            for option in cls.options()
-        )
-        return "pathlinker" if for_paths else "steiner"
+        asked = [option for option in cls.options() if given.get(option.name) not in (None, option.default)]
+        fitting = (name for name in _FOR_GENES if all(name in o.only for o in asked if o.only))
+        return next(fitting, _FOR_GENES[0])
 
     @classmethod
     def view(cls, properties: Mapping[str, Any]) -> type[Run]:
