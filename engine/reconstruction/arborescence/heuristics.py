@@ -1,0 +1,59 @@
+"""Good trees, without proof."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cellwiring.engine.arrays import Flags, Floats, Offsets
+from cellwiring.engine.reconstruction.arborescence.kernels.graph import NONE, ROOT
+from cellwiring.engine.reconstruction.arborescence.kernels.heap import empty_heap
+from cellwiring.engine.reconstruction.arborescence.kernels.moves import Terms, improve
+from cellwiring.engine.reconstruction.arborescence.kernels.trees import Growth, grow, prune
+from cellwiring.engine.reconstruction.arborescence.problem import Problem
+
+
+class Tree(NamedTuple):
+    arcs: Offsets
+    objective: float
+    contested: int
+    """A node that it would have held together with its rival, or NONE."""
+
+
+def good_tree(problem: Problem, lengths: Floats, wanted: Flags, random: np.random.Generator) -> Tree:
+    """Join the wanted nodes by paths that are short in `lengths`, and keep the branches that pay.
+
+    Of two rivals, the one that leads to less is banned, and the tree is grown again. The tree may lack a
+    required node: it is a solution of the whole problem, if not of this part.
+    """
+    allowed, contested = np.ones(len(wanted), np.bool_), NONE
+    while True:
+        growth, gain = _grown(problem, lengths, wanted & allowed, allowed)
+        nodes = np.flatnonzero(growth.held & (problem.rival != NONE) & growth.held[problem.rival])
+        if not len(nodes):
+            break
+        node = nodes[np.argmax(np.minimum(gain[nodes], gain[problem.rival[nodes]]))]
+        node, other = sorted((node, problem.rival[node]), key=lambda v: (problem.required[v], gain[v]))
+        allowed[node], contested = False, other if contested == NONE else contested
+    terms = Terms(problem.cost, problem.prize, problem.rival)
+    nodes = random.permutation(np.arange(1, len(wanted), dtype=np.int32))
+    while True:
+        while improve(problem.graph, terms, growth, nodes):
+            pass
+        tree = Tree(_arcs(growth), problem.objective(_arcs(growth)), contested)
+        growth, _ = _grown(problem, problem.cost, growth.held, growth.held)
+        if problem.objective(_arcs(growth)) >= tree.objective:
+            return tree
+
+
+def _grown(problem: Problem, lengths: Floats, wanted: Flags, allowed: Flags) -> tuple[Growth, Floats]:
+    """The pruned tree, and what the branch at each node collects beyond its cost."""
+    size, gain = len(wanted), problem.prize.copy()
+    heap, tree = empty_heap(size), Growth(np.zeros(size, np.bool_), *np.zeros((2, size), np.int32))
+    heap.key[~allowed] = 0
+    count = grow(problem.graph, lengths, wanted, int(wanted.sum() - wanted[ROOT]), tree, heap)
+    prune(problem.graph, problem.cost, gain, tree, count)
+    return tree, gain
+
+
+def _arcs(tree: Growth) -> Offsets:
+    return tree.entry[1:][tree.held[1:]].astype(np.int64)

@@ -1,0 +1,118 @@
+"""Dual ascent: a lower bound on the cost of every arborescence (Wong 1984; Leitner et al. 2018).
+
+Take a set of nodes that holds a prized node but not the root. A tree either enters the set or loses the
+prize. So one amount can be taken off that prize and off every arc into the set, and added to the bound.
+The set is always the nodes that reach the prized one by arcs with nothing left, and small cuts go first.
+Afterwards any tree costs at least the bound, plus what is left of its arcs and of the prizes that it loses.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cellwiring.engine.arrays import Flags, Floats, Indices
+from cellwiring.engine.jit import kernel, step
+from cellwiring.engine.reconstruction.arborescence.kernels.graph import NONE, ROOT, Graph
+from cellwiring.engine.reconstruction.arborescence.kernels.heap import Heap, empty_heap, pop, push
+
+IDLE, ACTIVE, ROOTED = 0, 1, 2
+PATIENCE = 1.25
+"""A set keeps its turn until its cut is this many times the next one's."""
+
+
+class Ascent(NamedTuple):
+    slack: Floats
+    """What is left of each arc's cost."""
+    prize: Floats
+    """What is left of each prize."""
+    queue: Heap
+    state: Indices
+    waiter: Indices
+    """The first node that waits for this one, whose set lies inside its own."""
+    next_waiter: Indices
+    inside: Indices
+    """The last turn in which each node was in the set."""
+    members: Indices
+    cut: Indices
+
+
+def new_ascent(cost: Floats, prize: Floats) -> Ascent:
+    size = len(prize)
+    state, inside, members = np.zeros((3, size), np.int32)
+    waiter, next_waiter = np.full((2, size), NONE, np.int32)
+    cut = np.empty(len(cost), np.int32)
+    return Ascent(
+        cost.copy(), prize.copy(), empty_heap(size), state, waiter, next_waiter, inside, members, cut
+    )
+
+
+@kernel
+def ascend(graph: Graph, work: Ascent, guide: Flags, bias: Floats, enough: float) -> float:
+    """Return the bound, as soon as it passes `enough`.
+
+    A cut waits if it holds several of the arcs in `guide`, a good tree, as it could not be tight for that
+    tree. `bias` scales the size of each node's cuts, and so varies the order.
+    """
+    slack, prize, queue, state, waiter, next_waiter, inside, members, cut = work
+    tail, bound, turn = graph.tail, 0.0, 0
+    for node in range(1, len(prize)):
+        if prize[node] > 0:
+            state[node] = ACTIVE
+            push(queue, node, 0.0)
+    state[ROOT] = ROOTED
+    while queue.nodes[0] and bound <= enough:
+        node, turn = pop(queue), turn + 1
+        members[0], inside[node] = node, turn
+        count, scanned, size, met, amount, first = 1, 0, 0, NONE, 0.0, True
+        while True:
+            # Take the last amount off the cut, then add the arcs into the set's new members.
+            for at in range(size):
+                slack[cut[at]] -= amount
+                if slack[cut[at]] <= 0 and inside[tail[cut[at]]] != turn:
+                    members[count], inside[tail[cut[at]]], count = tail[cut[at]], turn, count + 1
+            while scanned < count and prize[node] > 0:
+                member, scanned = members[scanned], scanned + 1
+                if member != node and state[member] != IDLE:
+                    met = member
+                    break
+                for arc in range(graph.into[member], graph.into[member + 1]):
+                    if inside[tail[arc]] == turn:
+                        continue
+                    if slack[arc] <= 0:
+                        members[count], inside[tail[arc]], count = tail[arc], turn, count + 1
+                    else:
+                        cut[size], size = arc, size + 1
+            if met != NONE and state[met] == ACTIVE:
+                state[node], next_waiter[node], waiter[met] = IDLE, waiter[met], node
+                break
+            if met != NONE or prize[node] <= 0:
+                _retire(work, node, IDLE if met == NONE else ROOTED)
+                break
+            kept, crossings, amount = 0, 0, prize[node]
+            for at in range(size):
+                arc = cut[at]
+                if inside[tail[arc]] != turn:
+                    cut[kept], kept, crossings = arc, kept + 1, crossings + guide[arc]
+                    if slack[arc] < amount:
+                        amount = slack[arc]
+            if amount == np.inf:
+                return np.inf
+            size, score = kept, kept * bias[node]
+            if crossings > 1:
+                score += (crossings - 1) * len(slack)
+            if queue.nodes[0] and score > PATIENCE * queue.key[queue.nodes[1]]:
+                push(queue, node, score)
+                break
+            prize[node] -= amount
+            bound += amount
+    return bound
+
+
+@step
+def _retire(work: Ascent, node: int, state: int) -> None:
+    work.state[node], other = state, work.waiter[node]
+    work.waiter[node] = NONE
+    while other != NONE:
+        work.state[other] = ACTIVE
+        push(work.queue, other, 0.0)
+        other = work.next_waiter[other]
