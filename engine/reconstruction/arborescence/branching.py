@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats
+from cellwiring.engine.arrays import Flags
+from cellwiring.engine.reconstruction.arborescence.bounds import Bound
 from cellwiring.engine.reconstruction.arborescence.heuristics import Tree
 from cellwiring.engine.reconstruction.arborescence.kernels.graph import NONE, ROOT
 from cellwiring.engine.reconstruction.arborescence.problem import Problem
@@ -24,9 +25,9 @@ def anchored(problem: Problem, tree: Tree) -> list[Problem | None]:
     entry = entries[np.argmax((links * problem.prize)[head[entries]])]
     node, arcs = np.arange(size) == head[entry], head != head[entry]
     out = _out_with(problem, node)
-    without = None if out[ROOT] else problem.keeping(~out[head])
+    without = None if out[ROOT] else problem.requiring(problem.required, ~out[head])
     arcs[entry] = True
-    return [without, replace(problem, symmetric=False).keeping(arcs, problem.required | node)]
+    return [without, replace(problem, symmetric=False).requiring(node, arcs)]
 
 
 def _out_with(problem: Problem, nodes: Flags) -> Flags:
@@ -39,23 +40,22 @@ def _out_with(problem: Problem, nodes: Flags) -> Flags:
         nodes = more
 
 
-def split(problem: Problem, tree: Tree, excess: Floats) -> list[Problem | None]:
+def split(problem: Problem, tree: Tree, bound: Bound) -> list[Problem | None]:
     """Split on a node, which is left out or required; or, if all are required, on an arc."""
     tail, head, size = problem.graph.tail, problem.graph.head, len(problem.prize)
     if problem.required.all():
         choices = np.flatnonzero(np.diff(problem.graph.into)[head] > 1)
         if not len(choices):
             return []
-        arc = choices[np.argmin(excess[choices])]
+        arc = choices[np.argmin(bound.excess[choices])]
         this = np.arange(len(head)) == arc
-        return [problem.keeping(~this), problem.keeping(this | (head != head[arc]))]
+        return [problem.requiring(problem.required, arcs) for arcs in (~this, this | (head != head[arc]))]
     node = tree.contested
     if node == NONE or problem.required[node]:
         children = np.bincount(tail[tree.arcs], minlength=size)
-        tight = np.bincount(tail[excess <= 0], minlength=size)
+        tight = np.bincount(tail[bound.excess <= 0], minlength=size)
         import os
         m=os.environ.get('M','0')
         sc={'0':children+tight,'1':children*1000+tight,'2':tight,'3':(children>0)*1000+tight,'4':(children==0)*(tight>1)*1000+tight}[m]
         node = int(np.argmax(np.where(problem.required, -1, sc)))
-    required = problem.required | (np.arange(size) == node)
-    return [problem.keeping(head != node), problem.keeping(np.ones(len(head), np.bool_), required)]
+    return [problem.keeping(head != node), problem.requiring(np.arange(size) == node, head >= 0)]

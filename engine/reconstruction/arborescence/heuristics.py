@@ -4,12 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats, Offsets
+from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets
+from cellwiring.engine.reconstruction.arborescence.bounds import Bound
 from cellwiring.engine.reconstruction.arborescence.kernels.graph import NONE, ROOT
 from cellwiring.engine.reconstruction.arborescence.kernels.heap import empty_heap
 from cellwiring.engine.reconstruction.arborescence.kernels.moves import Terms, improve
 from cellwiring.engine.reconstruction.arborescence.kernels.trees import Growth, grow, prune
 from cellwiring.engine.reconstruction.arborescence.problem import Problem
+
+MOVABLE = 3
+"""Local search tries this many nodes for each prized one."""
 
 
 class Tree(NamedTuple):
@@ -19,10 +23,24 @@ class Tree(NamedTuple):
     """A node that it would have held together with its rival, or NONE."""
 
 
-def good_tree(problem: Problem, lengths: Floats, wanted: Flags, random: np.random.Generator) -> Tree:
+def first_tree(problem: Problem) -> Tree:
+    """A tree by arcs that are made shorter by some of the prize that they lead to."""
+    lengths = problem.cost - np.minimum(problem.cost, problem.prize.take(problem.graph.head)) / 2
+    return _good_tree(problem, lengths, problem.stakes > 0, np.empty(0, np.int32))
+
+
+def tight_tree(problem: Problem, bound: Bound, random: np.random.Generator) -> Tree:
+    """A tree that keeps close to the arcs without slack."""
+    wanted = (problem.stakes > 0) & (bound.near <= 0)
+    nodes = random.permutation(np.arange(1, len(wanted), dtype=np.int32))
+    likeliest = np.argsort((bound.near + bound.far)[nodes], kind="stable")[: MOVABLE * wanted.sum()]
+    return _good_tree(problem, bound.slack + problem.cost / 16, wanted, nodes[likeliest])
+
+
+def _good_tree(problem: Problem, lengths: Floats, wanted: Flags, movable: Indices) -> Tree:
     """Join the wanted nodes by paths that are short in `lengths`, and keep the branches that pay.
 
-    Of two rivals, the one that leads to less is banned, and the tree is grown again. The tree may lack a
+    Then the `movable` nodes are added or dropped, while that helps. Of two rivals, the one that leads to less is banned, and the tree is grown again. The tree may lack a
     required node: it is a solution of the whole problem, if not of this part.
     """
     allowed, contested = np.ones(len(wanted), np.bool_), NONE
@@ -35,9 +53,8 @@ def good_tree(problem: Problem, lengths: Floats, wanted: Flags, random: np.rando
         node, other = sorted((node, problem.rival[node]), key=lambda v: (problem.required[v], gain[v]))
         allowed[node], contested = False, other if contested == NONE else contested
     terms = Terms(problem.cost, problem.prize, problem.rival)
-    nodes = random.permutation(np.arange(1, len(wanted), dtype=np.int32))
     while True:
-        while improve(problem.graph, terms, growth, nodes):
+        while improve(problem.graph, terms, growth, movable):
             pass
         tree = Tree(_arcs(growth), problem.objective(_arcs(growth)), contested)
         growth, _ = _grown(problem, problem.cost, growth.held, growth.held)

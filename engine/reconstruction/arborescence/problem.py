@@ -2,25 +2,13 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets
 from cellwiring.engine.reconstruction.arborescence.kernels.graph import NONE, ROOT, Graph, distances, index
 from cellwiring.engine.reconstruction.arborescence.kernels.heap import empty_heap
-
-
-class Solution(NamedTuple):
-    arcs: Offsets
-    """Positions among the arcs that the problem was made of, ascending."""
-    objective: float
-    lower_bound: float
-    """No solution has a lower objective."""
-
-    @property
-    def proved(self) -> bool:
-        return self.lower_bound >= self.objective
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +47,11 @@ class Problem:
         return cls(graph, cost[arcs], prize, rival, np.arange(len(prize)) == ROOT, arcs, symmetric=symmetric)
 
     @cached_property
+    def root(self) -> Flags:
+        flags: Flags = np.arange(len(self.prize)) == ROOT
+        return flags
+
+    @cached_property
     def stakes(self) -> Floats:
         """What it costs to leave each node out."""
         return np.where(self.required, np.inf, self.prize)
@@ -67,7 +60,7 @@ class Problem:
     def unit(self) -> float:
         """An amount by whose multiples the objectives of any two trees differ, or 0 if none is plain."""
         unit = self.cost.min(where=self.cost > 0, initial=np.inf)
-        for amounts in (self.prize[~self.required], self.cost):
+        for amounts in (self.prize[~self.required], self.cost[:50], self.cost):
             if unit == np.inf or np.abs(amounts / unit - np.rint(amounts / unit)).max(initial=0) > 1e-12:
                 return 0.0
         return float(unit)
@@ -85,29 +78,39 @@ class Problem:
         distances(self.graph, cost, forward, limit, heap)
         return heap.key
 
-    def keeping(self, arcs: Flags, required: Flags | None = None) -> Self | None:
-        """The part with only the flagged arcs, which must reach the required nodes; None if it plainly cannot."""
-        required = self.required if required is None else required
+    def reached(self, start: Flags, *, forward: bool) -> Flags:
+        """The nodes with a path from a flagged one, or else to one."""
+        free = np.zeros(len(self.cost))
+        return self.distances(free, np.where(start, 0, np.inf), forward=forward, limit=0.0) == 0
+
+    def keeping(self, arcs: Flags) -> Self:
+        """With only the flagged arcs, and the nodes that they enter. A required node among the rest is lost."""
         kept = np.flatnonzero(arcs)
-        tail, head = self.graph.tail[kept], self.graph.head[kept]
-        nodes = np.zeros(len(required), np.bool_)
-        nodes[ROOT] = nodes[head] = True
-        nodes[self.rival[required & (self.rival != NONE)]] = False
-        if (required & ~nodes).any():
-            return None
+        tail, head, nodes = self.graph.tail[kept], self.graph.head[kept], self.root.copy()
+        nodes[head] = True
         number = np.append(np.where(nodes, np.cumsum(nodes) - 1, NONE), NONE).astype(np.int32)
-        inside = nodes[tail] & nodes[head]
-        kept = kept[inside]
+        if not (inside := nodes.take(tail)).all():
+            kept, tail, head = kept[inside], tail[inside], head[inside]
         return replace(
             self,
-            graph=_graph(number[tail[inside]], number[head[inside]], int(nodes.sum())),
+            graph=_graph(number.take(tail), number.take(head), np.count_nonzero(nodes)),
             cost=self.cost[kept],
             prize=self.prize[nodes],
             rival=number[self.rival[nodes]],
-            required=required[nodes],
+            required=self.required[nodes],
             arcs=self.arcs[kept],
-            paid=self.paid + self.prize[~nodes].sum(),
+            paid=self.paid + float(self.prize[~nodes].sum()),
         )
+
+    def requiring(self, nodes: Flags, arcs: Flags) -> Self | None:
+        """The part in which the flagged arcs must reach these nodes too; None if they plainly cannot."""
+        required = self.required | nodes
+        if len(banned := self.rival[required & (self.rival != NONE)]):
+            allowed = np.ones(len(required), np.bool_)
+            allowed[banned] = False
+            arcs = arcs & allowed[self.graph.head]
+        part = replace(self, required=required).keeping(arcs)
+        return part if np.count_nonzero(part.required) == np.count_nonzero(required) else None
 
 
 def _graph(tail: Indices, head: Indices, size: int) -> Graph:

@@ -2,26 +2,25 @@
 
 Each part of the problem gets a bound by dual ascent, and a tree from the arcs that the ascent used up. What
 is left of the costs then shows which arcs no better tree can hold, and which nodes it must. Bound and cut
-repeat while the part shrinks; then it is split on a node. The problem is NP-hard, but on biological networks
-the first bound is within a fraction of one arc, and a few rounds leave little but the optimum.
+repeat while the part shrinks; then it is split. The problem is NP-hard, but with measured prizes the first
+bound is often within a fraction of one arc, and a few rounds leave little but the optimum.
 """
 
 import heapq
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import count
-from time import monotonic
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats, Offsets
+from cellwiring.engine.logic.search.deadline import Deadline
+from cellwiring.engine.reconstruction.arborescence.bounds import Bound, bound_of
 from cellwiring.engine.reconstruction.arborescence.branching import anchored, split
-from cellwiring.engine.reconstruction.arborescence.heuristics import Tree, good_tree
-from cellwiring.engine.reconstruction.arborescence.kernels.ascent import ascend, new_ascent
-from cellwiring.engine.reconstruction.arborescence.kernels.graph import ROOT
-from cellwiring.engine.reconstruction.arborescence.problem import Problem, Solution
+from cellwiring.engine.reconstruction.arborescence.heuristics import Tree, first_tree, tight_tree
+from cellwiring.engine.reconstruction.arborescence.problem import Problem
 
 TOLERANCE = 1e-9
 """Objectives that differ by less than this share count as equal."""
@@ -31,8 +30,30 @@ CORE_PARTS = 6
 """How many parts of a core are searched."""
 SHRINKING = 0.9
 """A part is bounded again while a round leaves less than this share of its arcs."""
-QUEUED_ARCS = 10_000_000
-"""With more arcs than this in waiting parts, the search goes depth first, which adds hardly any."""
+PLUNGE = 8
+"""After so many parts, each a half of the last, the search goes back to the part with the lowest bound."""
+WAITING_ARCS = 20_000_000
+"""With more arcs than this in waiting parts, the search stays depth first, which adds hardly any."""
+
+
+class Effort(NamedTuple):
+    deadline: Deadline
+    quick: bool = False
+    """Whether to stop after one bound, and one look for a tree near it."""
+    on_progress: Callable[[float, float], None] | None = None
+    """Gets the objective and the bound so far."""
+
+    def tell(self, objective: float, bound: float) -> None:
+        if self.on_progress:
+            self.on_progress(objective, bound)
+
+
+class Solution(NamedTuple):
+    arcs: Offsets
+    """Positions among the arcs that the problem was made of, ascending."""
+    objective: float
+    lower_bound: float
+    """No tree has a lower objective. It equals the objective exactly when that is proved."""
 
 
 class Part(NamedTuple):
@@ -41,63 +62,46 @@ class Part(NamedTuple):
     problem: Problem
 
 
-def solve(
-    problem: Problem,
-    *,
-    time_limit: float | None = None,
-    parts: int | None = None,
-    below: float = math.inf,
-    on_progress: Callable[[float, float], None] | None = None,
-) -> Solution:
-    """The best tree, or the best one found in `time_limit` seconds or in so many `parts`.
+def solve(problem: Problem, effort: Effort, *, below: float = math.inf) -> Solution:
+    """The best tree, or the best one that the effort finds. Only the deadline can make two calls differ.
 
-    With `parts=1` this is a quick heuristic, which still gives a bound. Trees that cost `below` or more are
-    not sought. `on_progress` gets the objective and the bound so far.
+    Trees that cost `below` or more are not sought.
     """
-    search = _Search(problem, math.inf if time_limit is None else monotonic() + time_limit, below)
-    bound = 0.0
-    for done, bound in enumerate(search.explore(problem, cores=True), 1):
-        if on_progress:
-            on_progress(search.objective, bound)
-        if done == parts:
+    search, bound = _Search(problem, effort, below), 0.0
+    for bound in search.explore(problem, whole=True):
+        effort.tell(search.objective, bound)
+        if effort.quick:
             break
-    return Solution(np.sort(search.arcs), search.objective, min(bound, search.objective))
+    return Solution(np.sort(search.arcs), search.objective, float(bound))
 
 
 class _Search:
-    def __init__(self, problem: Problem, end: float, below: float) -> None:
+    def __init__(self, problem: Problem, effort: Effort, below: float) -> None:
         self.arcs: Offsets = np.empty(0, np.int64)
         self.objective = problem.objective(self.arcs)
-        self._end, self._below, self._random = end, below, np.random.default_rng(0)
-        self._serials = count(0, -1)
+        self._effort, self._random, self._serials = effort, np.random.default_rng(0), count(0, -1)
         self._size = int(problem.arcs.max(initial=0)) + 1
+        self._below = below
+        self._rounds_without_core = self._futile_cores = 0
 
-    def explore(self, problem: Problem, *, cores: bool) -> Iterator[float]:
+    def explore(self, problem: Problem, *, whole: bool) -> Iterator[float]:
         """Search part after part, and after each give the least objective that any tree can still have."""
+        tree = self._offer(problem, first_tree(problem))
+        stack = self._parts(0.0, anchored(problem, tree) if problem.symmetric else [problem])
         waiting: list[Part] = []
-        stack = self._parts(problem.paid, self._opening(problem))
-        while True:
+        for turn in count():
             if stack or waiting:
                 part = stack.pop() if stack else heapq.heappop(waiting)
-                if part.bound <= self._cutoff(part.problem):
-                    stack += self._parts(*self._tighten(part, cores))
-                if len(waiting) * len(part.problem.cost) < QUEUED_ARCS:
-                    while len(stack) > (not cores or next(self._serials) % int(__import__('os').environ.get('D',1)) > 0):
-                        heapq.heappush(waiting, stack.pop(0))
+                stack += self._parts(*self._tighten(part, whole))
+                if whole and turn % PLUNGE == 0 and len(waiting) * len(part.problem.cost) < WAITING_ARCS:
+                    while stack:
+                        heapq.heappush(waiting, stack.pop())
             yield min([self.objective, self._below, *(part.bound for part in stack + waiting[:1])])
-            if not (stack or waiting) or monotonic() >= self._end:
+            if not (stack or waiting) or self._effort.deadline.passed:
                 return
 
     def _parts(self, bound: float, problems: list[Problem | None]) -> list[Part]:
-        return [Part(bound, next(self._serials), problem) for problem in problems if problem]
-
-    def _opening(self, problem: Problem) -> list[Problem | None]:
-        """Find a first tree, with arcs made shorter by some of the prize that they lead to."""
-        lengths = problem.cost - np.minimum(problem.cost, problem.prize[problem.graph.head]) / 2
-        tree = self._offer(problem, good_tree(problem, lengths, problem.stakes > 0, self._random))
-        if problem.symmetric and len(tree.arcs):
-            return anchored(problem, tree)
-        return [problem]
+        return [Part(max(bound, part.paid), next(self._serials), part) for part in problems if part]
 
     def _offer(self, problem: Problem, tree: Tree) -> Tree:
         if tree.objective < self.objective * (1 - TOLERANCE):
@@ -107,58 +111,51 @@ class _Search:
     def _cutoff(self, problem: Problem) -> float:
         """The highest objective that a tree of this part can have, if it is better than the best one."""
         best = min(self.objective, self._below)
-        margin = max(best * TOLERANCE, 1e-300)
-        if not problem.unit:
-            return best - 2 * margin
-        base = problem.paid
-        return base + math.floor((best - 2 * margin - base) / problem.unit) * problem.unit + margin
+        margin = best * TOLERANCE
+        highest = math.nextafter(best - 2 * margin, -math.inf)
+        if problem.unit <= 4 * margin:
+            return highest
+        return problem.paid + math.floor((highest - problem.paid) / problem.unit) * problem.unit + margin
 
     def _best_arcs(self, problem: Problem) -> Flags:
         flags = np.zeros(self._size, np.bool_)
         flags[self.arcs] = True
         return flags[problem.arcs]
 
-    def _tighten(self, part: Part, cores: bool) -> tuple[float, list[Problem | None]]:
+    def _tighten(self, part: Part, whole: bool) -> tuple[float, list[Problem | None]]:
         """A part's bound, and what is left of it to search, the likeliest last."""
-        bound, _, problem = part
-        for turn in count():
-            guide = self._best_arcs(problem) & bool(turn % 2)
-            work = new_ascent(problem.cost, problem.stakes)
-            bias = 1 + 0.3 * self._random.random(len(problem.prize))
-            least = problem.paid + ascend(problem.graph, work, guide, bias, self._cutoff(problem) - problem.paid)
-            if least > self._cutoff(problem):
-                return least, []
-            bound, gap = max(bound, least), self._cutoff(problem) - least
-            root = np.where(np.arange(len(problem.prize)) == ROOT, 0, np.inf)
-            near = problem.distances(work.slack, root, forward=True, limit=gap)
-            far = problem.distances(work.slack, np.where(problem.stakes > 0, 0, np.inf), forward=False, limit=gap)
-            excess = near[problem.graph.tail] + work.slack + far[problem.graph.head]
-            wanted = (problem.stakes > 0) & (near <= 0)
-            tree = self._offer(problem, good_tree(problem, work.slack + problem.cost / 16, wanted, self._random))
-            if cores and bound <= self._cutoff(problem):
-                self._search_core(problem, excess, tree)
-            gap = self._cutoff(problem) - least
-            if bound > self._cutoff(problem):
-                return bound, []
-            smaller = problem.keeping(excess <= gap, problem.required | (work.prize > gap))
-            if smaller is None:
-                return bound, []
-            if monotonic() >= self._end:
-                return bound, [smaller]
-            if turn and len(smaller.cost) >= SHRINKING * len(problem.cost):
+        least, _, problem = part
+        turn = 0
+        while least <= self._cutoff(problem):
+            guide = self._best_arcs(problem) if turn % 2 else None
+            bound = bound_of(problem, self._cutoff(problem), self._random, guide)
+            if bound is None:
                 break
-            problem = smaller
-        if problem.symmetric:
-            return bound, anchored(problem, tree)
-        return bound, split(problem, tree, excess)
+            least, tree = max(least, bound.value), self._offer(problem, tight_tree(problem, bound, self._random))
+            if whole and least <= self._cutoff(problem):
+                self._search_core(problem, bound, tree)
+            if least > self._cutoff(problem):
+                break
+            if whole and self._effort.quick or self._effort.deadline.passed:
+                return least, [problem]
+            gap = self._cutoff(problem) - bound.value
+            smaller = problem.requiring(bound.prize > gap, bound.excess <= gap)
+            if smaller is None:
+                break
+            if turn and len(smaller.cost) >= SHRINKING * len(problem.cost):
+                return least, anchored(problem, tree) if problem.symmetric else split(problem, tree, bound)
+            problem, turn = smaller, turn + 1
+        return least, []
 
-    def _search_core(self, problem: Problem, excess: Floats, tree: Tree) -> None:
-        """Look for a better tree among the arcs that would add least to the bound."""
-        size = CORE_ARCS * max(len(tree.arcs), 10)
-        if 2 * size > np.count_nonzero(excess < np.inf):
+    def _search_core(self, problem: Problem, bound: Bound, tree: Tree) -> None:
+        """Look for a better tree among the arcs that add least to the bound; ever less often, if in vain."""
+        size, before = CORE_ARCS * max(len(tree.arcs), 10), self.objective
+        self._rounds_without_core += 1
+        if 2 * size > np.isfinite(bound.excess).sum() or self._rounds_without_core <= self._futile_cores // 2:
             return
-        arcs = (excess <= np.partition(excess, size)[size]) | self._best_arcs(problem)
+        arcs = (bound.excess <= np.partition(bound.excess, size)[size]) | self._best_arcs(problem)
         arcs[tree.arcs] = True
-        if core := problem.keeping(arcs):
-            for _ in zip(range(CORE_PARTS), self.explore(replace(core, symmetric=False), cores=False)):
-                pass
+        if core := replace(problem, symmetric=False).requiring(problem.required, arcs):
+            list(islice(self.explore(core, whole=False), CORE_PARTS))
+        self._rounds_without_core = 0
+        self._futile_cores = 0 if self.objective < before else self._futile_cores + 1

@@ -1,0 +1,151 @@
+"""The solver agrees with enumeration on small graphs, and with HiGHS on larger ones."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from cellwiring.engine.logic.search.deadline import Deadline
+from cellwiring.engine.reconstruction.arborescence import heuristics, search
+from cellwiring.engine.reconstruction.arborescence.causes import rank_causes
+from cellwiring.engine.reconstruction.arborescence.joint import explain
+from cellwiring.engine.reconstruction.arborescence.problem import Problem
+from cellwiring.engine.reconstruction.arborescence.search import Effort, solve
+from cellwiring.engine.reconstruction.arborescence.signed import Sample, SignedEdges, SignedProblem
+from cellwiring.engine.reconstruction.arborescence.steiner import SteinerGraph
+from tests.engine.reconstruction.arborescence import twin
+
+EXACT, QUICK = Effort(Deadline(None)), Effort(Deadline(None), quick=True)
+
+
+@pytest.fixture(params=["as it is", "with poor trees"])
+def solver(request, monkeypatch):
+    """Good heuristics hide a wrong cut or split, as they find the optimum before it is lost."""
+    if request.param == "with poor trees":
+
+        def unless_forced(problem, *more):
+            tree = (heuristics.tight_tree if more else heuristics.first_tree)(problem, *more)
+            if np.diff(problem.graph.into).max() <= 1:
+                return tree
+            return tree._replace(objective=np.inf)
+
+        monkeypatch.setattr(search, "first_tree", unless_forced)
+        monkeypatch.setattr(search, "tight_tree", unless_forced)
+
+
+def amounts(random, count, most, whole):
+    return random.integers(0, most + 1, count) * 0.2 if whole else random.random(count) * most * 0.2
+
+
+def rivals(size, pairs):
+    rival = np.full(size, -1, np.int32)
+    rival[1 : 2 * pairs + 1] = (np.arange(2 * pairs) ^ 1) + 1
+    return rival
+
+
+def check_arborescence(tail, head, cost, prize, rival, oracle):
+    arcs = list(zip(tail.tolist(), head.tolist(), cost.tolist(), strict=True))
+    best, problem = oracle(arcs, prize, rival), Problem.of(tail, head, cost, prize, rival=rival)
+    exact, quick = solve(problem, EXACT), solve(problem, QUICK)
+    assert exact.lower_bound == exact.objective == pytest.approx(best)
+    assert quick.lower_bound <= best + 1e-6
+    for found in exact, quick:
+        assert twin.arborescence_objective(arcs, found.arcs, prize, rival) == pytest.approx(found.objective)
+
+
+def test_arborescences_with_loops_repeated_arcs_and_rivals(solver):
+    for seed in range(150):
+        random = np.random.default_rng(seed)
+        size, count = random.integers(1, 8), random.integers(0, 20)
+        tail, head = random.integers(0, size, (2, count))
+        prize = amounts(random, size, 12, seed % 2) * (random.random(size) < 0.7) * (np.arange(size) > 0)
+        rival = rivals(size, random.integers(0, (size + 1) // 2))
+        check_arborescence(tail, head, amounts(random, count, 4, seed % 2), prize, rival, twin.best_arborescence)
+
+
+def test_layered_graphs_whose_bounds_leave_a_gap():
+    parts = []
+    for seed in range(12):
+        random = np.random.default_rng(seed)
+        middle, last = np.arange(1, 15), np.arange(15, 31)
+        served = np.concatenate([random.choice(middle, 3, replace=False) for _ in last])
+        tail = np.concatenate([middle * 0, served, random.integers(1, 31, 20)])
+        head = np.concatenate([middle, np.repeat(last, 3), random.integers(1, 31, 20)])
+        cost = np.where(tail == 0, 1.6, 0.2) + amounts(random, len(tail), 2, seed % 2)
+        prize = np.append(np.zeros(15), 1 + amounts(random, 16, 10, seed % 2))
+        check_arborescence(tail, head, cost, prize, rivals(31, seed % 4), twin.milp_arborescence)
+        solve(Problem.of(tail, head, cost, prize), EXACT._replace(on_progress=lambda *_: parts.append(seed)))
+    assert len(parts) > 24
+
+
+def test_steiner_forests(solver):
+    for seed in range(60):
+        random = np.random.default_rng(seed)
+        size = int(random.integers(2, 8))
+        pairs = np.array([pair for pair in combinations(range(size), 2) if random.random() < 0.55], np.int32)
+        first, second = pairs.reshape(-1, 2).T
+        cost, tree_cost = amounts(random, len(first), 6, seed % 2), random.choice([0, 0.6, 1.4, 3])
+        prize = amounts(random, size, 12, seed % 2) * (random.random(size) < 0.7)
+        edges = list(zip(first.tolist(), second.tolist(), cost.tolist(), strict=True))
+        best, graph = twin.best_forest(edges, prize, tree_cost), SteinerGraph.of(first, second, size)
+        exact, quick = (graph.forest(cost, prize, tree_cost, effort) for effort in (EXACT, QUICK))
+        assert exact.lower_bound == exact.objective == pytest.approx(best)
+        assert quick.lower_bound <= best + 1e-6
+        for forest in exact, quick:
+            assert twin.forest_objective(edges, prize, tree_cost, forest) == pytest.approx(forest.objective)
+
+
+def signed_case(seed, samples, size):
+    random = np.random.default_rng(seed)
+    count = random.integers(size, 2 * size + 2)
+    tail, head = random.integers(0, size, (2, count), np.int32)
+    edges = SignedEdges(tail, head, random.choice(np.array([1, -1], np.int32), count))
+    inputs = random.choice([np.nan, 1, -1, 0], (samples, size), p=[0.65, 0.1, 0.1, 0.15])
+    measured = amounts(random, (samples, size), 6, seed % 2) * random.choice([1, -1, 0], (samples, size))
+    return edges, list(map(Sample, inputs, measured))
+
+
+def plain(sample):
+    inputs = {v: int(x) for v, x in enumerate(sample.inputs) if not np.isnan(x)}
+    return inputs, dict(enumerate(sample.measured))
+
+
+@pytest.mark.parametrize(("samples", "size", "cases"), [(1, 6, 120), (2, 5, 60), (3, 4, 40)])
+def test_signed_networks_with_sign_conflicts_and_loops(samples, size, cases):
+    for seed in range(cases):
+        edges, data = signed_case(seed, samples, size)
+        rows = list(zip(*(column.tolist() for column in edges), strict=True))
+        costs = np.repeat([0.4 if samples > 1 else 0.2, 0.6 * (seed % 3 == 0)], [len(rows), size])
+        costs[len(rows) :][np.any([np.abs(sample.inputs) == 1 for sample in data], axis=0)] = 0
+        best = twin.best_signed(rows, size, list(map(plain, data)), costs)
+        problems = [SignedProblem.of(edges, sample) for sample in data]
+        exact, quick = (explain(problems, costs, effort) for effort in (EXACT, QUICK))
+        assert exact.lower_bound == exact.objective == pytest.approx(best)
+        assert quick.lower_bound <= best + 1e-6
+        for found in exact, quick:
+            total, items = 0, set()
+            for (inputs, measured), states in zip(map(plain, data), found.samples, strict=True):
+                state = inputs | dict(zip(states.proteins.tolist(), states.sign.tolist(), strict=True))
+                total += twin.signed_error(rows, inputs, measured, state, states.edge[states.edge >= 0])
+                items |= set(np.where(states.edge < 0, len(rows) + states.proteins, states.edge))
+            assert total + costs[list(items)].sum() == pytest.approx(found.objective)
+
+
+def test_causes_are_ranked_by_the_best_network_of_each_alone():
+    for seed in range(30):
+        edges, (sample,) = signed_case(seed, 1, 6)
+        rows, measured = list(zip(*(c.tolist() for c in edges), strict=True)), dict(enumerate(sample.measured))
+        costs, alone = np.repeat([0.2, 0], [len(rows), 6]), {}
+        for cause in range(6):
+            graph = twin.nx.DiGraph([(cause, cause), *(row[:2] for row in rows)])
+            lost = sum(abs(m) for v, m in measured.items() if v not in {cause, *twin.nx.descendants(graph, cause)})
+            for sign in 1, -1:
+                alone[cause, sign] = lost + twin.best_signed(rows, 6, [({cause: sign}, measured)], costs)
+        best = {v: min(alone[v, 1], alone[v, -1]) for v in range(6)}
+        useful = {v: x for v, x in best.items() if x < np.abs(sample.measured).sum() - 1e-6}
+        ranks = {v: 1 + sum(other < x - 1e-6 for other in useful.values()) for v, x in useful.items()}
+        causes = rank_causes(SignedProblem.of(edges, Sample(np.zeros(6), sample.measured)), costs, 2, EXACT)
+        assert causes.complete
+        assert dict(zip(causes.proteins, causes.rank, strict=True)) == {v: r for v, r in ranks.items() if r <= 2}
+        expected = [alone[cause] for cause in zip(causes.proteins, causes.sign, strict=True)]
+        assert causes.objective == pytest.approx(expected)
