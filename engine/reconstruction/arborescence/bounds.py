@@ -31,13 +31,19 @@ class Bound(NamedTuple):
 def bound_of(
     problem: Problem, cutoff: float, random: np.random.Generator, guide: Flags | None = None
 ) -> Bound | None:
-    """By dual ascent; None if it passes the cutoff. `guide` flags the arcs of a good tree."""
-    work, graph = new_ascent(problem.cost, problem.stakes), problem.graph
-    guide = np.zeros(len(problem.cost), np.bool_) if guide is None else guide
-    bias = 1 + DISORDER * random.random(len(problem.prize))
-    value = problem.paid + ascend(graph, work, guide, bias, cutoff - problem.paid)
-    if value > cutoff:
-        return None
+    """By dual ascent; None if it passes the cutoff. Given the arcs of a good tree, the better of two."""
+    graph, ascents = problem.graph, []
+    for by_nodes in (False,) if guide is None else (False, True):
+        work, bias = (
+            new_ascent(problem.cost, problem.stakes),
+            1 + DISORDER * random.random(len(problem.prize)),
+        )
+        arcs = np.zeros(len(problem.cost), np.bool_) if guide is None else guide
+        value = problem.paid + ascend(graph, work, arcs, by_nodes, bias, cutoff - problem.paid)
+        if value > cutoff:
+            return None
+        ascents.append((value, work))
+    value, work = max(ascents, key=lambda ascent: ascent[0])
     near, far = (
         problem.distances(work.slack, np.where(ends, 0, np.inf), forward=forward, limit=cutoff - value)
         for ends, forward in ((problem.root, True), (problem.stakes > 0, False))

@@ -54,8 +54,5 @@ def split(problem: Problem, tree: Tree, bound: Bound) -> list[Problem | None]:
     if node == NONE or problem.required[node]:
         children = np.bincount(tail[tree.arcs], minlength=size)
         tight = np.bincount(tail[bound.excess <= 0], minlength=size)
-        import os
-        m=os.environ.get('M','0')
-        sc={'0':children+tight,'1':children*1000+tight,'2':tight,'3':(children>0)*1000+tight,'4':(children==0)*(tight>1)*1000+tight}[m]
-        node = int(np.argmax(np.where(problem.required, -1, sc)))
+        node = int(np.argmax(np.where(problem.required, -1, children + tight)))
     return [problem.keeping(head != node), problem.requiring(np.arange(size) == node, head >= 0)]

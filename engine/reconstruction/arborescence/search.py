@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats, Offsets
+from cellwiring.engine.arrays import Flags, Offsets
 from cellwiring.engine.logic.search.deadline import Deadline
 from cellwiring.engine.reconstruction.arborescence.bounds import Bound, bound_of
 from cellwiring.engine.reconstruction.arborescence.branching import anchored, split
@@ -62,12 +62,9 @@ class Part(NamedTuple):
     problem: Problem
 
 
-def solve(problem: Problem, effort: Effort, *, below: float = math.inf) -> Solution:
-    """The best tree, or the best one that the effort finds. Only the deadline can make two calls differ.
-
-    Trees that cost `below` or more are not sought.
-    """
-    search, bound = _Search(problem, effort, below), 0.0
+def solve(problem: Problem, effort: Effort) -> Solution:
+    """The best tree, or the best one that the effort finds. Only the deadline can make two calls differ."""
+    search, bound = _Search(problem, effort), 0.0
     for bound in search.explore(problem, whole=True):
         effort.tell(search.objective, bound)
         if effort.quick:
@@ -76,12 +73,12 @@ def solve(problem: Problem, effort: Effort, *, below: float = math.inf) -> Solut
 
 
 class _Search:
-    def __init__(self, problem: Problem, effort: Effort, below: float) -> None:
+    def __init__(self, problem: Problem, effort: Effort) -> None:
         self.arcs: Offsets = np.empty(0, np.int64)
         self.objective = problem.objective(self.arcs)
         self._effort, self._random, self._serials = effort, np.random.default_rng(0), count(0, -1)
         self._size = int(problem.arcs.max(initial=0)) + 1
-        self._below = below
+        self._bounded = False
         self._rounds_without_core = self._futile_cores = 0
 
     def explore(self, problem: Problem, *, whole: bool) -> Iterator[float]:
@@ -96,7 +93,7 @@ class _Search:
                 if whole and turn % PLUNGE == 0 and len(waiting) * len(part.problem.cost) < WAITING_ARCS:
                     while stack:
                         heapq.heappush(waiting, stack.pop())
-            yield min([self.objective, self._below, *(part.bound for part in stack + waiting[:1])])
+            yield min([self.objective, *(part.bound for part in stack + waiting[:1])])
             if not (stack or waiting) or self._effort.deadline.passed:
                 return
 
@@ -110,33 +107,35 @@ class _Search:
 
     def _cutoff(self, problem: Problem) -> float:
         """The highest objective that a tree of this part can have, if it is better than the best one."""
-        best = min(self.objective, self._below)
-        margin = best * TOLERANCE
-        highest = math.nextafter(best - 2 * margin, -math.inf)
+        margin = self.objective * TOLERANCE
+        highest = math.nextafter(self.objective - 2 * margin, -math.inf)
         if problem.unit <= 4 * margin:
             return highest
         return problem.paid + math.floor((highest - problem.paid) / problem.unit) * problem.unit + margin
 
-    def _best_arcs(self, problem: Problem) -> Flags:
+    def _flags(self, problem: Problem, arcs: Offsets) -> Flags:
         flags = np.zeros(self._size, np.bool_)
-        flags[self.arcs] = True
+        flags[arcs] = True
         return flags[problem.arcs]
 
     def _tighten(self, part: Part, whole: bool) -> tuple[float, list[Problem | None]]:
         """A part's bound, and what is left of it to search, the likeliest last."""
         least, _, problem = part
-        turn = 0
+        turn, guide = 0, self._flags(problem, self.arcs) if self._bounded else None
+        self._bounded = True
         while least <= self._cutoff(problem):
-            guide = self._best_arcs(problem) if turn % 2 else None
             bound = bound_of(problem, self._cutoff(problem), self._random, guide)
             if bound is None:
                 break
-            least, tree = max(least, bound.value), self._offer(problem, tight_tree(problem, bound, self._random))
+            least, tree = (
+                max(least, bound.value),
+                self._offer(problem, tight_tree(problem, bound, self._random)),
+            )
             if whole and least <= self._cutoff(problem):
                 self._search_core(problem, bound, tree)
             if least > self._cutoff(problem):
                 break
-            if whole and self._effort.quick or self._effort.deadline.passed:
+            if (whole and self._effort.quick) or self._effort.deadline.passed:
                 return least, [problem]
             gap = self._cutoff(problem) - bound.value
             smaller = problem.requiring(bound.prize > gap, bound.excess <= gap)
@@ -144,6 +143,7 @@ class _Search:
                 break
             if turn and len(smaller.cost) >= SHRINKING * len(problem.cost):
                 return least, anchored(problem, tree) if problem.symmetric else split(problem, tree, bound)
+            guide = self._flags(smaller, self.arcs if turn % 2 else problem.arcs[tree.arcs])
             problem, turn = smaller, turn + 1
         return least, []
 
@@ -153,7 +153,7 @@ class _Search:
         self._rounds_without_core += 1
         if 2 * size > np.isfinite(bound.excess).sum() or self._rounds_without_core <= self._futile_cores // 2:
             return
-        arcs = (bound.excess <= np.partition(bound.excess, size)[size]) | self._best_arcs(problem)
+        arcs = (bound.excess <= np.partition(bound.excess, size)[size]) | self._flags(problem, self.arcs)
         arcs[tree.arcs] = True
         if core := replace(problem, symmetric=False).requiring(problem.required, arcs):
             list(islice(self.explore(core, whole=False), CORE_PARTS))

@@ -29,7 +29,7 @@ class Sample(NamedTuple):
     """By protein."""
 
     inputs: Floats
-    """1 or -1 for an input of that state; 0 for one that may take either, or none; else NaN."""
+    """1 or -1 for an input of that state; 0.5 or -0.5 if it may have that state; 0 if either; else NaN."""
     measured: Floats
     """0 where there is no measurement."""
 

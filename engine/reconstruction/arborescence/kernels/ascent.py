@@ -2,7 +2,7 @@
 
 Take a set of nodes that holds a prized node but not the root. A tree either enters the set or loses the
 prize. So one amount can be taken off that prize and off every arc into the set, and added to the bound.
-The set is always the nodes that reach the prized one by arcs with nothing left, and small cuts go first.
+The set is always the nodes that reach the prized one by arcs with nothing left.
 Afterwards any tree costs at least the bound, plus what is left of its arcs and of the prizes that it loses.
 """
 
@@ -47,11 +47,12 @@ def new_ascent(cost: Floats, prize: Floats) -> Ascent:
 
 
 @kernel
-def ascend(graph: Graph, work: Ascent, guide: Flags, bias: Floats, enough: float) -> float:
+def ascend(graph: Graph, work: Ascent, guide: Flags, by_nodes: bool, bias: Floats, enough: float) -> float:
     """Return the bound, as soon as it passes `enough`.
 
     A cut waits if it holds several of the arcs in `guide`, a good tree, as it could not be tight for that
-    tree. `bias` scales the size of each node's cuts, and so varies the order.
+    tree. Otherwise the cut with the fewest arcs goes first, or with `by_nodes` the smallest set; neither order
+    always gives the better bound. `bias` scales these sizes for each node, and so varies the order.
     """
     slack, prize, queue, state, waiter, next_waiter, inside, members, cut = work
     tail, bound, turn = graph.tail, 0.0, 0
@@ -97,7 +98,7 @@ def ascend(graph: Graph, work: Ascent, guide: Flags, bias: Floats, enough: float
                         amount = slack[arc]
             if amount == np.inf:
                 return np.inf
-            size, score = kept, kept * bias[node]
+            size, score = kept, (count if by_nodes else kept) * bias[node]
             if crossings > 1:
                 score += (crossings - 1) * len(slack)
             if queue.nodes[0] and score > PATIENCE * queue.key[queue.nodes[1]]:

@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from cellwiring.engine.arrays import Flags, Floats, Indices
 from cellwiring.engine.jit import kernel
-from cellwiring.engine.reconstruction.arborescence.kernels.graph import NONE, ROOT, Graph
+from cellwiring.engine.reconstruction.arborescence.kernels.graph import ROOT, Graph
 from cellwiring.engine.reconstruction.arborescence.kernels.heap import Heap, pop, push
 
 

@@ -2,12 +2,13 @@
 
 from itertools import combinations
 
+import networkx as nx
 import numpy as np
 import pytest
 
 from cellwiring.engine.logic.search.deadline import Deadline
 from cellwiring.engine.reconstruction.arborescence import heuristics, search
-from cellwiring.engine.reconstruction.arborescence.causes import rank_causes
+from cellwiring.engine.reconstruction.arborescence.causes import cause_scores
 from cellwiring.engine.reconstruction.arborescence.joint import explain
 from cellwiring.engine.reconstruction.arborescence.problem import Problem
 from cellwiring.engine.reconstruction.arborescence.search import Effort, solve
@@ -60,7 +61,9 @@ def test_arborescences_with_loops_repeated_arcs_and_rivals(solver):
         tail, head = random.integers(0, size, (2, count))
         prize = amounts(random, size, 12, seed % 2) * (random.random(size) < 0.7) * (np.arange(size) > 0)
         rival = rivals(size, random.integers(0, (size + 1) // 2))
-        check_arborescence(tail, head, amounts(random, count, 4, seed % 2), prize, rival, twin.best_arborescence)
+        check_arborescence(
+            tail, head, amounts(random, count, 4, seed % 2), prize, rival, twin.best_arborescence
+        )
 
 
 def test_layered_graphs_whose_bounds_leave_a_gap():
@@ -131,21 +134,15 @@ def test_signed_networks_with_sign_conflicts_and_loops(samples, size, cases):
             assert total + costs[list(items)].sum() == pytest.approx(found.objective)
 
 
-def test_causes_are_ranked_by_the_best_network_of_each_alone():
-    for seed in range(30):
-        edges, (sample,) = signed_case(seed, 1, 6)
-        rows, measured = list(zip(*(c.tolist() for c in edges), strict=True)), dict(enumerate(sample.measured))
-        costs, alone = np.repeat([0.2, 0], [len(rows), 6]), {}
-        for cause in range(6):
-            graph = twin.nx.DiGraph([(cause, cause), *(row[:2] for row in rows)])
-            lost = sum(abs(m) for v, m in measured.items() if v not in {cause, *twin.nx.descendants(graph, cause)})
-            for sign in 1, -1:
-                alone[cause, sign] = lost + twin.best_signed(rows, 6, [({cause: sign}, measured)], costs)
-        best = {v: min(alone[v, 1], alone[v, -1]) for v in range(6)}
-        useful = {v: x for v, x in best.items() if x < np.abs(sample.measured).sum() - 1e-6}
-        ranks = {v: 1 + sum(other < x - 1e-6 for other in useful.values()) for v, x in useful.items()}
-        causes = rank_causes(SignedProblem.of(edges, Sample(np.zeros(6), sample.measured)), costs, 2, EXACT)
-        assert causes.complete
-        assert dict(zip(causes.proteins, causes.rank, strict=True)) == {v: r for v, r in ranks.items() if r <= 2}
-        expected = [alone[cause] for cause in zip(causes.proteins, causes.sign, strict=True)]
-        assert causes.objective == pytest.approx(expected)
+def test_cause_scores_follow_their_formula():
+    for seed in range(40):
+        edges, (sample,) = signed_case(seed, 1, 7)
+        graph = nx.DiGraph(
+            ((u, x), (v, x * sign)) for u, v, sign in zip(*edges, strict=True) for x in (1, -1) if u != v
+        )
+        graph.add_nodes_from((v, 1) for v in range(7))
+        expected = [
+            sum(x * sample.measured[v] / 2 ** max(hops, 1) for (v, x), hops in paths.items())
+            for paths in (nx.single_source_shortest_path_length(graph, (cause, 1)) for cause in range(7))
+        ]
+        assert cause_scores(edges, sample.measured) == pytest.approx(expected, abs=1e-8)

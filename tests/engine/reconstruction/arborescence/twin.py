@@ -4,6 +4,9 @@ import math
 from itertools import combinations, product
 
 import networkx as nx
+import numpy as np
+from scipy import sparse
+from scipy.optimize import LinearConstraint, milp
 
 
 def arborescence_objective(arcs, chosen, prize, rival):
@@ -99,26 +102,31 @@ def best_signed(edges, size, samples, costs):
 
 def milp_arborescence(arcs, prize, rival):
     """An outside oracle for graphs too large to enumerate: HiGHS, with a flow to each prized node."""
-    import numpy as np
-    from scipy import sparse
-    from scipy.optimize import LinearConstraint, milp
-
     tail, head, cost = (np.array(column) for column in zip(*arcs, strict=True))
     prized, count = np.flatnonzero(prize), len(arcs)
     enters, leaves = (
-        sparse.csr_array((np.ones(count), (end, np.arange(count))), (len(prize), count)) for end in (head, tail)
+        sparse.csr_array((np.ones(count), (end, np.arange(count))), (len(prize), count))
+        for end in (head, tail)
     )
     each, once = sparse.eye_array(len(prized)), np.ones((len(prized), 1))
-    arrivals = sparse.vstack([sparse.diags_array(1.0 * (np.arange(len(prize)) == v)) @ enters for v in prized])
+    arrivals = sparse.vstack(
+        [sparse.diags_array(1.0 * (np.arange(len(prize)) == v)) @ enters for v in prized]
+    )
     inner = np.tile(np.arange(len(prize)) > 0, len(prized))
     kept = sparse.hstack([-arrivals, sparse.kron(each, enters - leaves)]).tocsr()[inner]
-    carried = sparse.hstack([-sparse.kron(once, sparse.eye_array(count)), sparse.eye_array(count * len(prized))])
+    carried = sparse.hstack(
+        [-sparse.kron(once, sparse.eye_array(count)), sparse.eye_array(count * len(prized))]
+    )
     alone = enters + sparse.diags_array(1.0 * (rival >= 0)) @ enters[rival]
     alone = sparse.hstack([alone, sparse.csr_array((len(prize), count * len(prized)))])
     flows = np.zeros(count * len(prized))
     result = milp(
         np.append(cost - prize[head], flows),
-        constraints=[LinearConstraint(kept, 0, 0), LinearConstraint(carried, ub=0), LinearConstraint(alone, ub=1)],
+        constraints=[
+            LinearConstraint(kept, 0, 0),
+            LinearConstraint(carried, ub=0),
+            LinearConstraint(alone, ub=1),
+        ],
         integrality=np.append(np.ones(count), flows),
         bounds=(0, 1),
         options={"mip_rel_gap": 0},
