@@ -40,8 +40,9 @@ def tight_tree(problem: Problem, bound: Bound, random: np.random.Generator) -> T
 def _good_tree(problem: Problem, lengths: Floats, wanted: Flags, movable: Indices) -> Tree:
     """Join the wanted nodes by paths that are short in `lengths`, and keep the branches that pay.
 
-    Then the `movable` nodes are added or dropped, while that helps. Of two rivals, the one that leads to less is banned, and the tree is grown again. The tree may lack a
-    required node: it is a solution of the whole problem, if not of this part.
+    Then the `movable` nodes are added or dropped, while that helps. Of two rivals, the one that leads to
+    less is banned, and the tree is grown again. The tree may lack a required node: it is a solution of the
+    whole problem, if not of this part.
     """
     allowed, contested = np.ones(len(wanted), np.bool_), NONE
     while True:

@@ -84,7 +84,7 @@ class Problem:
         return self.distances(free, np.where(start, 0, np.inf), forward=forward, limit=0.0) == 0
 
     def keeping(self, arcs: Flags) -> Self:
-        """With only the flagged arcs, and the nodes that they enter. A required node among the rest is lost."""
+        """With only the flagged arcs, and the nodes that they enter. The rest must not be required."""
         kept = np.flatnonzero(arcs)
         tail, head, nodes = self.graph.tail[kept], self.graph.head[kept], self.root.copy()
         nodes[head] = True

@@ -9,7 +9,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from cellwiring.engine.arrays import Floats, Indices, Offsets
+from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets
+from cellwiring.engine.reconstruction.arborescence.bounds import bound_of
+from cellwiring.engine.reconstruction.arborescence.branching import anchored
+from cellwiring.engine.reconstruction.arborescence.heuristics import first_tree
 from cellwiring.engine.reconstruction.arborescence.problem import Problem
 from cellwiring.engine.reconstruction.arborescence.search import Effort, solve
 
@@ -50,11 +53,22 @@ class SteinerGraph:
 
     def forest(self, cost: Floats, prize: Floats, tree_cost: float, effort: Effort) -> Forest:
         """`cost` is by edge and `prize` by node."""
-        graph, prize = self.problem.graph, np.append(0.0, prize)
-        cost = np.append(cost, tree_cost)[self.edge]
-        # Beyond an edge that costs as much as a tree, a new tree does as well.
-        useful = np.where(self.edge < 0, prize[graph.head] > 0, cost < tree_cost)
-        problem = replace(self.problem, cost=cost, prize=prize).keeping(useful)
-        arcs, objective, bound = solve(problem, effort)
+        arcs, objective, bound = solve(self._problem(cost, prize, tree_cost), effort)
+        graph = self.problem.graph
         nodes, parent = (ends[arcs].astype(np.int64) - 1 for ends in (graph.head, graph.tail))
         return Forest(nodes, parent, self.edge[arcs], objective, bound)
+
+    def near_best(self, cost: Floats, prize: Floats, tree_cost: float, margin: float) -> Flags:
+        """The edges whose use adds at most `margin` to a lower bound: all that a little noise can bring in."""
+        problem, flags = self._problem(cost, prize, tree_cost), np.zeros(len(cost) + 1, np.bool_)
+        ceiling = 2 * problem.objective(np.empty(0, np.int64)) + tree_cost + margin
+        for part in anchored(problem, first_tree(problem))[-1:]:
+            if part and (bound := bound_of(part, ceiling, np.random.default_rng(0))):
+                flags[self.edge[part.arcs[bound.excess <= margin]]] = True
+        return flags[:-1]
+
+    def _problem(self, cost: Floats, prize: Floats, tree_cost: float) -> Problem:
+        cost, prize = np.append(cost, tree_cost)[self.edge], np.append(0.0, prize)
+        # Beyond an edge that costs as much as a tree, a new tree does as well.
+        useful = np.where(self.edge < 0, prize[self.problem.graph.head] > 0, cost < tree_cost)
+        return replace(self.problem, cost=cost, prize=prize).keeping(useful)

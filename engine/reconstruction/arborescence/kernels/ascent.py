@@ -51,8 +51,8 @@ def ascend(graph: Graph, work: Ascent, guide: Flags, by_nodes: bool, bias: Float
     """Return the bound, as soon as it passes `enough`.
 
     A cut waits if it holds several of the arcs in `guide`, a good tree, as it could not be tight for that
-    tree. Otherwise the cut with the fewest arcs goes first, or with `by_nodes` the smallest set; neither order
-    always gives the better bound. `bias` scales these sizes for each node, and so varies the order.
+    tree. Otherwise the cut with the fewest arcs goes first, or with `by_nodes` the smallest set; neither
+    order always gives the better bound. `bias` scales these sizes for each node, and so varies the order.
     """
     slack, prize, queue, state, waiter, next_waiter, inside, members, cut = work
     tail, bound, turn = graph.tail, 0.0, 0
@@ -64,7 +64,7 @@ def ascend(graph: Graph, work: Ascent, guide: Flags, by_nodes: bool, bias: Float
     while queue.nodes[0] and bound <= enough:
         node, turn = pop(queue), turn + 1
         members[0], inside[node] = node, turn
-        count, scanned, size, met, amount, first = 1, 0, 0, NONE, 0.0, True
+        count, scanned, size, met, amount = 1, 0, 0, NONE, 0.0
         while True:
             # Take the last amount off the cut, then add the arcs into the set's new members.
             for at in range(size):

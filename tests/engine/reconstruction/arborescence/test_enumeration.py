@@ -67,7 +67,7 @@ def test_arborescences_with_loops_repeated_arcs_and_rivals(solver):
 
 
 def test_layered_graphs_whose_bounds_leave_a_gap():
-    parts = []
+    gaps = []
     for seed in range(12):
         random = np.random.default_rng(seed)
         middle, last = np.arange(1, 15), np.arange(15, 31)
@@ -77,8 +77,8 @@ def test_layered_graphs_whose_bounds_leave_a_gap():
         cost = np.where(tail == 0, 1.6, 0.2) + amounts(random, len(tail), 2, seed % 2)
         prize = np.append(np.zeros(15), 1 + amounts(random, 16, 10, seed % 2))
         check_arborescence(tail, head, cost, prize, rivals(31, seed % 4), twin.milp_arborescence)
-        solve(Problem.of(tail, head, cost, prize), EXACT._replace(on_progress=lambda *_: parts.append(seed)))
-    assert len(parts) > 24
+        gaps.append(solve(Problem.of(tail, head, cost, prize), QUICK))
+    assert sum(quick.lower_bound < quick.objective for quick in gaps) > 3
 
 
 def test_steiner_forests(solver):
