@@ -59,7 +59,7 @@ class SteinerGraph:
         return Forest(nodes, parent, self.edge[arcs], objective, bound)
 
     def near_best(self, cost: Floats, prize: Floats, tree_cost: float, margin: float) -> Flags:
-        """The edges whose use adds at most `margin` to a lower bound: all that a little noise can bring in."""
+        """The edges whose use adds at most `margin` to a lower bound: those that noise can bring in."""
         problem, flags = self._problem(cost, prize, tree_cost), np.zeros(len(cost) + 1, np.bool_)
         ceiling = 2 * problem.objective(np.empty(0, np.int64)) + tree_cost + margin
         for part in anchored(problem, first_tree(problem))[-1:]:
