@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from cellwiring.engine.data.experiment import Experiment
 from cellwiring.engine.data.logic_network import Gate, LogicNetwork
 from cellwiring.engine.errors import InputError, listing
+from cellwiring.engine.logic.boolean.checks import without_links_into_stimuli
 from cellwiring.engine.logic.boolean.settings import Settings
 from cellwiring.engine.logic.candidates.integration import Claim
 from cellwiring.engine.logic.inference import bayesian
@@ -58,11 +59,10 @@ def own_network(network: LogicNetwork, kept: LogicNetwork, experiment: Experimen
             f"The compressed PKN lacks these species of your network: {listing(unknown)}. "
             f"Keep to its species: {listing(kept.species, 60)}."
         )
+    network, notices = without_links_into_stimuli(network, experiment, "your network")
     if unusable := [gate.rule for gate in network.gates if not _is_usable(gate, experiment)]:
-        raise InputError(
-            f"Your network has self-loops or links into stimuli: {listing(unusable)}. Remove them."
-        )
-    return Inference("own", [Claim(gate) for gate in network.gates])
+        raise InputError(f"Your network has self-loops: {listing(unusable)}. Remove them.")
+    return Inference("own", [Claim(gate) for gate in network.gates], notices=notices)
 
 
 def _is_usable(gate: Gate, experiment: Experiment) -> bool:

@@ -8,42 +8,40 @@ import numpy as np
 from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.reconstruction.flow import Flow
+from cellwiring.engine.reconstruction.kernels.path_arrays import TIE, Paths, Signaling
 
 if TYPE_CHECKING:
     from cellwiring.engine.reconstruction.walks import PageRank
 
-TIE = 1e-9
-"""Scores tie within this relative gap, which is an absolute one between their logarithms."""
 WEIGHT_FLOOR = 1e-9
 """The least that a weight counts for, as in PathLinker."""
 
 
-class Paths(NamedTuple):
-    """Paths laid end to end: path i has the nodes from `offsets[i]` to before `offsets[i + 1]`."""
+class Beyond(NamedTuple):
+    """How far past the k-th path a search follows that path's tie: so many paths, or proteins on them."""
 
-    offsets: Offsets
-    nodes: Indices
-    edges: Indices
-    """For each of `nodes`, the network's edge into it; -1 for a path's first."""
+    paths: int
+    steps: int
 
-    @property
-    def hops(self) -> Offsets:
-        return np.diff(self.offsets) - 1
-
-    def keeping(self, kept: Flags) -> "Paths":
-        lengths = np.diff(self.offsets)
-        steps = np.repeat(kept, lengths)
-        return Paths(np.append(0, np.cumsum(lengths[kept])), self.nodes[steps], self.edges[steps])
+    def after(self, length: int) -> int:
+        return max(1, min(self.paths, self.steps // length))
 
 
-class Signaling(NamedTuple):
-    """What the dynamic program says of each path."""
+class Listing(NamedTuple):
+    """The first k paths, then some that may tie with the k-th."""
 
-    score: Floats
-    floored: Flags
-    """Whether the best compartments include one for which the protein's own score is below the floor."""
-    itinerary: Indices
-    """For each of the paths' nodes, its compartments in order, as an index of the flow's `itineraries`."""
+    paths: Paths
+    whole: bool
+    """Whether no other path ties with it."""
+
+
+class LastTie(NamedTuple):
+    """The paths that have the score of the last one given, whether or not they were given."""
+
+    end: int
+    """The rank of the last of them."""
+    whole: bool
+    """If not, counting stopped at `end`, and the tie may reach further."""
 
 
 class Ranking(NamedTuple):
@@ -59,13 +57,13 @@ class Ranking(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Reconstruction:
+class RankedPaths:
     network: Interactome
     """The directed network that `paths` and `direct` index."""
     receptors: tuple[str, ...]
     regulators: tuple[str, ...]
     skipped: tuple[str, ...]
-    """Receptors and regulators that were given but lie on no route."""
+    """Receptors and regulators that were given but lie on no route, or are absent."""
     paths: Paths
     score: Floats
     tie_rank: Offsets
@@ -75,6 +73,9 @@ class Reconstruction:
     direct: Offsets
     """The receptor-to-regulator edges that LocPL reports beside its paths."""
     notices: tuple[str, ...]
+    last_tie: LastTie
+    tolls: Offsets | None
+    """What each protein counts for in the order of tied paths. `guided` has none."""
     pagerank: "PageRank | None" = None
     scored_edges: tuple[Offsets, Floats] | None = None
     """The edges that `guided` lists, best first, and their scores. They include all edges of the paths."""
