@@ -11,15 +11,19 @@ A hub is near to both signs of most proteins, and so gains little by being a hub
 import numpy as np
 
 from cellwiring.engine.arrays import Floats
+from cellwiring.engine.data.signed_network import SignedNetwork
 from cellwiring.engine.reconstruction.arborescence.kernels.graph import ROOT
-from cellwiring.engine.reconstruction.arborescence.signed import Sample, SignedEdges, SignedProblem
+from cellwiring.engine.reconstruction.arborescence.signed import Sample, SignedProblem
 
 FARTHEST = 10
 """Longer paths count as none."""
 
 
-def cause_scores(edges: SignedEdges, measured: Floats) -> Floats:
-    """By protein, its score when up. When down it has the negative. Its own value counts as one edge away."""
+def cause_scores(edges: SignedNetwork, measured: Floats) -> Floats:
+    """By protein, its score when up. When down it has the negative. Its own value counts as one edge away.
+
+    A protein that acts on no other causes nothing, and scores 0.
+    """
     sample = SignedProblem.of(edges, Sample(np.zeros(len(measured)), measured))
     problem = sample.problem
     steps, nearness = np.ones(len(problem.cost)), np.zeros(len(problem.prize))
@@ -31,4 +35,11 @@ def cause_scores(edges: SignedEdges, measured: Floats) -> Floats:
     by_state[sample.state[entries]] = nearness[problem.graph.head[entries]]
     # Rounding keeps the order of a sum from breaking a tie.
     scores: Floats = (by_state[::2] - by_state[1::2]).round(9)
+    scores[np.setdiff1d(np.arange(len(scores)), edges.tail[edges.tail != edges.head])] = 0
     return scores
+
+
+def likeliest(scores: Floats, count: int) -> Floats:
+    """The inputs of a sample in which so many proteins, and those that tie with the last, may be causes."""
+    least = np.sort(np.abs(scores))[-count:][0]
+    return np.where((np.abs(scores) >= least) & (scores != 0), np.sign(scores) / 2, np.nan)

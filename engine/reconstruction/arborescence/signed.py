@@ -13,16 +13,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets
+from cellwiring.engine.arrays import Flags, Floats, Offsets
+from cellwiring.engine.data.signed_network import SignedNetwork
 from cellwiring.engine.reconstruction.arborescence.kernels.graph import NONE, ROOT
 from cellwiring.engine.reconstruction.arborescence.problem import Problem
-
-
-class SignedEdges(NamedTuple):
-    tail: Indices
-    head: Indices
-    sign: Indices
-    """1 or -1."""
 
 
 class Sample(NamedTuple):
@@ -58,7 +52,7 @@ class SignedProblem:
     """The proteins that an input leads to. Other measurements are no part of the objective."""
 
     @classmethod
-    def of(cls, edges: SignedEdges, sample: Sample) -> Self:
+    def of(cls, edges: SignedNetwork, sample: Sample) -> Self:
         (inputs, measured), size, count = sample, len(sample.inputs), len(edges.tail)
         fixed = np.abs(inputs) == 1
         free = np.flatnonzero(~fixed[edges.head] & (edges.tail != edges.head))

@@ -6,13 +6,14 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from cellwiring.engine.data.signed_network import SignedNetwork
 from cellwiring.engine.logic.search.deadline import Deadline
 from cellwiring.engine.reconstruction.arborescence import heuristics, search
 from cellwiring.engine.reconstruction.arborescence.causes import cause_scores
 from cellwiring.engine.reconstruction.arborescence.joint import explain
 from cellwiring.engine.reconstruction.arborescence.problem import Problem
 from cellwiring.engine.reconstruction.arborescence.search import Effort, solve
-from cellwiring.engine.reconstruction.arborescence.signed import Sample, SignedEdges, SignedProblem
+from cellwiring.engine.reconstruction.arborescence.signed import Sample, SignedProblem
 from cellwiring.engine.reconstruction.arborescence.steiner import SteinerGraph
 from tests.engine.reconstruction.arborescence import twin
 
@@ -102,7 +103,7 @@ def signed_case(seed, samples, size):
     random = np.random.default_rng(seed)
     count = random.integers(size, 2 * size + 2)
     tail, head = random.integers(0, size, (2, count), np.int32)
-    edges = SignedEdges(tail, head, random.choice(np.array([1, -1], np.int32), count))
+    edges = SignedNetwork.among(np.arange(size), tail, head, random.choice([1, -1], count))
     inputs = random.choice([np.nan, 1, -1, 0], (samples, size), p=[0.65, 0.1, 0.1, 0.15])
     measured = amounts(random, (samples, size), 6, seed % 2) * random.choice([1, -1, 0], (samples, size))
     return edges, list(map(Sample, inputs, measured))
@@ -117,7 +118,7 @@ def plain(sample):
 def test_signed_networks_with_sign_conflicts_and_loops(samples, size, cases):
     for seed in range(cases):
         edges, data = signed_case(seed, samples, size)
-        rows = list(zip(*(column.tolist() for column in edges), strict=True))
+        rows = list(zip(*(column.tolist() for column in (edges.tail, edges.head, edges.sign)), strict=True))
         costs = np.repeat([0.4 if samples > 1 else 0.2, 0.6 * (seed % 3 == 0)], [len(rows), size])
         costs[len(rows) :][np.any([np.abs(sample.inputs) == 1 for sample in data], axis=0)] = 0
         best = twin.best_signed(rows, size, list(map(plain, data)), costs)
@@ -138,11 +139,12 @@ def test_cause_scores_follow_their_formula():
     for seed in range(40):
         edges, (sample,) = signed_case(seed, 1, 7)
         graph = nx.DiGraph(
-            ((u, x), (v, x * sign)) for u, v, sign in zip(*edges, strict=True) for x in (1, -1) if u != v
+            ((u, x), (v, x * sign)) for u, v, sign in zip(edges.tail, edges.head, edges.sign, strict=True) for x in (1, -1) if u != v
         )
         graph.add_nodes_from((v, 1) for v in range(7))
         expected = [
             sum(x * sample.measured[v] / 2 ** max(hops, 1) for (v, x), hops in paths.items())
             for paths in (nx.single_source_shortest_path_length(graph, (cause, 1)) for cause in range(7))
         ]
+        expected *= np.isin(range(7), edges.tail[edges.tail != edges.head])
         assert cause_scores(edges, sample.measured) == pytest.approx(expected, abs=1e-8)

@@ -1,0 +1,89 @@
+"""What the methods that solve an arborescence share: their effort, their filter, and their summary."""
+
+from dataclasses import dataclass
+from itertools import count
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+
+from cellwiring.engine.arrays import Flags, Indices, Texts
+from cellwiring.engine.data.localization import Localization
+from cellwiring.engine.data.protein_values import ProteinValues
+from cellwiring.engine.errors import InputError, listing
+from cellwiring.engine.logic.search.deadline import Deadline
+from cellwiring.engine.options import Option
+from cellwiring.engine.progress import Progress
+from cellwiring.engine.reconstruction.flow import MEMBRANE_TO_NUCLEUS, Flow
+from cellwiring.engine.reconstruction.method import Method, Uses
+
+if TYPE_CHECKING:
+    from cellwiring.engine.reconstruction.arborescence.search import Effort
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ForestInputs:
+    measurements: Annotated[ProteinValues, Uses("measurements")]
+    flow: Flow = MEMBRANE_TO_NUCLEUS
+    localization: Annotated[Localization | None, Uses("localization", implied=True)] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ForestMethod(Method):
+    repeats_by_default = True
+
+    colocalized: Annotated[
+        bool, Option("Use only edges whose proteins share a compartment in the loaded localization.")
+    ] = False
+    time_limit: Annotated[
+        float, Option("After so many seconds, give the best network so far.", above=0, advanced=True)
+    ] = 60.0
+    quick: Annotated[
+        bool, Option("Give a good network and a bound at once, without seeking proof.", advanced=True)
+    ] = False
+
+    def effort(self, progress: Progress, *, quick: bool = False) -> "Effort":
+        """Its time runs from now."""
+        from cellwiring.engine.reconstruction.arborescence.search import Effort  # this imports kernels
+
+        parts = count(1)
+        return Effort(Deadline(self.time_limit), quick or self.quick, lambda *_: progress(next(parts)))
+
+    def passing(self, data: ForestInputs, proteins: Texts, tail: Indices, head: Indices) -> Flags:
+        """The edges that may be used."""
+        if not self.colocalized:
+            return np.ones(len(tail), np.bool_)
+        if data.localization is None:
+            raise InputError(
+                "`colocalized` needs localization scores for the network's proteins. Load ComPPI's with "
+                "`load localization`, and `load identifiers` if the two use different kinds of id."
+            )
+        present = data.localization.scores_of(proteins) > 0
+        shared: Flags = (present[tail] & present[head]).any(axis=1)
+        return shared
+
+    def notices(self, data: ForestInputs, proteins: Texts, objective: float, bound: float) -> list[str]:
+        notices = []
+        if self.colocalized and data.localization is not None:
+            placed = data.localization.scores_of(proteins).any(axis=1)
+            if len(lost := proteins[~placed & (data.measurements.sizes_of(proteins) > 0)]):
+                notices.append(f"`colocalized` leaves no edge at measured proteins with no score: {listing(lost)}.")
+        if bound < objective:
+            remedy = "Leave out `quick`" if self.quick else "Raise `time_limit`"
+            notices.append(
+                f"The optimum is not proved, but is at most {1 - bound / objective:.2%} below this network's "
+                f"objective of {objective:.6g}. {remedy} to search further."
+            )
+        return notices
+
+
+def proof(objective: float, bound: float) -> dict[str, Any]:
+    """The part of a summary that says how good a result is."""
+    return {"objective": float(objective), "lower_bound": float(bound), "proved_optimal": bool(bound >= objective)}
+
+
+def check_measured(values: ProteinValues, proteins: Texts) -> None:
+    if not values.sizes_of(proteins).any():
+        raise InputError(
+            f"No protein of the network ({listing(proteins, 3)}) has a measured value other than 0. "
+            "Check that both use the same kind of id, or load a mapping with `load identifiers`."
+        )
