@@ -10,13 +10,14 @@ from pathlib import Path
 import cellwiring.api as cw
 from benchmarks.harness import Bench
 
-SUITES = ("paths", "loading", "logic", "readers", "service", "reports", "large_files", "startup", "scale")
+SUITES = ("paths", "loading", "logic", "omics", "readers", "service", "reports", "large_files", "startup", "scale")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; all by default")
     parser.add_argument("--peers", required=True, type=Path, help="a Python with peers/requirements.txt")
+    parser.add_argument("--omics-peers", type=Path, help="one with peers/omics-requirements.txt; else recorded times")
     parser.add_argument("--shared", type=Path, default=Path(__file__).resolve().parents[2] / "shared")
     options = parser.parse_args()
     if not options.shared.is_dir():
@@ -28,7 +29,7 @@ def main() -> None:
     print("| Work | cellwiring | Peer | Figure | Target | Met |\n|---|---|---|---|---|---|", flush=True)
     with tempfile.TemporaryDirectory() as home:
         os.environ["CELLWIRING_HOME"] = home
-        bench = Bench(options.shared, options.peers, Path(home))
+        bench = Bench(options.shared, options.peers, Path(home), options.omics_peers)
         try:
             for suite in options.suites or SUITES:
                 for figure in importlib.import_module(f"benchmarks.{suite}").run(bench):

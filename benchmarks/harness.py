@@ -71,6 +71,8 @@ class Bench:
     shared: Path
     peers: Path
     scratch: Path
+    omics_peers: Path | None = None
+    """Without this Python, the recorded times of CORNETO and pcst_fast stand in."""
 
     @property
     def human(self) -> Path:
@@ -84,9 +86,9 @@ class Bench:
     def wnt(self) -> Path:
         return self.shared / "data/paths/netpath/Wnt-nodes.txt"
 
-    def peer(self, script: str, *arguments: object) -> dict[str, Any]:
+    def peer(self, script: str, *arguments: object, python: Path | None = None) -> dict[str, Any]:
         """Run a script of `peers/` in the peers' own Python. Its last line of output is JSON."""
-        line = [self.peers, Path(__file__).with_name("peers") / f"{script}.py", *map(str, arguments)]
+        line = [python or self.peers, Path(__file__).with_name("peers") / f"{script}.py", *map(str, arguments)]
         output = subprocess.run(line, check=True, stdout=subprocess.PIPE, text=True).stdout
         return dict(json.loads(output.splitlines()[-1]))
 

@@ -6,8 +6,9 @@ from itertools import groupby, product
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats, positions
+from cellwiring.engine.arrays import Flags, Floats, Texts, positions
 from cellwiring.engine.data.interactome import Interactome
+from cellwiring.engine.data.localization import Localization
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.reconstruction.kernels.path_arrays import MAX_COMPARTMENTS
 
@@ -67,6 +68,23 @@ FLOWS: dict[str, Flow] = {
         compartments=("Cytosol", "Nucleus"), moves=(("Cytosol", "Nucleus"),), start="Cytosol", end="Nucleus"
     ),
 }
+
+
+def scores_along(localization: Localization, proteins: Texts, flow: Flow) -> Floats:
+    """The scores of a network's proteins in the compartments of the flow."""
+    if missing := [name for name in flow.compartments if name not in localization.offered]:
+        raise InputError(
+            f"The localization has no scores for {listing(missing)}, which the flow passes through. "
+            f"Its compartments are {listing(localization.offered)}."
+        )
+    scores = localization.scores_in(proteins, flow.compartments)
+    if len(proteins) and not scores.any() and set(localization.proteins).isdisjoint(proteins):
+        raise InputError(
+            f"No protein of the interactome ({listing(proteins, 2)}) has a localization score "
+            f"({listing(localization.proteins, 2)}). Both must use the same kind of id. "
+            "Or load a mapping between them with `cellwiring load identifiers FILE`."
+        )
+    return scores
 
 
 def colocalized(network: Interactome, scores: Floats) -> Flags:

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats, Offsets
+from cellwiring.engine.arrays import Flags, Offsets
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.data.localization import Localization
 from cellwiring.engine.errors import InputError, NoRouteError, listing
 from cellwiring.engine.progress import Progress, unwatched
-from cellwiring.engine.reconstruction.flow import MEMBRANE_TO_NUCLEUS, Flow
+from cellwiring.engine.reconstruction.flow import MEMBRANE_TO_NUCLEUS, Flow, scores_along
 from cellwiring.engine.reconstruction.method import Ends, Method, Uses
 from cellwiring.engine.reconstruction.path_options import OF_PAGERANK, PathOptions, WeightOptions
 from cellwiring.engine.reconstruction.paths.edge_costs import weigh
@@ -121,9 +121,10 @@ class PathMethod(PathOptions, Method):
             | np.repeat(targets & (not through_targets), network.out_degrees)
         )
         starts, stops = sources & (~targets | through_targets), targets & (~sources | through_sources)
-        everywhere, scores = (
-            (None, None) if data.localization is None else _scores(data.localization, network, data.flow)
-        )
+        everywhere = scores = None
+        if data.localization is not None:
+            scores = scores_along(data.localization, network.proteins, data.flow)
+            everywhere = data.localization.scores_of(network.proteins)
         usable &= self.passing(network, data)
         direct = np.empty(0, np.int64)
         if self.sets_direct_aside:
@@ -188,23 +189,6 @@ def _direct_edges(network: Interactome, usable: Flags, starts: Flags, stops: Fla
     leaving = np.flatnonzero(usable & np.repeat(starts, network.out_degrees))
     direct: Offsets = leaving[stops[network.head[leaving]]]
     return direct
-
-
-def _scores(localization: Localization, network: Interactome, flow: Flow) -> tuple[Floats, Floats]:
-    """The scores of the network's proteins in all compartments, and in those of the flow."""
-    if missing := [name for name in flow.compartments if name not in localization.offered]:
-        raise InputError(
-            f"The localization has no scores for {listing(missing)}, which the flow passes through. "
-            f"Its compartments are {listing(localization.offered)}."
-        )
-    scores = localization.scores_of(network.proteins)
-    if len(network.proteins) and not scores.any() and set(localization.proteins).isdisjoint(network.proteins):
-        raise InputError(
-            f"No protein of the interactome ({listing(network.proteins, 2)}) has a localization score "
-            f"({listing(localization.proteins, 2)}). Both must use the same kind of id. "
-            "Or load a mapping between them with `cellwiring load identifiers FILE`."
-        )
-    return scores, localization.scores_in(network.proteins, flow.compartments)
 
 
 def _skipping(
