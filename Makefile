@@ -24,8 +24,8 @@ lint: $(VENV)/extra-lint $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmarks: $(VENV)/extra-test $(INSTALLED) $(VENV)/peers/installed
-	$(BIN)/python -m benchmarks --peers $(VENV)/peers/bin/python $(ARGS)
+benchmarks: $(VENV)/extra-test $(INSTALLED) $(VENV)/peers/installed $(VENV)/omics-peers/installed
+	$(BIN)/python -m benchmarks --peers $(VENV)/peers/bin/python --omics-peers $(VENV)/omics-peers/bin/python $(ARGS)
 
 clean:
 	rm -rf $(VENV) build *.egg-info
@@ -45,8 +45,10 @@ $(VENV)/extra-%: pyproject.toml constraints.txt | $(BIN)/python
 	@rm -f $(VENV)/installed-*
 	@touch $@ $(INSTALLED)
 
-# The peers live apart: one of them needs the Neo4j driver without its Rust extension.
-$(VENV)/peers/installed: benchmarks/peers/requirements.txt | $(BIN)/python
-	$(PYTHON) -m venv $(VENV)/peers
-	$(VENV)/peers/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+# The peers live apart: one of them needs the Neo4j driver without its Rust extension, and another NumPy 1.
+$(VENV)/peers/installed: benchmarks/peers/requirements.txt
+$(VENV)/omics-peers/installed: benchmarks/peers/omics-requirements.txt
+$(VENV)/peers/installed $(VENV)/omics-peers/installed: | $(BIN)/python
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $(filter %.txt,$^)
 	@touch $@

@@ -10,14 +10,27 @@ from pathlib import Path
 import cellwiring.api as cw
 from benchmarks.harness import Bench
 
-SUITES = ("paths", "loading", "logic", "omics", "readers", "service", "reports", "large_files", "startup", "scale")
+SUITES = (
+    "paths",
+    "loading",
+    "logic",
+    "omics",
+    "readers",
+    "service",
+    "reports",
+    "large_files",
+    "startup",
+    "scale",
+)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; all by default")
     parser.add_argument("--peers", required=True, type=Path, help="a Python with peers/requirements.txt")
-    parser.add_argument("--omics-peers", type=Path, help="one with peers/omics-requirements.txt; else recorded times")
+    parser.add_argument(
+        "--omics-peers", type=Path, help="one with peers/omics-requirements.txt; else recorded times"
+    )
     parser.add_argument("--shared", type=Path, default=Path(__file__).resolve().parents[2] / "shared")
     options = parser.parse_args()
     if not options.shared.is_dir():

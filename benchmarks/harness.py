@@ -88,7 +88,11 @@ class Bench:
 
     def peer(self, script: str, *arguments: object, python: Path | None = None) -> dict[str, Any]:
         """Run a script of `peers/` in the peers' own Python. Its last line of output is JSON."""
-        line = [python or self.peers, Path(__file__).with_name("peers") / f"{script}.py", *map(str, arguments)]
+        line = [
+            python or self.peers,
+            Path(__file__).with_name("peers") / f"{script}.py",
+            *map(str, arguments),
+        ]
         output = subprocess.run(line, check=True, stdout=subprocess.PIPE, text=True).stdout
         return dict(json.loads(output.splitlines()[-1]))
 

@@ -40,7 +40,10 @@ def run(bench: Bench) -> Iterator[Figure]:
         solve = partial(cases.ONE_TREE.run, cases.dimacs(bench.shared, name), unwatched)
         summary, peer = solve().summary, f"dapcstp: {DAPCSTP_DIMACS_SECONDS[name]} s (recorded)"
         found, proved = summary["objective"] - cases.ONE_TREE.tree_cost, summary["proved_optimal"]
-        ours, met = seconds(solve, repeats=1, warm_up=0), found == optimum and proved and summary["trees"] == 1
+        ours, met = (
+            seconds(solve, repeats=1, warm_up=0),
+            found == optimum and proved and summary["trees"] == 1,
+        )
         yield Figure(name, f"{ours:.3g} s", peer, f"{found:g}{', proved' * proved}", str(optimum), met)
     yield from causes(bench)
 
@@ -54,7 +57,9 @@ def _signed(bench: Bench) -> Iterator[Figure]:
         assert summary["proved_optimal"] and math.isclose(summary["objective"], optimum)
         ours, theirs = seconds(partial(method.run, data, unwatched)), CORNETO_SECONDS[name]
         if bench.omics_peers:
-            peer = bench.peer("corneto_ilp", bench.shared / "data/omics" / name / file, python=bench.omics_peers)
+            peer = bench.peer(
+                "corneto_ilp", bench.shared / "data/omics" / name / file, python=bench.omics_peers
+            )
             assert math.isclose(peer["objective"], optimum, rel_tol=1e-3)
             theirs = peer["seconds"]
         ratios.append(theirs / ours)
@@ -70,7 +75,10 @@ def _egf(bench: Bench) -> Iterator[Figure]:
         if bench.omics_peers:
             peer = _pcst_fast(bench, method, data, REPEATS * ("repeats_seconds" in peer))
         quick = partial(replace(method, quick=True).run, data, unwatched)
-        objective, timed = quick().summary["objective"], faster(work, seconds(quick), name, peer["seconds"], 2)
+        objective, timed = (
+            quick().summary["objective"],
+            faster(work, seconds(quick), name, peer["seconds"], 2),
+        )
         yield replace(
             timed,
             work=f"{work}, `--quick`",
@@ -81,7 +89,9 @@ def _egf(bench: Bench) -> Iterator[Figure]:
         )
         summary = method.run(data, unwatched).summary
         assert summary["proved_optimal"] and abs(summary["objective"] - optimum) < 0.001
-        yield faster(f"{work}, proved", seconds(partial(method.run, data, unwatched)), "dapcstp (recorded)", exact, 2)
+        yield faster(
+            f"{work}, proved", seconds(partial(method.run, data, unwatched)), "dapcstp (recorded)", exact, 2
+        )
         if theirs := peer.get("repeats_seconds"):
             ours = seconds(partial(_repeat, method, data), repeats=1, warm_up=0)
             yield faster(f"{work}, {REPEATS} noisy repeats", ours, name, theirs, 5)
@@ -110,7 +120,9 @@ def causes(bench: Bench) -> Iterator[Figure]:
         _, data = cases.signed(bench.shared, name)
         network, (table,) = data.pkn, Signed().run(data, unwatched).tables
         degree = np.bincount(network.tail[network.tail != network.head], minlength=len(network.proteins))
-        scores = dict(zip(table.columns["protein"], table.columns["score"] * table.columns["sign"], strict=True))
+        scores = dict(
+            zip(table.columns["protein"], table.columns["score"] * table.columns["sign"], strict=True)
+        )
         score = np.array([scores.get(protein, 0.0) for protein in network.proteins[degree > 0]])
         for protein, sign in truth.items():
             at = list(network.proteins[degree > 0]).index(protein)

@@ -20,7 +20,7 @@ data = corneto.Data.from_cdict(
 )
 
 start = time.perf_counter()
-problem = CarnivalILP(beta_weight=0.2).build(graph, data)
+problem = CarnivalILP(beta_weight=0.2).build_from_data(graph, data)
 result = problem.solve(solver="HIGHS", threads=1)
 seconds = time.perf_counter() - start
 assert result.status == "optimal"

@@ -24,7 +24,9 @@ class Matches(NamedTuple):
     by_identifiers: bool
 
 
-def match(names: Collection[str], present: Collection[str], known: Identifiers, *, groups: bool = True) -> Matches:
+def match(
+    names: Collection[str], present: Collection[str], known: Identifiers, *, groups: bool = True
+) -> Matches:
     """A name stands for the id that it spells, in any letter case, or else for what `known` says.
 
     Synonyms do not count. One of `groups`, such as `P31946;P62258`, stands for its first member that matches.
@@ -60,7 +62,9 @@ def coverage(values: ProteinValues, matches: Matches, network: str) -> str:
         f"with {signal_share(values, matches.ids):.0%} of the signal."
     )
     strongest = np.argsort(-np.abs(values.largest), kind="stable")
-    if lacking := [name for name in values.proteins[strongest[~inside[strongest]]] if name not in matches.ambiguous]:
+    if lacking := [
+        name for name in values.proteins[strongest[~inside[strongest]]] if name not in matches.ambiguous
+    ]:
         said += f" It lacks {listing(lacking, 5)}."
     if torn := [f"{name} ({' or '.join(ids)})" for name, ids in sorted(matches.ambiguous.items())]:
         said += f" Skipped names that stand for several: {listing(torn, 3)}."

@@ -59,7 +59,13 @@ def walk_from(
     roles = {} if ends is None else {"receptors": list(ends.receptors), "regulators": list(ends.regulators)}
     return Reconstruction(
         RankedProteins(names[order], _ranks(share[order]), share[order]),
-        RankedEdges(names[network.tail[edges]], names[network.head[edges]], _ranks(flux[edges]), network.weight[edges], flux[edges]),
+        RankedEdges(
+            names[network.tail[edges]],
+            names[network.head[edges]],
+            _ranks(flux[edges]),
+            network.weight[edges],
+            flux[edges],
+        ),
         summary=roles,
         directed=False,
     )

@@ -84,7 +84,9 @@ class Repeats:
             return self._own(random) if self._own else self.method.run(self._sample(random), unwatched)
         (degree, given), names = self._given, network_of(self.data).proteins
         data = moved(self.data, dict(zip(names[given], names[shuffle(degree, random)[given]], strict=True)))
-        return self._own(random, part_of(data, ProteinValues)) if self._own else self.method.run(data, unwatched)
+        return (
+            self._own(random, part_of(data, ProteinValues)) if self._own else self.method.run(data, unwatched)
+        )
 
     def tally(self, numbers: Iterable[int]) -> Counter[Item]:
         """How many repeats of each kind gave a result, and how many of those hold each protein and edge."""
@@ -103,7 +105,10 @@ def _proteins(kind: str, result: Reconstruction) -> list[Item]:
     """Under noise the sign must recur too. A hub that turns up for any input is unspecific with either."""
     proteins = result.proteins
     signs = proteins.sign if kind == _NOISY and proteins.sign is not None else [0] * len(proteins.id)
-    return [(kind, "protein", name, str(sign and int(sign))) for name, sign in zip(proteins.id, signs, strict=True)]
+    return [
+        (kind, "protein", name, str(sign and int(sign)))
+        for name, sign in zip(proteins.id, signs, strict=True)
+    ]
 
 
 def _edges(kind: str, result: Reconstruction) -> list[Item]:
@@ -138,14 +143,21 @@ def with_confidence(result: Reconstruction, data: Any, counts: Mapping[Item, int
             "robust_and_specific": int(
                 (~inputs & (proteins["robustness"] >= ROBUST) & (proteins["specificity"] <= SPECIFIC)).sum()
             ),
-            "unspecific": [str(result.proteins.id[i]) for i in usual[np.argsort(-proteins["by_chance"][usual], kind="stable")][:50]],
+            "unspecific": [
+                str(result.proteins.id[i])
+                for i in usual[np.argsort(-proteins["by_chance"][usual], kind="stable")][:50]
+            ],
         },
         notices=notices,
     )
 
 
-def _columns(items: Callable[[str], list[Item]], given: Flags, counts: Mapping[Item, int]) -> dict[str, Floats]:
-    noisy, shuffled = (np.array([counts.get(i, 0) for i in items(kind)], np.float64) for kind in (_NOISY, _SHUFFLED))
+def _columns(
+    items: Callable[[str], list[Item]], given: Flags, counts: Mapping[Item, int]
+) -> dict[str, Floats]:
+    noisy, shuffled = (
+        np.array([counts.get(i, 0) for i in items(kind)], np.float64) for kind in (_NOISY, _SHUFFLED)
+    )
     repeats, shuffles = (counts.get((kind,)) or np.nan for kind in (_NOISY, _SHUFFLED))
     p_values = (1 + shuffled) / (1 + shuffles)
     for family in (given, ~given):

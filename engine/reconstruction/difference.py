@@ -57,10 +57,14 @@ def _columns(
         rank = min(row["rank"] for row in (one, other) if row)
         rows.append(((STATUSES.index(status), rank, named), status, {"first": one, "second": other}))
     rows.sort(key=lambda row: row[0])
-    columns: dict[str, list[Any]] = {key: [row[0][2][place] for row in rows] for place, key in enumerate(keys)}
+    columns: dict[str, list[Any]] = {
+        key: [row[0][2][place] for row in rows] for place, key in enumerate(keys)
+    }
     columns["status"] = [status for _, status, _ in rows]
     for name in _COMPARED:
-        found = {f"{side}_{name}": [held[side].get(name) for _, _, held in rows] for side in ("first", "second")}
+        found = {
+            f"{side}_{name}": [held[side].get(name) for _, _, held in rows] for side in ("first", "second")
+        }
         if name == "rank" or any(cell is not None for column in found.values() for cell in column):
             columns |= found
     return columns

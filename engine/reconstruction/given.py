@@ -48,7 +48,9 @@ def moved(data: Any, places: Mapping[str, str]) -> Any:
         if isinstance(part, ProteinValues):
             changes[name] = part.renamed(places)
         elif isinstance(part, Ends):
-            starts, stops = (sorted(places.get(p, p) for p in ids) for ids in (part.receptors, part.regulators))
+            starts, stops = (
+                sorted(places.get(p, p) for p in ids) for ids in (part.receptors, part.regulators)
+            )
             changes[name] = part._replace(receptors=starts, regulators=stops)
     return replace(data, **changes)
 
@@ -57,7 +59,9 @@ def without(data: Any, proteins: Collection[str]) -> Any:
     """The inputs without these proteins: they have no edge, no role and no value."""
     network, gone = network_of(data), set(proteins)
     flags = network.flags(gone)
-    changes: dict[Any, Any] = {_field(data, Network): network.keeping(~(flags[network.tail] | flags[network.head]))}
+    changes: dict[Any, Any] = {
+        _field(data, Network): network.keeping(~(flags[network.tail] | flags[network.head]))
+    }
     for name, part in vars(data).items():
         if isinstance(part, ProteinValues):
             changes[name] = part.keeping(positions(part.proteins, list(gone)) < 0)
@@ -66,7 +70,9 @@ def without(data: Any, proteins: Collection[str]) -> Any:
         elif isinstance(part, Ends):
             starts, stops = ([p for p in ids if p not in gone] for ids in (part.receptors, part.regulators))
             if not starts or not stops:
-                raise NoRouteError(f"There is no route without {listing(part.regulators if starts else part.receptors, 5)}.")
+                raise NoRouteError(
+                    f"There is no route without {listing(part.regulators if starts else part.receptors, 5)}."
+                )
             changes[name] = part._replace(receptors=starts, regulators=stops)
     return replace(data, **changes)
 

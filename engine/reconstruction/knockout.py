@@ -38,7 +38,11 @@ def outcome(method: Method, data: Any, protein: str | None = None) -> Outcome:
     linked = given_proteins(data).intersection([*result.edges.tail, *result.edges.head])
     if "objective" not in result.summary and result.paths is not None:
         linked = {*result.paths.receptors, *result.paths.regulators}  # with a route, ranked or not
-    signs = {} if result.proteins.sign is None else dict(zip(result.proteins.id, result.proteins.sign, strict=True))
+    signs = (
+        {}
+        if result.proteins.sign is None
+        else dict(zip(result.proteins.id, result.proteins.sign, strict=True))
+    )
     connected = frozenset((name, int(signs.get(name) or 0)) for name in linked)
     return Outcome(connected, _cost(result), bool(result.summary.get("proved_optimal", True)))
 
@@ -55,7 +59,10 @@ def _cost(result: Reconstruction) -> float:
 
 
 def cut_off(
-    edges: Iterable[tuple[str, str]], proteins: Sequence[str], sources: Collection[str], targets: Collection[str]
+    edges: Iterable[tuple[str, str]],
+    proteins: Sequence[str],
+    sources: Collection[str],
+    targets: Collection[str],
 ) -> list[int]:
     """For each protein, how many other targets these edges join to a source only through it.
 
@@ -72,7 +79,9 @@ def cut_off(
     else:
         for protein in set(nx.articulation_points(network)):
             rest = nx.restricted_view(network, [protein], [])
-            pieces = [piece for piece in nx.connected_components(rest) if not piece.isdisjoint(network[protein])]
+            pieces = [
+                piece for piece in nx.connected_components(rest) if not piece.isdisjoint(network[protein])
+            ]
             held = [len(piece.intersection(targets)) for piece in pieces]
             counts[protein] = sum(held) - max(held)
     return [counts[protein] for protein in proteins]
@@ -118,7 +127,9 @@ class Scan:
         }
         notices = []
         if 0 < len(after) < len(names):
-            notices.append(f"Solved again for {len(after):,} of the {len(names):,} proteins. For more, raise `top`.")
+            notices.append(
+                f"Solved again for {len(after):,} of the {len(names):,} proteins. For more, raise `top`."
+            )
         if not all(one.proved for one in outcomes):
             notices.append("Not every optimum was proved, so small costs and single losses may be noise.")
         table = Table("knockouts", "KNOCKS_OUT", columns, ("protein",))

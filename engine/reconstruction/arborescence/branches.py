@@ -53,7 +53,9 @@ def ranked_paths(scores: Mapping[Route, float], proteins: Texts, data: ForestInp
     pairs, edge = np.unique(np.array([nodes[inner - 1], nodes[inner]]), axis=1, return_inverse=True)
     paths = Paths(offsets, nodes, np.full(len(nodes), -1, np.int32))
     paths.edges[inner] = edge
-    network = Interactome(proteins, pairs[0], pairs[1], np.ones(pairs.shape[1]), np.ones(pairs.shape[1], np.bool_))
+    network = Interactome(
+        proteins, pairs[0], pairs[1], np.ones(pairs.shape[1]), np.ones(pairs.shape[1], np.bool_)
+    )
     signaling, score = None, np.array([scores[route] for route in routes])
     if data.localization is not None:
         from cellwiring.engine.reconstruction.paths.search import signaling_along  # this imports kernels

@@ -35,7 +35,7 @@ class ForestMethod(Method):
         bool, Option("Use only edges whose proteins share a compartment in the loaded localization.")
     ] = False
     time_limit: Annotated[
-        float, Option("After so many seconds, give the best network so far.", above=0, advanced=True)
+        float | None, Option("After so many seconds, give the best network so far.", above=0, advanced=True)
     ] = 60.0
     quick: Annotated[
         bool, Option("Give a good network and a bound at once, without seeking proof.", advanced=True)
@@ -66,7 +66,9 @@ class ForestMethod(Method):
         if self.colocalized and data.localization is not None:
             placed = data.localization.scores_of(proteins).any(axis=1)
             if len(lost := proteins[~placed & (data.measurements.sizes_of(proteins) > 0)]):
-                notices.append(f"`colocalized` leaves no edge at measured proteins with no score: {listing(lost)}.")
+                notices.append(
+                    f"`colocalized` leaves no edge at measured proteins with no score: {listing(lost)}."
+                )
         if bound < objective:
             remedy = "Leave out `quick`" if self.quick else "Raise `time_limit`"
             notices.append(
@@ -78,7 +80,11 @@ class ForestMethod(Method):
 
 def proof(objective: float, bound: float) -> dict[str, Any]:
     """The part of a summary that says how good a result is."""
-    return {"objective": float(objective), "lower_bound": float(bound), "proved_optimal": bool(bound >= objective)}
+    return {
+        "objective": float(objective),
+        "lower_bound": float(bound),
+        "proved_optimal": bool(bound >= objective),
+    }
 
 
 def check_measured(values: ProteinValues, proteins: Texts) -> None:

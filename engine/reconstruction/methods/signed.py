@@ -38,7 +38,18 @@ CANDIDATES = 50
 NOISE = 0.25
 """The standard deviation of a cost in a repeat, as a share of it. For an edge that is CORNETO's 0.05."""
 MOST = 1e9
-STATES = {"1": 1, "+1": 1, "1.0": 1, "up": 1, "-1": -1, "\N{MINUS SIGN}1": -1, "-1.0": -1, "down": -1, "0": 0, "0.0": 0}
+STATES = {
+    "1": 1,
+    "+1": 1,
+    "1.0": 1,
+    "up": 1,
+    "-1": -1,
+    "\N{MINUS SIGN}1": -1,
+    "-1.0": -1,
+    "down": -1,
+    "0": 0,
+    "0.0": 0,
+}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -106,7 +117,10 @@ class Signed(ForestMethod):
         found, proteins = explain(case.problems, case.costs, effort), data.pkn.proteins
         result = _result(case, found, data)
         return result._replace(
-            notices=[*_unexplained(case, found), *self.notices(data, proteins, found.objective, found.lower_bound)],
+            notices=[
+                *_unexplained(case, found),
+                *self.notices(data, proteins, found.objective, found.lower_bound),
+            ],
             tables=list(_tables(case, found)),
         )
 
@@ -152,9 +166,13 @@ class Signed(ForestMethod):
         for entry in self.perturbed:
             name, _, state = (part.strip() for part in entry.rpartition("="))
             if not name or state.lower() not in STATES:
-                raise InputError(f"`perturbed` has {entry!r}. Write NAME=1 for up, NAME=-1 for down, or NAME=0 for either.")
+                raise InputError(
+                    f"`perturbed` has {entry!r}. Write NAME=1 for up, NAME=-1 for down, or NAME=0 for either."
+                )
             sample, _, rest = name.rpartition(":")
-            rows, name = ([samples.index(sample)], rest) if sample in samples else (list(range(len(samples))), name)
+            rows, name = (
+                ([samples.index(sample)], rest) if sample in samples else (list(range(len(samples))), name)
+            )
             if (protein := positions([name], proteins)[0]) < 0:
                 hint = f" The samples are {listing(samples)}." if ":" in name else suggestion(name, proteins)
                 raise InputError(f"`perturbed` has {name!r}, which the network lacks.{hint}")
@@ -202,8 +220,13 @@ def _result(case: Case, found: "Explanation", data: SignedInputs | None = None) 
         for route in (route for route in routes if signal[route[-1]]):
             paths[route] = paths.get(route, 0.0) + signal[route[-1]]
     nodes, edges = np.flatnonzero(states.any(axis=0)), np.array(sorted(users), np.int64)
-    nodes, edges = (items[np.argsort(-of[items], kind="stable")] for items, of in ((nodes, score), (edges, edge_score)))
-    signs = [sign or None for sign in (states.max(axis=0).clip(0) + states.min(axis=0).clip(None, 0))[nodes].tolist()]
+    nodes, edges = (
+        items[np.argsort(-of[items], kind="stable")] for items, of in ((nodes, score), (edges, edge_score))
+    )
+    signs = [
+        sign or None
+        for sign in (states.max(axis=0).clip(0) + states.min(axis=0).clip(None, 0))[nodes].tolist()
+    ]
     more = {"samples": [users[edge] for edge in edges]} if len(case.samples) > 1 else {}
     return Reconstruction(
         RankedProteins(proteins[nodes], ranks_of(score[nodes]), score[nodes], signs),
@@ -250,5 +273,9 @@ def _tables(case: Case, found: "Explanation") -> Iterator[Table]:
         order = np.lexsort((rank[sample, protein], sample))
         at: Sequence[Offsets] = sample[order], protein[order]
         columns = {"protein": proteins[at[1]], "sample": samples[at[0]], "rank": rank[*at]}
-        columns |= {"sign": np.sign(scores[*at]).astype(np.int64), "score": np.abs(scores[*at]), "used": used[*at]}
+        columns |= {
+            "sign": np.sign(scores[*at]).astype(np.int64),
+            "score": np.abs(scores[*at]),
+            "used": used[*at],
+        }
         yield Table("causes", "CAUSE", columns, ("protein",))

@@ -139,7 +139,9 @@ class Steiner(ForestMethod):
         rows = Repeats.of(first.astype(np.int64) * size + second, first != second)
         weight = rows.reduced(np.fmin if network.costs else np.fmax, network.weight)
         first, second = (end[rows.rows[rows.starts]] for end in (first, second))
-        cost = (weight if network.costs else 1.5 - weight) + (self.hub_penalty or 0) * hub_terms(first, second, size)
+        cost = (weight if network.costs else 1.5 - weight) + (self.hub_penalty or 0) * hub_terms(
+            first, second, size
+        )
         return Pairs(first, second, weight, cost).keeping(self.passing(data, network.proteins, first, second))
 
     def _prizes(self, data: SteinerInputs, values: ProteinValues) -> Floats:

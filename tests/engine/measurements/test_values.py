@@ -24,7 +24,9 @@ from cellwiring.loader.readers.regulons import read_regulons
 SEEDS = st.integers(0, 10_000)
 
 
-@pytest.mark.parametrize("table", ["lapatinib/GSE129254_lapatinib_BT474.txt.gz", "foxa2_ko/ttop_KOvsWT.csv.gz"])
+@pytest.mark.parametrize(
+    "table", ["lapatinib/GSE129254_lapatinib_BT474.txt.gz", "foxa2_ko/ttop_KOvsWT.csv.gz"]
+)
 def test_ulm_equals_decouplers(shared, table):
     regulons = read_regulons(shared / "data/omics/regulons/derived_dorothea_ABC_nonacademic.tsv").content
     found = ulm(read_measurements(shared / "data/omics" / table).content, regulons)
@@ -39,15 +41,22 @@ def test_ulm_is_a_regression_on_what_each_sample_measured(seed):
     random, genes = np.random.default_rng(seed), np.array([f"g{n:02}" for n in range(30)], dtype=object)
     values, weights = random.normal(5, 1, (30, 2)), np.append(random.normal(size=12), np.zeros(18))
     values[random.choice(30, 5), 1] = np.nan
-    found = ulm(ProteinValues(genes, values, ("a", "b")), SignedNetwork.of(["T"] * 13, [*genes[:12], "x"], [*weights[:12], 1]))
+    found = ulm(
+        ProteinValues(genes, values, ("a", "b")),
+        SignedNetwork.of(["T"] * 13, [*genes[:12], "x"], [*weights[:12], 1]),
+    )
     for sample, seen in enumerate(~np.isnan(values.T)):
         fit = stats.linregress(weights[seen], values[seen, sample])
-        assert (found.score[0, sample], found.p_value[0, sample]) == pytest.approx((fit.slope / fit.stderr, fit.pvalue))
+        assert (found.score[0, sample], found.p_value[0, sample]) == pytest.approx(
+            (fit.slope / fit.stderr, fit.pvalue)
+        )
 
 
 @given(st.lists(st.floats(0, 1), min_size=1))
 def test_adjustment_equals_scipys(p_values):
-    assert adjusted(np.array([*p_values, np.nan]))[:-1] == pytest.approx(stats.false_discovery_control(p_values))
+    assert adjusted(np.array([*p_values, np.nan]))[:-1] == pytest.approx(
+        stats.false_discovery_control(p_values)
+    )
 
 
 @given(SEEDS)
@@ -56,8 +65,12 @@ def test_the_walk_is_personalised_pagerank(seed):
     graph = nx.DiGraph((f"p{a}", f"p{b}", {"weight": random.uniform(0.1, 1)}) for a, b in graph.edges)
     tails, heads, weights = zip(*graph.edges(data="weight"), strict=True)
     starts = dict(zip(list(graph)[:2], (3, -1), strict=True))
-    found = walk_from(Interactome.of(tails, heads, weights, True), None, ProteinValues.of(starts), 0.3, 20).proteins
-    expected = nx.pagerank(graph, 0.7, {name: abs(value) for name, value in starts.items()}, tol=1e-12, max_iter=999)
+    found = walk_from(
+        Interactome.of(tails, heads, weights, True), None, ProteinValues.of(starts), 0.3, 20
+    ).proteins
+    expected = nx.pagerank(
+        graph, 0.7, {name: abs(value) for name, value in starts.items()}, tol=1e-12, max_iter=999
+    )
     scores = dict.fromkeys(graph, 0) | dict(zip(found.id, found.score, strict=True))
     assert scores == pytest.approx(expected, abs=1e-6)
 
@@ -84,11 +97,27 @@ def test_what_hangs_on_a_protein_is_what_its_removal_cuts_off(seed):
 
 
 def test_without_direction_the_largest_piece_is_the_main_one():
-    assert cut_off([("a", "x"), ("b", "x"), ("x", "y"), ("y", "c"), ("d", "e")], "xya", [], "abcde") == [2, 1, 0]
+    assert cut_off([("a", "x"), ("b", "x"), ("x", "y"), ("y", "c"), ("d", "e")], "xya", [], "abcde") == [
+        2,
+        1,
+        0,
+    ]
 
 
 def test_names_match_by_id_case_identifiers_and_groups():
-    known = Identifiers.of([(["P00533", "P1", "P2", "P2"], ["symbol"] * 3 + ["synonym"], ["EGFR", "TWO", "TWO", "OLD"])])
-    found = match(["P1", "myc", "Egfr", "x;EGFR", "A8K1N6_HUMAN", "TWO", "OLD"], ["P00533", "P1", "P2", "MYC", "A8K1N6"], known)
-    assert found.ids == {"P1": "P1", "myc": "MYC", "Egfr": "P00533", "x;EGFR": "P00533", "A8K1N6_HUMAN": "A8K1N6"}
+    known = Identifiers.of(
+        [(["P00533", "P1", "P2", "P2"], ["symbol"] * 3 + ["synonym"], ["EGFR", "TWO", "TWO", "OLD"])]
+    )
+    found = match(
+        ["P1", "myc", "Egfr", "x;EGFR", "A8K1N6_HUMAN", "TWO", "OLD"],
+        ["P00533", "P1", "P2", "MYC", "A8K1N6"],
+        known,
+    )
+    assert found.ids == {
+        "P1": "P1",
+        "myc": "MYC",
+        "Egfr": "P00533",
+        "x;EGFR": "P00533",
+        "A8K1N6_HUMAN": "A8K1N6",
+    }
     assert found.ambiguous == {"TWO": ["P1", "P2"]}

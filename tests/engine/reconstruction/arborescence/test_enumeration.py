@@ -139,7 +139,10 @@ def test_cause_scores_follow_their_formula():
     for seed in range(40):
         edges, (sample,) = signed_case(seed, 1, 7)
         graph = nx.DiGraph(
-            ((u, x), (v, x * sign)) for u, v, sign in zip(edges.tail, edges.head, edges.sign, strict=True) for x in (1, -1) if u != v
+            ((u, x), (v, x * sign))
+            for u, v, sign in zip(edges.tail, edges.head, edges.sign, strict=True)
+            for x in (1, -1)
+            if u != v
         )
         graph.add_nodes_from((v, 1) for v in range(7))
         expected = [
