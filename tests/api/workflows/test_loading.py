@@ -79,7 +79,7 @@ def test_frames_graphs_and_rows_load_alike(graph):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        ([("A", "B", 0.5), ("B", "C", 7)], "the interactions, row 2: weight 7 is above 1"),
+        ([("A", "B", 0.5), ("B", "C", 7)], "the interactome, row 2: weight 7 is above 1"),
         ([{"tail": "A", "head": None}], "row 1: .* has no head"),
         ([("#A", "B")], "row 1: tail '#A' starts with #"),
         (pd.DataFrame({"x": ["A"], "y": ["B"]}), "are not among 'x', 'y'"),
@@ -131,7 +131,7 @@ def test_a_pkn_has_the_shortest_routes_and_the_experiments_names(graph, file):
     assert rules("pkn") == {"s=A", "!A=erk", "s=B", "B=erk", "t=D", "D=erk"}
     assert "no species for lost" in built.summary["notices"][0]
     assert cw.train(pkn="pkn", experiment="data", name="model").summary["size"] > 0
-    with pytest.raises(cw.NoRouteError, match="--max-links"):
+    with pytest.raises(cw.NoRouteError, match="`max_links`"):
         cw.build_pkn(database="db", experiment="data", name="short", max_links=1)
 
 
