@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 HUB_PENALTY = 1000.0
 WHOLE_INTERACTOME = 10_000
-"""The hub term grows as 1 / N^2 in a network of N proteins, so below this many the default shrinks to match."""
+"""The hub term grows as 1 / N^2 in a network of N proteins, so below this many the default shrinks."""
 NOISE = 0.1
 """The standard deviation of an edge's cost in a repeat, as in Omics Integrator."""
 REACH = 7
@@ -72,7 +72,7 @@ class Steiner(ForestMethod):
     prize_weight: Annotated[
         float | None,
         Option(
-            "What a protein is worth for each unit of its value. By default 1; for a list, enough to keep all.",
+            "What a protein is worth for each unit of its value. By default 1; a list is kept whole.",
             above=0,
             most=MOST,
         ),
@@ -149,7 +149,7 @@ class Steiner(ForestMethod):
 
 
 def _result(data: SteinerInputs, pairs: Pairs, prize: Floats, forest: "Forest") -> Reconstruction:
-    """Each tree hangs from its largest prize; given a localization, weighted by the score where flows start."""
+    """Each tree hangs from its largest prize; with a localization, times its score at the flow's start."""
     proteins, flow, merit, ends = data.interactome.proteins, data.flow, prize, np.zeros(len(prize), np.bool_)
     if data.localization is not None:
         scores = scores_along(data.localization, proteins, flow)
