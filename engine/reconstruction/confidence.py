@@ -14,7 +14,7 @@ import numpy as np
 from cellwiring.engine.arrays import Flags, Floats, Offsets, positions
 from cellwiring.engine.data.protein_values import ProteinValues
 from cellwiring.engine.data.signed_network import SignedNetwork
-from cellwiring.engine.errors import NoRouteError, listing
+from cellwiring.engine.errors import NoRouteError
 from cellwiring.engine.measurements.significance import adjusted
 from cellwiring.engine.progress import unwatched
 from cellwiring.engine.reconstruction.given import Network, given_proteins, moved, network_of, part_of
