@@ -228,13 +228,15 @@ class Gathering:
     def _localization(self, need: Need, network: Any) -> "engine.Localization | None":
         """Optional scores that were not asked for are taken only if the network's proteins have any."""
         name, sources = self._given.get("localization"), self.sources
+        # Only routes between ends are ranked by them. Other methods merely show them.
+        notices = sources.notices if any(other.kind is Ends for other in self._needs) else []
         optional = need.optional and all(
             self._given.get(o) is None for o in ("localization", "flow", "flow_file")
         )
         if optional and not need.implied:
             return None
         if optional and not queries.find_or_only(sources.graph, "localization", None):
-            sources.notices.append("No localization is loaded, so edges are ranked without it.")
+            notices.append("No localization is loaded, so edges are ranked without it.")
             return None
         dataset = sources.find_localization(
             name, "leave out the flow" if need.optional else "pass `method` pathlinker"
@@ -243,7 +245,7 @@ class Gathering:
             dataset, queries.extract_localization(sources.graph, dataset), network
         )
         if optional and network is not None and not scores.scores_of(network.proteins).any():
-            sources.notices.append("No protein has a localization score, so edges are ranked without any.")
+            notices.append("No protein has a localization score, so edges are ranked without any.")
             return None
         sources.use(dataset)
         return scores
