@@ -60,7 +60,7 @@ WHERE EXISTS { (protein)-[edge:INTERACTS]-() WHERE [edge.dataset] = [$dataset] }
 RETURN collect(toString(protein.id)) AS names""",
     "pkn": "MATCH (:Cellwiring {id: $dataset})-[:MEMBER]->(species) RETURN collect(species.name) AS names",
     "regulons": """
-MATCH ()-[:REGULATES {dataset: $dataset}]->(gene) RETURN collect(DISTINCT gene.name) AS names""",
+MATCH ()-[:REGULATES {dataset: $dataset}]-(gene) RETURN collect(DISTINCT gene.name) AS names""",
 }
 
 

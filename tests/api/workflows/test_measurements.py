@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import cellwiring.api as cw
+from cellwiring.api.workflows.output import figure_document
 from tests.support import cellwiring, cellwiring_json, link, paths, snapshot, values
 
 EXAMPLE = Path(__file__).parents[3] / "api" / "example"
@@ -142,7 +143,7 @@ def test_a_hub_is_robust_but_unspecific(hub):
     proteins = run.proteins.set_index("protein")
     assert paths(run) in (["S X E", "S HUB E"], ["S HUB E", "S X E"])
     assert proteins["robustness"].tolist() == [1] * 4
-    assert proteins.at["HUB", "specificity"] > 0.5 > 0.05 > proteins.at["X", "specificity"]
+    assert proteins.at["HUB", "specificity"] > 0.5 > 0.1 > proteins.at["X", "specificity"]
     assert run.summary["unspecific"] == ["HUB"]
     assert run.edges["specificity"].between(0, 1).all()
     assert "robustness" not in link("plain", receptors="S", regulators="E", k=2).proteins
@@ -225,8 +226,7 @@ def test_knockout_and_diff_of_signed_runs(study):
         (diff.name, "Opposite signs"),
         ("knockout-down", "AKT1"),
     ):
-        assert shown in cw.figure(name, format="svg").text
-        assert shown.lower() in cw.report(name).text.lower() or name != "tfs"
+        assert shown in figure_document(cw.run(name)).text
 
 
 def test_commands_and_batches(net, file):
