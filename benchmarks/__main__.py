@@ -15,6 +15,7 @@ SUITES = (
     "loading",
     "logic",
     "omics",
+    "interventions",
     "readers",
     "service",
     "reports",

@@ -24,7 +24,7 @@ from cellwiring.queries.runs.provenance import used_by
 _ROLES: dict[str, tuple[Any, str]] = {
     "receptor": ("triangle", "Receptor"),
     "gene": ("rectangle", "Listed gene"),
-    "measured": ("rectangle", "Measured"),
+    "measured": ("rectangle", "Measured, with its value"),
     "intermediate": ("ellipse", "Intermediate"),
     "regulator": ("rectangle", "Transcriptional regulator"),
 }
@@ -94,23 +94,22 @@ class PathwayView:
         if (protein, palette) not in self._nodes:
             row = self.proteins[protein]
             data = row | self.stored_scores.get(protein, {})
-            node = marks.with_specificity(
-                Node(protein, self.labels[protein], _ROLES[row["role"]][0], data=data)
-            )
+            label = self.labels[protein] + (f" {row['value']:+.2g}" if "value" in row else "")
+            node = marks.with_specificity(Node(protein, label, _ROLES[row["role"]][0], data=data))
             fill = compartments.fill(self.scores.get(protein, {}), self.compartments, palette)
             self._nodes[protein, palette] = replace(node, fill=fill) if self.scores else node
         return self._nodes[protein, palette]
 
     def diagram(self, k: int, palette: Palette) -> Diagram:
-        """The union of the first k paths; or the first k edges, if the run has no paths."""
-        what = "paths" if self.run.summary["paths"] else "edges"
-        routes = self.paths["path"] if what == "paths" else self.run.edges[["tail", "head"]].to_numpy()
-        counts = Counter(chain.from_iterable(map(pairwise, routes[:k])))
+        """The union of the first k paths; or k proteins, if the run has no receptors."""
+        if self._measured:
+            return self._measured.diagram(k)
+        counts = Counter(chain.from_iterable(map(pairwise, self.paths["path"][:k])))
         links = [Link(tail, head, width=link_width(count)) for (tail, head), count in counts.items()]
         if "repeats" in self.run.summary:
             links = [marks.with_robustness(link, self._edges[link.tail, link.head]) for link in links]
-        drawn, total = min(k, len(routes)), self.run.summary[what]
-        notes = [f"The first {drawn:,} of {total:,} {what}."] if drawn < total else []
+        drawn, total = min(k, len(self.paths)), self.run.summary["paths"]
+        notes = [f"The first {drawn:,} of {total:,} paths."] if drawn < total else []
         if direct := self.run.summary["direct_edges"]:
             notes.append(f"Direct receptor-to-regulator edges ({direct:,}) are not ranked as paths.")
         caption = [[(None, note) for note in notes]] if notes else []
