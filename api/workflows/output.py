@@ -55,8 +55,9 @@ def figure(
     show: Annotated[
         str | None,
         Option(
-            "Which figure: network (the default); a Boolean model's fit, beta_path or family; "
-            "a continuous model's held_out, time_courses, strengths, differences or inhibitions; "
+            "Which figure: network (the default); a reconstruction's confidence; a Boolean model's fit, "
+            "beta_path or family; a continuous model's held_out, time_courses, strengths, differences or "
+            "inhibitions; "
             "an evaluation's precision_recall, f1, posfrac or ties."
         ),
     ] = None,
@@ -65,7 +66,11 @@ def figure(
         Option("The .svg, .png or .pdf file to write. By default, RUN-FIGURE.svg.", flags="-o --output"),
     ] = None,
     k: Annotated[
-        int | None, Option(f"How many paths to draw. By default {FIGURE_PATHS}.", flags="-k")
+        int | None,
+        Option(
+            f"How many paths to draw, or proteins if there are no receptors. By default {FIGURE_PATHS}.",
+            flags="-k",
+        ),
     ] = None,
     palette: Colours = None,
 ) -> Document:

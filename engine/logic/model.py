@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from cellwiring.engine.data.experiment import Experiment
 from cellwiring.engine.data.logic_network import LogicNetwork
@@ -30,6 +30,9 @@ class TrainingData:
 class ModelKind(Options):
     """A subclass's fields are its options, and its docstring's first line is its help. It sees no graph."""
 
+    total: ClassVar[int | None] = None
+    """How much `fit` will report as done."""
+
     @classmethod
     def options(cls) -> Sequence[Declared]:
         return declared(cls)
@@ -45,7 +48,7 @@ class ModelKind(Options):
         return {option.name: getattr(self, option.name) for option in declared(type(self))}
 
     def fit(self, data: TrainingData, progress: Progress) -> Any:
-        """The result has the `tables`, `summary` and `notices` of `Findings`. `progress` is in percent."""
+        """The result has the `tables`, `summary` and `notices` of `Findings`."""
         raise TypeError(f"{type(self).__name__} must define `fit`.")
 
 

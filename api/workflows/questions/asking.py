@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from cellwiring.api.results.continuous import ContinuousRun
 from cellwiring.api.results.text import records
-from cellwiring.api.results.training import TrainingRun
 from cellwiring.api.workflows import catalogue
 from cellwiring.engine.arrays import Floats
 from cellwiring.engine.data.experiment import Condition
@@ -23,16 +22,21 @@ from cellwiring.queries.progress import log
 class Asked:
     """A Boolean or a continuous model, with what it was trained on."""
 
-    run: TrainingRun | ContinuousRun
+    run: Any
+    """A `TrainingRun` or a `ContinuousRun`."""
 
     @classmethod
     def named(cls, name: str) -> "Asked":
         run = catalogue.run(name)
-        if not isinstance(run, TrainingRun | ContinuousRun):
+        if {"gates", "strengths"}.isdisjoint(run.TABLES):
             raise InputError(
                 f"The {run.summary['job']} {name!r} is no Boolean or continuous model. Name a run of `train`."
             )
         return cls(run)
+
+    @property
+    def continuous(self) -> bool:
+        return "strengths" in self.run.TABLES
 
     @cached_property
     def cell_lines(self) -> list[str]:
@@ -44,7 +48,7 @@ class Asked:
 
     @cached_property
     def readouts(self) -> list[str]:
-        return self.run.roles.readouts or self.run.summary["readouts"]
+        return list(self.run.roles.readouts or self.run.summary["readouts"])
 
     @cached_property
     def idle(self) -> set[str]:
@@ -54,7 +58,7 @@ class Asked:
     @cached_property
     def species(self) -> set[str]:
         """Those whose level the model knows."""
-        if isinstance(self.run, ContinuousRun):
+        if self.continuous:
             return set(self.run.summary["model_species"])
         return {*self.run.candidate_species, *(name for names in self.run.roles for name in names)}
 
@@ -101,7 +105,7 @@ class Asked:
             for name, dose in self.amounts(given, option).items():
                 if dose is not None and dose < 0:
                     raise InputError(f"In `{option}`, the dose of {name} is {dose:g}. Give 0 or more.")
-                if dose and isinstance(self.run, TrainingRun) and dose != 1:
+                if dose and not self.continuous and dose != 1:
                     raise InputError(
                         f"A Boolean model knows only on and off. In `{option}`, give {name} without a dose."
                     )

@@ -56,7 +56,6 @@ def intervene(
 
     A Boolean model or family gives all minimal strategies, and a continuous model ranks inhibitors and pairs.
     """
-    from cellwiring.api.results.continuous import ContinuousRun
     from cellwiring.api.workflows.questions import interventions
     from cellwiring.api.workflows.questions.asking import Asked
 
@@ -65,7 +64,7 @@ def intervene(
     if scenarios is not None and (goal or stimuli or inhibitors or knock_out or activate):
         raise InputError("`scenarios` holds the goals and the conditions. Leave out `goal` and the cues.")
     asked = Asked.named(run)
-    continuous = isinstance(asked.run, ContinuousRun)
+    continuous = asked.continuous
     for_boolean = {"scenarios": scenarios, "allow_constraints": allow_constraints, "allow_goals": allow_goals}
     idle = for_boolean if continuous else {"targets": targets, "cell_line": cell_line, "time": time}
     if given := [name for name, value in idle.items() if value is not None and value is not False]:

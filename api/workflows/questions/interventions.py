@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 import pandas as pd
 
-from cellwiring.api.results.continuous import ContinuousRun
-from cellwiring.api.results.training import TrainingRun
 from cellwiring.api.workflows.questions.asking import Asked, warn_outside
 from cellwiring.engine.data.experiment import Condition
 from cellwiring.engine.errors import InputError
@@ -37,7 +35,7 @@ def ranked(
         rank_inhibitions,
     )
 
-    model, goals, experience = cast(ContinuousRun, asked.run).model, _goals(asked, goal), asked.experience
+    model, goals, experience = asked.run.model, _goals(asked, goal), asked.experience
     if outside := [name for name, value in goals.items() if model.bounded and not 0 <= value <= 1]:
         raise InputError(f"The model's values are from 0 to 1. Give {outside[0]} a `goal` in that range.")
     drugs = experience.cues("inhibitor")
@@ -93,7 +91,7 @@ def read(asked: Asked, file: File) -> list[Scenario]:
 
 
 def minimal(asked: Asked, scenarios: Sequence[Scenario], **options: Any) -> pd.DataFrame:
-    run = cast(TrainingRun, asked.run)
+    run = asked.run
     with progress("Listing strategies"):
         found, complete = strategies(run.restored(), scenarios, **options)
     if not complete:

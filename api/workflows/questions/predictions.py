@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from cellwiring import queries
-from cellwiring.api.results.continuous import ContinuousRun
 from cellwiring.api.workflows.inputs.selection import Sources
 from cellwiring.api.workflows.questions.asking import Asked, warn_outside
 from cellwiring.api.workflows.runs.training import take_experiments
@@ -43,7 +42,7 @@ def of_experiment(
 ) -> pd.DataFrame:
     experiment = _matched(asked, take_experiments(Sources(queries.open_graph()), name))
     experiment, lines = _in_lines(asked, experiment, cell_line)
-    if not isinstance(asked.run, ContinuousRun):
+    if not asked.continuous:
         experiment = _scaled(asked, experiment)
     conditions = [
         replace(each, clamps=clamps, cell_line=line)
@@ -166,7 +165,7 @@ def _rows(
     times, experience = [asked.check_time(time) for time in times], asked.experience
     reasons = [experience.beyond(each) for each in conditions]
     with progress("Predicting"):
-        if isinstance(asked.run, ContinuousRun):
+        if asked.continuous:
             found = asked.run.model.forecast(conditions, times, species, start)
             numbers = {key: getattr(found, key) for key in ("predicted", "low", "high", "network")}
             numbers["bypass"], unsettled = found.predicted - found.network, ~found.settled

@@ -115,7 +115,7 @@ class Train(RunKind):
             sources.used,
             sources.notices,
             "Searching for the best model",
-            None if self.model == "boolean" else 100,
+            self.chosen_model.total,
         )
 
     def _physical(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from cellwiring.engine.logic.boolean.checks import choose_time
 from cellwiring.engine.logic.boolean.settings import MARGIN
 from cellwiring.engine.logic.candidates.added_links import AddedLinks
 from cellwiring.engine.logic.candidates.mechanisms import mechanisms
+from cellwiring.engine.logic.continuous.settings import ContinuousSettings
 from cellwiring.engine.logic.continuous.tables import ContinuousFindings, findings
 from cellwiring.engine.logic.continuous.training import ContinuousTraining, Plan, equations_for, train
 from cellwiring.engine.logic.matching import match
@@ -21,14 +21,11 @@ from cellwiring.engine.logic.questions import naming
 from cellwiring.engine.logic.questions.inhibitions import Inhibition, rank_inhibitions
 from cellwiring.engine.progress import Progress
 
-if TYPE_CHECKING:
-    from cellwiring.engine.logic.models.continuous import Continuous
-
 MOST_BACKGROUNDS = 12
 MOST_DRUGS = 40
 
 
-def study(data: TrainingData, options: "Continuous", progress: Progress) -> ContinuousFindings:
+def study(data: TrainingData, options: ContinuousSettings, progress: Progress) -> ContinuousFindings:
     """`progress` gets the percentage that is done."""
     experiment, notices = match(data.experiment, data.pkn)
     plan = _plan(data.pkn, experiment, options)
@@ -56,7 +53,7 @@ def study(data: TrainingData, options: "Continuous", progress: Progress) -> Cont
     return findings(trained, data.pkn, offers, paths, ranked, [*notices, *_verdicts(trained)])
 
 
-def _plan(pkn: LogicNetwork, experiment: Experiment, options: "Continuous") -> Plan:
+def _plan(pkn: LogicNetwork, experiment: Experiment, options: ContinuousSettings) -> Plan:
     times = [time for time in experiment.times[1:] if not np.isnan(experiment.at(time)).all()]
     if options.time is not None or not times:
         times = [choose_time(experiment, options.time)]

@@ -20,7 +20,7 @@ from cellwiring.engine.logic.continuous.equations import Equations, Form
 from cellwiring.engine.logic.continuous.fitting import Measurements, Penalties
 from cellwiring.engine.logic.continuous.model import ContinuousModel
 from cellwiring.engine.logic.continuous.selection import folds_of, select
-from cellwiring.engine.logic.continuous.strengths import Difference, Strength, differences, strengths
+from cellwiring.engine.logic.questions.strengths import Difference, Strength, differences, strengths
 from cellwiring.engine.progress import Progress, unwatched
 
 MOST_STEPS = 64
