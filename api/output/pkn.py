@@ -20,7 +20,7 @@ class PriorKnowledge(TrainingRun):
 
     @cached_property
     def summary(self) -> dict[str, Any]:
-        return Dataset(self._graph, self._entry).summary | {"job": "PKN", "time": 0}
+        return Dataset(self._graph, self._entry).summary | {"job": "PKN", "time": 0, "fitted_times": [0]}
 
     @property
     def content(self) -> str:

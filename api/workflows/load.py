@@ -41,7 +41,7 @@ def add_function(kind: str) -> Callable[..., Any]:
         request = built(plugin, _with_name(given, kind) | tables)
         if request.name is None:
             raise InputError("Give `name`. The name to store it under.")
-        reading = _read(request, _frame(_source(given, argument), kind))
+        reading = _read(request, _frame(plugin.table_of(_source(given, argument)), kind))
         return store_reading(kind, request, reading, _origin(request))
 
     return as_function(f"add_{kind}", f"As `load_{kind}`, for data in memory.", options, add)

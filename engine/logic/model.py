@@ -1,8 +1,8 @@
 """What a `model` of `train` is: options, and one function from the data to a fitted model."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self
 
 from cellwiring.engine.data.experiment import Experiment
 from cellwiring.engine.data.logic_network import LogicNetwork
@@ -20,11 +20,18 @@ class TrainingData:
     """The user's own inferred network."""
     pin: Physical | None = None
     interactome: Physical | None = None
+    database: LogicNetwork | None = None
+    """Signed links, from which those between the PKN's species may be added."""
+    aliases: Mapping[str, Set[str]] = field(default_factory=dict)
+    """The proteins that the species of the PKN and the database stand for."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ModelKind(Options):
     """A subclass's fields are its options, and its docstring's first line is its help. It sees no graph."""
+
+    total: ClassVar[int | None] = None
+    """How much `fit` will report as done."""
 
     @classmethod
     def options(cls) -> Sequence[Declared]:

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from cellwiring.engine.data.experiment import MAX_VALUES
 from cellwiring.loader.files.sources import Frame, Source
-from cellwiring.loader.formats.midas import MAX_VALUES, midas_of
+from cellwiring.loader.formats.midas import midas_of
 from cellwiring.loader.formats.midas_header import is_midas_header
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.tables import Table, naming, odd_name_notices, read_table
@@ -77,6 +78,7 @@ def read_experiment(source: Source, **options: Any) -> Reading[Any]:
     columns = [pa.array(column, pa.large_string()) for column in cells.values()]
     lines = None if isinstance(table.source, Frame) and not long else table.lines[rows].tolist()
     reading = midas_of(read_table(Frame(str(table.source), tuple(cells), columns, lines), bool), **options)
+    reading = replace(reading, rows=len(table), merged=reading.merged + len(table) - len(rows))
     used = {name: table.header[column] for name, column in (treatments | readouts).items()}
     notices = (
         *table.notices,

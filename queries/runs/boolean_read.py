@@ -123,3 +123,8 @@ MATCH (:Cellwiring {id: $run})-[:FOUND]->(:Model {rank: 1})-[fit:PREDICTS]->(rea
 RETURN collect(DISTINCT fit.stimuli) AS stimuli, collect(DISTINCT fit.inhibitors) AS inhibitors,
        collect(DISTINCT readout.name) AS readouts
 """
+
+CANDIDATE_SPECIES = f"""
+{_RUN}-[:HAS_GATE]->()-[:INPUT|OUTPUT]-(species:Species)
+RETURN DISTINCT species.name AS name
+"""

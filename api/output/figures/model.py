@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from cellwiring.api.output.diagram.diagram import INK, Diagram, Key, Link, Node, Tier
+from cellwiring.api.results.continuous import ContinuousRun
 from cellwiring.api.results.text import scalars
 from cellwiring.api.results.training import TrainingRun
 from cellwiring.engine.data.logic_network import distances
@@ -12,12 +13,13 @@ from cellwiring.engine.errors import InputError
 MOST_PKN_GATES = 2_000
 ADDED = "#d55e00"
 _STIMULUS, _READOUT, _INHIBITED, _CURATED = "#a6dcc0", "#b5d3f2", "#882255", "#3d444d"
+_FAINT = "#b4bac1"
 
 
-def model_diagram(run: TrainingRun) -> Diagram:
-    """A gate of one input is a link, and one of several is a node. The links into a species are ORed."""
+def model_diagram(run: TrainingRun | ContinuousRun) -> Diagram:
+    """A gate of one input is a link, and one of several is a node. A link's width shows its signal."""
     cast = dict(zip(("stimulus", "inhibited", "readout"), run.roles, strict=True))
-    gates, trained = run.gates.to_dict("records"), "fit" in run.TABLES
+    gates, trained = run.table(run.TABLES[0]).to_dict("records"), run.kind == "run"
     if not trained and len(gates) > MOST_PKN_GATES:
         raise InputError(
             f"A PKN of over {MOST_PKN_GATES:,} gates is not drawn. Cut it by `build pkn`, or export graphml."
@@ -25,12 +27,15 @@ def model_diagram(run: TrainingRun) -> Diagram:
     named = {name for gate in gates for name in (*gate["inputs"], gate["output"])}
     species = sorted({*named, *(name for names in cast.values() for name in names)})
     nodes = {name: _species(name, [role for role in cast if name in cast[role]]) for name in species}
-    first = run.summary["time"]
+    first = run.summary["fitted_times"][0]
+    widest = max((gate["signal"] for gate in gates if gate.get("signal", 0) > 0), default=0)
     links = []
     for gate in gates:
         data = scalars({key: gate[key] for key in gate if key not in ("inputs", "signs", "output")})
         colour = ADDED if gate["origin"] == "added" else _CURATED
-        link = Link("", gate["output"], "arrow", colour, 1.1, gate["time"] > first, data)
+        width = 0.35 + 2.6 * gate["signal"] / widest if widest else 1.1
+        colour = _FAINT if widest and gate["signal"] < widest / 10 and colour != ADDED else colour
+        link = Link("", gate["output"], "arrow", colour, width, gate.get("time", first) > first, data)
         if len(gate["inputs"]) > 1:
             joint = f"#{gate['rule']}"  # no species' name starts like that
             nodes[joint] = Node(joint, "AND", "gate", ((colour, 1.0),), colour, data={"kind": "gate", **data})
@@ -68,6 +73,11 @@ def _legend(links: list[Link]) -> Key:
     logic: list[tuple[Node | Link, str]] = [(plain, "Activates"), (replace(plain, tip="bar"), "Inhibits")]
     if any(link.colour == ADDED for link in links):
         logic.append((replace(plain, colour=ADDED), "Added to prior knowledge"))
+    if any("signal" in link.data for link in links):
+        logic += [
+            (replace(plain, width=2.6), "Carries much signal"),
+            (replace(plain, width=0.4, colour=_FAINT), "Little"),
+        ]
     if any(link.dashed for link in links):
         logic.append((replace(plain, dashed=True), "Takes over at a later time"))
     return [species, logic]
