@@ -12,8 +12,8 @@ from cellwiring.api.output.figures.choices import (
     Image,
     Palette,
 )
-from cellwiring.api.results.document import Document
 from cellwiring.api.output.pkn import PriorKnowledge
+from cellwiring.api.results.document import Document
 from cellwiring.api.results.saving import writable
 from cellwiring.api.results.stored import Run
 from cellwiring.api.workflows import catalogue

@@ -12,21 +12,20 @@ from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.data.duplicates import encoded
 from cellwiring.engine.data.protein_values import ProteinValues
 from cellwiring.engine.errors import listing
-from cellwiring.loader.files.decompression import MAX_BYTES
-from cellwiring.loader.files.sources import Frame, Source
+from cellwiring.loader.files.sources import Source
 from cellwiring.loader.formats import statistics
 from cellwiring.loader.formats.statistics import ROLES, is_header
 from cellwiring.loader.messages import counted, file_error, shown
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.tables import (
     Column,
+    Dialect,
     RowCounts,
     Table,
     declined,
     folded,
     odd_name_notices,
     read_table,
-    read_tables,
 )
 from cellwiring.loader.tables.numbers import MISSING, NUMBER
 
@@ -103,11 +102,7 @@ def _check_size(source: Source, count: int, most: int, what: str, remedy: str) -
 
 def _table(source: Source) -> Table:
     """Samples may have any names, so a first row of words above numbers is a header too."""
-    parts = list(
-        read_tables(source, lambda cells: isinstance(source, Frame) or is_header(cells), most=MAX_BYTES)
-    )
-    cells, lines = pa.concat_arrays([part.cells for part in parts]), [part.lines for part in parts]
-    table = replace(parts[-1], cells=cells, lines=np.concatenate(lines))
+    table = read_table(source, is_header, Dialect(ragged=True))
     first = table.head(1).rows()[0]
     words = not any(re.match(f"{NUMBER}|(?i:{MISSING.removeprefix('(?i)')})", cell) for cell in first[1:])
     if (

@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 import numpy as np
 
-from cellwiring.loader.edges.signs import DOWN, UP
 from cellwiring.engine.arrays import Floats
 from cellwiring.engine.data.signed_network import SignedNetwork
 from cellwiring.engine.errors import listing
+from cellwiring.loader.edges.signs import DOWN, UP
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import counted, file_error
 from cellwiring.loader.reading import Reading
