@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from cellwiring import queries
 from cellwiring.api.results.stored import Dataset
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class PriorKnowledge(TrainingRun):
-    TABLES: Any = ("gates",)
+    TABLES: ClassVar[Any] = ("gates",)
 
     @cached_property
     def summary(self) -> dict[str, Any]:

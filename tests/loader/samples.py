@@ -62,6 +62,16 @@ SBML = """<?xml version="1.0" encoding="UTF-8"?>
 </q:transition></q:listOfTransitions>
 </model></sbml>
 """
+GRAPHML = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+<key id="n" for="node" attr.name="name" attr.type="string"/><key id="s" for="edge" attr.name="sign" attr.type="int"/>
+<graph edgedefault="directed"><node id="1"><data key="n">EGF</data></node><node id="2"><data key="n">Ras</data></node>
+<edge source="1" target="2"><data key="s">-1</data></edge></graph></graphml>
+"""
+CX2 = """[{"CXVersion": "2.0"},
+{"attributeDeclarations": [{"nodes": {"name": {"d": "string", "a": "n"}}, "edges": {"sign": {"d": "long", "v": 1}}}]},
+{"nodes": [{"id": 1, "v": {"n": "EGF"}}, {"id": 2, "v": {"n": "Ras"}}]},
+{"edges": [{"id": 3, "s": 1, "t": 2, "v": {"sign": -1}}, {"id": 4, "s": 2, "t": 1}]}]
+"""
 _EDGES = "EGFR ~ GRB2 ~ 0.5 ~ {} // GRB2 ~ 1956 ~ 0.25 ~ {} // 1956 ~ MYC ~ 1 ~ {}"
 _GAF = "UniProtKB ~ P0000{0} ~ G{0} ~ {1} ~ GO:000000{2} ~ PMID:1 ~ IDA ~ ~ P ~ ~ ~ protein ~ taxon:1"
 
@@ -104,6 +114,10 @@ SAMPLES = {
         "omnipath.tsv": _OMNIPATH,
         "signor.tsv": _SIGNOR,
         "genes.xml": KGML,
+        "network.sif": _tabs("EGFR ~ pp ~ GRB2 ~ SHC1 // GRB2 ~ pp ~ 1956").replace("pp", "activates"),
+        "cytoscape.csv": "SUID,name,interaction,directed\n71,EGFR (pp) GRB2,pp,true\n72,GRB2 (pp) MYC,pp,false\n",
+        "graph.graphml": GRAPHML,
+        "graph.cx2": CX2,
     },
     loader.read_pkn: {
         "model.sif": _tabs("EGF ~ 1 ~ Ras // Ras ~ 1 ~ and1 // PTEN ~ -1 ~ and1 // and1 ~ 1 ~ cell growth"),
@@ -113,6 +127,10 @@ SAMPLES = {
         "signed_signor.tsv": _SIGNOR,
         "signed_mitab.tsv": _MITAB,
         "boxes.xml": KGML,
+        "signed.graphml": GRAPHML,
+        "signed.cx2": CX2,
+        "gates.tsv": _tabs("output ~ inputs ~ signs // Raf ~ Ras|Akt ~ 1|-1 // Ras ~ EGF ~ 1"),
+        "regulons.csv": "source,target,weight\nMYC,TERT,1\nMYC,P21,-1\n",
         "model.xml": SBML,
         "model.bnet": "targets, factors\nRaf, Ras & !(Akt | PKC)\nAkt, PI3K | 0\n",
     },
@@ -153,6 +171,19 @@ SAMPLES = {
     loader.read_midas: {
         "midas.csv": "TR:x:CellLine,TR:EGF,TR:MEKi,DA:ALL,DV:ERK,DV:Akt\n1,0,0,0,0.125,1200\n"
         "1,1,0,10,0.875,3400.5\n1,1,1,10,0.25,NaN\n",
+    },
+    loader.read_experiment: {
+        "long.csv": "stimulus,inhibitor,time,readout,value\nnone,none,0,ERK,0.125\nEGF,none,10,ERK,0.75\n"
+        "EGF,MEK,10,ERK,0.25\n",
+        "wide.tsv": _tabs(
+            "EGF ~ MEKi ~ time ~ ERK // 0 ~ 0 ~ 0 ~ 0.125 // 1 ~ 0 ~ 10 ~ 0.75 // 1 ~ 1 ~ 10 ~ 0.25"
+        ),
+    },
+    loader.read_measurements: {
+        "changes.csv": "gene,logFC\nEGFR,1.5\nMYC,-0.25\n1956,2\n",
+    },
+    loader.read_regulons: {
+        "targets.tsv": _tabs("tf ~ confidence ~ target ~ mor // MYC ~ A ~ TERT ~ 1 // MYC ~ B ~ P21 ~ -1"),
     },
     lambda path: read_pathlinker_network(path, costs=False, max_weight=None): {
         "pathlinker.tsv": _tabs("#tail ~ head ~ weight // A ~ B ~ 0.5 // B ~ C ~ 0.25 // A ~ B ~ 0.125"),
