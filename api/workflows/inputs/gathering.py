@@ -233,8 +233,9 @@ class Gathering:
         )
         if optional and not need.implied:
             return None
+        ranks_by_it = any(other.kind is Ends for other in self._needs)
         if optional and not queries.find_or_only(sources.graph, "localization", None):
-            sources.notices.append("No localization is loaded, so edges are ranked without it.")
+            sources.notices += ["No localization is loaded, so edges are ranked without it."] * ranks_by_it
             return None
         dataset = sources.find_localization(
             name, "leave out the flow" if need.optional else "pass `method` pathlinker"
@@ -242,8 +243,12 @@ class Gathering:
         scores: engine.Localization = self._matched(
             dataset, queries.extract_localization(sources.graph, dataset), network
         )
-        if optional and network is not None and not scores.scores_of(network.proteins).any():
-            sources.notices.append("No protein has a localization score, so edges are ranked without any.")
+        proteins = None if network is None else network.proteins
+        if proteins is None and self._network is not None:
+            proteins = list(queries.names_in(sources.graph, self._network))
+        if optional and proteins is not None and not scores.scores_of(proteins).any():
+            lack = "edges are ranked without any" if ranks_by_it else "routes have no compartments"
+            sources.notices.append(f"No protein has a localization score, so {lack}.")
             return None
         sources.use(dataset)
         return scores

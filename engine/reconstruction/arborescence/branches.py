@@ -7,7 +7,6 @@ import numpy as np
 from cellwiring.engine.arrays import Floats, Offsets, Texts
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.reconstruction.arborescence.forest_method import ForestInputs
-from cellwiring.engine.reconstruction.flow import scores_along
 from cellwiring.engine.reconstruction.kernels.path_arrays import Paths
 from cellwiring.engine.reconstruction.paths.ranked import LastTie, RankedPaths
 
@@ -57,10 +56,10 @@ def ranked_paths(scores: Mapping[Route, float], proteins: Texts, data: ForestInp
         proteins, pairs[0], pairs[1], np.ones(pairs.shape[1]), np.ones(pairs.shape[1], np.bool_)
     )
     signaling, score = None, np.array([scores[route] for route in routes])
-    if data.localization is not None:
+    if (places := data.scores_along(proteins)) is not None:
         from cellwiring.engine.reconstruction.paths.search import signaling_along  # this imports kernels
 
-        signaling = signaling_along(paths, scores_along(data.localization, proteins, data.flow), data.flow)
+        signaling = signaling_along(paths, places, data.flow)
     starts, stops = (tuple(proteins[np.unique(nodes[at])]) for at in (offsets[:-1], offsets[1:] - 1))
     return RankedPaths(
         network, starts, stops, (), paths, score, ranks_of(score), signaling, data.flow,

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Indices, Texts
+from cellwiring.engine.arrays import Flags, Floats, Indices, Texts
 from cellwiring.engine.data.localization import Localization
 from cellwiring.engine.data.protein_values import ProteinValues
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.logic.search.deadline import Deadline
 from cellwiring.engine.options import Option
 from cellwiring.engine.progress import Progress
-from cellwiring.engine.reconstruction.flow import MEMBRANE_TO_NUCLEUS, Flow
+from cellwiring.engine.reconstruction.flow import MEMBRANE_TO_NUCLEUS, Flow, scores_along
 from cellwiring.engine.reconstruction.method import Method, Uses
 
 if TYPE_CHECKING:
@@ -25,6 +25,12 @@ class ForestInputs:
     measurements: Annotated[ProteinValues, Uses("measurements")]
     flow: Flow = MEMBRANE_TO_NUCLEUS
     localization: Annotated[Localization | None, Uses("localization", implied=True)] = None
+
+    def scores_along(self, proteins: Texts) -> Floats | None:
+        """In the compartments of the flow, if the localization has them."""
+        if self.localization is None or not set(self.flow.compartments) <= set(self.localization.offered):
+            return None
+        return scores_along(self.localization, proteins, self.flow)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +69,11 @@ class ForestMethod(Method):
 
     def notices(self, data: ForestInputs, proteins: Texts, objective: float, bound: float) -> list[str]:
         notices = []
+        if data.localization is not None and data.scores_along(proteins) is None:
+            notices.append(
+                f"Routes have no compartments: the flow passes through {listing(data.flow.compartments)}, and "
+                f"the localization has {listing(data.localization.offered)}. Give a `flow_file`."
+            )
         if self.colocalized and data.localization is not None:
             placed = data.localization.scores_of(proteins).any(axis=1)
             if len(lost := proteins[~placed & (data.measurements.sizes_of(proteins) > 0)]):

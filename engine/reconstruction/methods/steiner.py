@@ -21,7 +21,6 @@ from cellwiring.engine.reconstruction.arborescence.forest_method import (
     check_measured,
     proof,
 )
-from cellwiring.engine.reconstruction.flow import scores_along
 from cellwiring.engine.reconstruction.method import Uses
 from cellwiring.engine.reconstruction.result import RankedEdges, RankedProteins, Reconstruction
 
@@ -151,8 +150,7 @@ class Steiner(ForestMethod):
 def _result(data: SteinerInputs, pairs: Pairs, prize: Floats, forest: "Forest") -> Reconstruction:
     """Each tree hangs from its largest prize; with a localization, times its score at the flow's start."""
     proteins, flow, merit, ends = data.interactome.proteins, data.flow, prize, np.zeros(len(prize), np.bool_)
-    if data.localization is not None:
-        scores = scores_along(data.localization, proteins, flow)
+    if (scores := data.scores_along(proteins)) is not None:
         merit = prize * scores[:, flow.compartments.index(flow.start)]
         ends = (prize > 0) & (scores[:, flow.compartments.index(flow.end)] > 0)
     parents = dict(zip(forest.nodes.tolist(), forest.parent.tolist(), strict=True))

@@ -87,7 +87,7 @@ def test_noisy_repeats_agree_with_those_of_another_solver(shared, egf):
     )
     repeat, random = Steiner().repeater(egf), np.random.default_rng(0)
     ours = pd.Series(np.concatenate([repeat(random).proteins.id for _ in range(20)])).value_counts() / 20
-    assert pd.concat([ours, theirs.iloc[:, 0]], axis=1).fillna(0).corr().iloc[0, 1] > 0.85
+    assert pd.concat([ours, theirs["robustness"]], axis=1).fillna(0).corr().iloc[0, 1] > 0.85
     assert ours.between(0.2, 0.8).sum() > 20
 
 
@@ -133,7 +133,7 @@ def test_an_empty_forest_is_explained_and_foreign_ids_are_refused():
 
 
 def test_localization_filters_edges_and_scores_routes():
-    edges = [("R", "T", 1.0), ("R", "K", 0.5), ("K", "T", 0.5)]
+    edges = [("R", "T", 1.0), ("R", "K", 0.75), ("K", "T", 0.75)]
     scores = np.array([[0.5, 0.8, 0.5], [0.9, 0, 0], [0, 0, 0.7]])
     places = Localization(np.array(["K", "R", "T"], object), ("ExtMem", "Cytosol", "Nucleus"), scores)
     data, method = inputs(edges, {"R": 3, "T": 4}, localization=places), replace(PLAIN, colocalized=True)
@@ -141,5 +141,8 @@ def test_localization_filters_edges_and_scores_routes():
     result = method.run(data, unwatched)
     assert links(result) == {("R", "K"), ("K", "T")}
     assert result.paths.signaling.score == pytest.approx([0.9 * 0.5 * 0.8 * 0.5 * 0.7])
+    result = method.run(replace(data, localization=replace(places, compartments=("a", "b", "c"))), unwatched)
+    assert (len(links(result)), result.paths) == (2, None)
+    assert "no compartments" in result.notices[0]
     with pytest.raises(InputError, match="`load localization`"):
         method.run(replace(data, localization=None), unwatched)
