@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats, Offsets, positions
+from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.data.protein_values import ProteinValues
 from cellwiring.engine.data.signed_network import SignedNetwork
 from cellwiring.engine.data.table import Table
@@ -163,6 +163,7 @@ class Signed(ForestMethod):
             return None
         samples, proteins = data.measurements.samples, data.pkn.proteins
         inputs = np.full((len(samples), len(proteins)), np.nan)
+        places = {name: place for place, name in enumerate(proteins)}
         for entry in self.perturbed:
             name, _, state = (part.strip() for part in entry.rpartition("="))
             if not name or state.lower() not in STATES:
@@ -173,7 +174,7 @@ class Signed(ForestMethod):
             rows, name = (
                 ([samples.index(sample)], rest) if sample in samples else (list(range(len(samples))), name)
             )
-            if (protein := positions([name], proteins)[0]) < 0:
+            if (protein := places.get(name)) is None:
                 hint = f" The samples are {listing(samples)}." if ":" in name else suggestion(name, proteins)
                 raise InputError(f"`perturbed` has {name!r}, which the network lacks.{hint}")
             if (np.abs(inputs[rows, protein] - STATES[state.lower()]) > 0).any():

@@ -12,11 +12,11 @@ EXAMPLE = Path(cw.__file__).with_name("example")
 
 
 def load_values(name="m", **samples):
-    cw.load_measurements(pd.DataFrame(samples).rename_axis("gene").reset_index(), name=name)
+    cw.add_measurements(pd.DataFrame(samples).rename_axis("gene").reset_index(), name=name)
 
 
-def signed(**options):
-    return cw.reconstruct(method="signed", pkn="pkn", measurements="m", repeats=0, **options)
+def signed(name="run", **options):
+    return cw.reconstruct(method="signed", pkn="pkn", measurements="m", name=name, repeats=0, **options)
 
 
 @pytest.fixture
@@ -57,13 +57,13 @@ def test_a_localization_serves_a_pkn_only_if_its_ids_match(pkn, tmp_path):
     rows = "EGFR\t0.9\t0.5\t0\t0\nPIK3CA\t0\t0.8\t0\t0\nAKT1\t0\t0.8\t0.5\t0\nFOXO3\t0\t0\t0.9\t0\n"
     file.write_text(file.read_text() + rows)
     cw.load_localization(file, replace=True)
-    (path,) = signed(perturbed="EGFR=-1", colocalized=True).paths.itertuples()
+    (path,) = signed("placed", perturbed="EGFR=-1", colocalized=True).paths.itertuples()
     assert path.signaling_score == pytest.approx(0.9 * 0.5 * 0.8 * 0.8 * 0.5 * 0.9)
 
 
 def test_a_gene_list_gives_a_forest_and_an_empty_one_is_stored(graph):
     cw.load_interactome(EXAMPLE / "interactome.txt", name="ppi")
-    run = cw.reconstruct(interactome="ppi", genes="GRB2,RAF1,STAT3", repeats=0)
+    run = cw.reconstruct(interactome="ppi", genes="GRB2,RAF1,STAT3", repeats=0, name="forest")
     assert (run.summary["method"], run.summary["trees"], run.summary["proved_optimal"]) == (
         "steiner",
         1,
