@@ -41,8 +41,8 @@ def _good_tree(problem: Problem, lengths: Floats, wanted: Flags, movable: Indice
     """Join the wanted nodes by paths that are short in `lengths`, and keep the branches that pay.
 
     Then the `movable` nodes are added or dropped, while that helps. Of two rivals, the one that leads to
-    less is banned, and the tree is grown again. The tree may lack a required node: it is a solution of the
-    whole problem, if not of this part.
+    less is banned, the largest conflicts first, and the tree is grown again. The tree may lack a required
+    node: it is a solution of the whole problem, if not of this part.
     """
     allowed, contested = np.ones(len(wanted), np.bool_), NONE
     while True:
@@ -50,9 +50,11 @@ def _good_tree(problem: Problem, lengths: Floats, wanted: Flags, movable: Indice
         nodes = np.flatnonzero(growth.held & (problem.rival != NONE) & growth.held[problem.rival])
         if not len(nodes):
             break
-        node = nodes[np.argmax(np.minimum(gain[nodes], gain[problem.rival[nodes]]))]
-        node, other = sorted((node, problem.rival[node]), key=lambda v: (problem.required[v], gain[v]))
-        allowed[node], contested = False, other if contested == NONE else contested
+        worth, others = np.where(problem.required, np.inf, gain), problem.rival[nodes]
+        weaker = nodes[(worth[nodes] < worth[others]) | (worth[nodes] == worth[others]) & (nodes > others)]
+        weaker = weaker[np.argsort(-gain[weaker], kind="stable")]
+        allowed[weaker[: 1 + len(weaker) // 3]] = False
+        contested = problem.rival[weaker[0]] if contested == NONE else contested
     terms = Terms(problem.cost, problem.prize, problem.rival)
     while True:
         while improve(problem.graph, terms, growth, movable):
