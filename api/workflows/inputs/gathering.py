@@ -228,12 +228,13 @@ class Gathering:
     def _localization(self, need: Need, network: Any) -> "engine.Localization | None":
         """Optional scores that were not asked for are taken only if the network's proteins have any."""
         name, sources = self._given.get("localization"), self.sources
+        # Only routes between ends are ranked by them. Other methods merely show them.
+        ranks_by_it = any(other.kind is Ends for other in self._needs)
         optional = need.optional and all(
             self._given.get(o) is None for o in ("localization", "flow", "flow_file")
         )
         if optional and not need.implied:
             return None
-        ranks_by_it = any(other.kind is Ends for other in self._needs)
         if optional and not queries.find_or_only(sources.graph, "localization", None):
             sources.notices += ["No localization is loaded, so edges are ranked without it."] * ranks_by_it
             return None

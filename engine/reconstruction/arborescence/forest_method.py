@@ -71,7 +71,7 @@ class ForestMethod(Method):
         notices = []
         if data.localization is not None and data.scores_along(proteins) is None:
             notices.append(
-                f"Routes have no compartments: the flow passes through {listing(data.flow.compartments)}, and "
+                f"Routes have no compartments: the flow needs {listing(data.flow.compartments)}, and "
                 f"the localization has {listing(data.localization.offered)}. Give a `flow_file`."
             )
         if self.colocalized and data.localization is not None:
