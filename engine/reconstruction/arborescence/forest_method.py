@@ -64,8 +64,7 @@ class ForestMethod(Method):
                 "`load localization`, and `load identifiers` if the two use different kinds of id."
             )
         present = data.localization.scores_of(proteins) > 0
-        shared: Flags = (present[tail] & present[head]).any(axis=1)
-        return shared
+        return np.asarray((present[tail] & present[head]).any(axis=1))
 
     def notices(self, data: ForestInputs, proteins: Texts, objective: float, bound: float) -> list[str]:
         notices = []

@@ -101,7 +101,8 @@ class _Joint:
                 if bound := bound_of(problem, 2 * self.objective, self._random):
                     row[:] = 0
                     np.maximum.at(row, sample.item, problem.cost - bound.slack - sample.problem.cost)
-        return shares + (costs - shares.sum(axis=0)).clip(0) / len(shares)
+        shares += (costs - shares.sum(axis=0)).clip(0) / len(shares)
+        return shares
 
     def _improved(self, trees: list[Offsets]) -> list[Offsets]:
         """Solve each sample again, with the items of the others free, until none gains."""

@@ -81,7 +81,7 @@ class Problem:
     def reached(self, start: Flags, *, forward: bool) -> Flags:
         """The nodes with a path from a flagged one, or else to one."""
         free = np.zeros(len(self.cost))
-        return self.distances(free, np.where(start, 0, np.inf), forward=forward, limit=0.0) == 0
+        return np.isfinite(self.distances(free, np.where(start, 0, np.inf), forward=forward, limit=0.0))
 
     def keeping(self, arcs: Flags) -> Self:
         """With only the flagged arcs, and the nodes that they enter. The rest must not be required."""
@@ -93,7 +93,7 @@ class Problem:
             kept, tail, head = kept[inside], tail[inside], head[inside]
         return replace(
             self,
-            graph=_graph(number.take(tail), number.take(head), np.count_nonzero(nodes)),
+            graph=_graph(number.take(tail), number.take(head), int(nodes.sum())),
             cost=self.cost[kept],
             prize=self.prize[nodes],
             rival=number[self.rival[nodes]],

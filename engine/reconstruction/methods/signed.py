@@ -235,7 +235,7 @@ def _result(case: Case, found: "Explanation", data: SignedInputs | None = None) 
             proteins[network.tail[edges]], proteins[network.head[edges]], ranks_of(edge_score[edges]), None,
             edge_score[edges], network.sign[edges], more,
         ),
-        data and ranked_paths(paths, proteins, data),
+        None if data is None else ranked_paths(paths, proteins, data),
         summary={
             **proof(found.objective, found.lower_bound),
             "causes": proteins[causes].tolist(),

@@ -61,7 +61,8 @@ def test_a_localization_serves_a_pkn_only_if_its_ids_match(pkn, tmp_path):
     assert path.signaling_score == pytest.approx(0.9 * 0.5 * 0.8 * 0.8 * 0.5 * 0.9)
 
 
-def test_a_gene_list_gives_a_forest_and_an_empty_one_is_stored(graph, tmp_path):
+def test_a_gene_list_gives_a_forest_and_an_empty_one_is_stored(graph, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     cw.load_interactome(EXAMPLE / "interactome.txt", name="ppi")
     run = cw.reconstruct(interactome="ppi", genes="GRB2,RAF1,STAT3", repeats=0, name="forest")
     assert (run.summary["method"], run.summary["trees"], run.summary["proved_optimal"]) == (
@@ -73,4 +74,4 @@ def test_a_gene_list_gives_a_forest_and_an_empty_one_is_stored(graph, tmp_path):
     assert "sign" in run.proteins and "sign" in run.edges
     run = cw.reconstruct(interactome="ppi", genes="GRB2,RAF1", prize_weight=0.01, name="empty")
     assert (len(run.proteins), len(run.edges), run.summary["objective"]) == (0, 0, 0.02)
-    assert "the forest is empty" in cw.report("empty", output=tmp_path / "empty.html").text
+    assert "the forest is empty" in cw.report("empty").text
