@@ -7,6 +7,7 @@ import numpy as np
 from cellwiring.engine.arrays import Floats
 from cellwiring.engine.data.signed_network import SignedNetwork
 from cellwiring.engine.errors import listing
+from cellwiring.loader.edges.signs import DOWN, UP
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import counted, file_error
 from cellwiring.loader.reading import Reading
@@ -23,7 +24,7 @@ _ROLES = {
     "inhibits": ("isinhibition",),
     "confidence": ("confidence", "dorothealevel"),
 }
-_UP, _DOWN = r"(?i)^(?:\+|up|activat\w+|stimulat\w+)$", r"(?i)^(?:-|down|repress\w+|inhibit\w+)$"
+_UP, _DOWN = f"^{UP}$", f"^{DOWN}$"
 _UNKNOWN, _TRUE = r"(?i)^(?:unknown|\?)$", "(?i)^(?:1|true)$"
 
 
@@ -33,9 +34,8 @@ def read_regulons(source: Source, *, confidence: Collection[str] = ()) -> Readin
     if len(table) > MAX_LINKS:
         raise file_error(source, None, f"there are {len(table):,} links, and the limit is {MAX_LINKS:,}.")
     sif = table.mostly(1, f"{NUMBER}|{_UP}|{_DOWN}") and not table.mostly(0, NUMBER)
-    table = table.with_roles(
-        _ROLES, ("tf", "weight", "target") if sif else ("tf", "target", "weight")[: max(2, table.width)]
-    )
+    order = ("tf", "weight", "target") if sif else ("tf", "target", "weight")[: max(2, table.width)]
+    table = table.with_roles(_ROLES, order, required=("tf", "target"))
     factors, targets = table.ids("tf", "the transcription factor"), table.ids("target", "the target")
     effects = _effects(table)
     reasons = {**declined(table), "a weight of 0": effects == 0}
