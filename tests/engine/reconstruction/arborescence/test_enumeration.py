@@ -135,6 +135,24 @@ def test_signed_networks_with_sign_conflicts_and_loops(samples, size, cases):
             assert total + costs[list(items)].sum() == pytest.approx(found.objective)
 
 
+def test_samples_that_compete_for_shared_edges():
+    splits = []
+    for seed in range(25):
+        random = np.random.default_rng(seed)
+        tail = np.append([0, 0, 0], random.integers(1, 4, 7)).astype(np.int32)
+        head = np.append([1, 2, 3], random.integers(3, 6, 7)).astype(np.int32)
+        edges = SignedNetwork.among(np.arange(6), tail, head, random.choice([1, -1], 10))
+        values = random.choice([0, 1, -1], (3, 6)) * random.uniform(0.3, 1.5, (3, 6)) * (np.arange(6) > 2)
+        data = [Sample(np.append(random.choice([1, -1]), [np.nan] * 5), row) for row in values]
+        rows = list(zip(edges.tail.tolist(), edges.head.tolist(), edges.sign.tolist(), strict=True))
+        costs = np.append(random.uniform(0.2, 0.8, len(rows)), np.zeros(6))
+        effort = EXACT._replace(on_progress=lambda *now: splits.append(now))
+        found = explain([SignedProblem.of(edges, sample) for sample in data], costs, effort)
+        best = twin.best_signed(rows, 6, list(map(plain, data)), costs)
+        assert found.lower_bound == found.objective == pytest.approx(best)
+    assert splits
+
+
 def test_cause_scores_follow_their_formula():
     for seed in range(40):
         edges, (sample,) = signed_case(seed, 1, 7)
