@@ -14,11 +14,11 @@ from cellwiring.engine.logic.questions.boolean_family import BooleanFamily
 from cellwiring.engine.logic.questions.strategies import Scenario, strategies
 
 QUESTIONS = {
-    "one goal": [("IGF1 TGFa", {"AKT": 0})],
+    "one scenario": [("TGFa IL1a TNFa", dict.fromkeys(["GSK3", "p90RSK", "Ikb", "HSP27", "cJUN"], 0))],
     "three scenarios": [
-        ("TGFa IL1a", {"CREB": 0, "p70S6": 0}),
-        ("IL1a TNFa LPS", {"Ikb": 0, "HSP27": 0, "cJUN": 0}),
-        ("IGF1 IL6", {"AKT": 1, "IRS1s": 0}),
+        ("TGFa IL1a", {"p70S6": 0, "p90RSK": 0}),
+        ("IL1a TNFa", {"Ikb": 0, "HSP27": 0}),
+        ("IGF1", {"GSK3": 0}),
     ],
 }
 """The stimuli that are on, with all others off, and the goals."""
