@@ -10,6 +10,7 @@ import numpy as np
 from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.jit import kernel, step
 from cellwiring.engine.logic.kernels import dynamics
+from cellwiring.engine.logic.kernels.annealing import NONE, Moves
 from cellwiring.engine.logic.kernels.dynamics import Cues, Gates, Row, State
 
 _iterate = step(dynamics.iterate)
@@ -33,6 +34,18 @@ class Batch(NamedTuple):
     selections: Flags
     errors: Floats
     penalties: Floats
+
+
+class Tour(NamedTuple):
+    """A valid model, the moves to try on it, and the best model on the way."""
+
+    selection: Flags
+    best: Flags
+    costs: Floats
+    """Those of the two models, counted from that of the first model."""
+    first_gate: Offsets
+    """For each species, where the gates into it begin."""
+    moves: Moves
 
 
 class Outcomes(NamedTuple):
@@ -114,3 +127,50 @@ def predict_batch(
             for r in range(len(fit.readouts)):
                 batch.words[m, r, word] = state.literals[fit.readouts[r]] & ~faults
             batch.words[m, len(fit.readouts), word] = faults
+
+
+@step
+def _dropped(tour: Tour, species: int, place: float) -> int:
+    """The selected gate into a species at this place among them, from 0 to below 1; or NONE."""
+    first, end = tour.first_gate[species], tour.first_gate[species + 1]
+    count = 0
+    for gate in range(first, end):
+        count += tour.selection[gate]
+    skipped = int(place * count)
+    for gate in range(first, end if place >= 0 else first):
+        if tour.selection[gate]:
+            if not skipped:
+                return gate
+            skipped -= 1
+    return NONE
+
+
+@kernel
+def make_tour(
+    candidates: Gates, cues: Cues, fit: Fit, tour: Tour, model: Gates, state: State, limit: int
+) -> None:
+    """Make each move that keeps the model valid and stays within its slack. It may close a loop."""
+    selection, moves = tour.selection, tour.moves
+    error = _error(model, _gather(candidates, selection, model), cues, fit, state, limit)
+    for m in range(len(moves.species)):
+        new, old, rise = moves.add[m], _dropped(tour, moves.species[m], moves.drop[m]), 0.0
+        if new == old or (new != NONE and selection[new]):
+            continue
+        if new != NONE:
+            selection[new], rise = True, fit.penalties[new]
+        if old != NONE:
+            selection[old], rise = False, rise - fit.penalties[old]
+        after = _error(model, _gather(candidates, selection, model), cues, fit, state, limit)
+        rise += after - error
+        if rise <= moves.slack[m]:
+            error = after
+            tour.costs[0] += rise
+            if tour.costs[0] < tour.costs[1]:
+                tour.costs[1] = tour.costs[0]
+                for gate in range(len(selection)):
+                    tour.best[gate] = selection[gate]
+            continue
+        if new != NONE:
+            selection[new] = False
+        if old != NONE:
+            selection[old] = True

@@ -1,11 +1,13 @@
-"""Simulated annealing (Kirkpatrick et al. 1983) over the loop-free models of a problem."""
+"""Simulated annealing (Kirkpatrick et al. 1983): quick walks over loop-free models, and tours over all valid ones."""
 
+from collections.abc import Iterator
 from threading import Event
 
 import numpy as np
 
 from cellwiring.engine.arrays import Flags
 from cellwiring.engine.logic.kernels.annealing import NONE, Moves, Walk, Wiring, make_moves
+from cellwiring.engine.logic.kernels.scoring import Tour, make_tour
 from cellwiring.engine.logic.search.packing import number_gates
 from cellwiring.engine.logic.search.scoring import Scorer
 
@@ -26,6 +28,7 @@ class Annealer:
     def __init__(self, scorer: Scorer) -> None:
         problem, species = scorer.problem, len(scorer.problem.candidates.species)
         gates = number_gates(problem.candidates.gates, problem.candidates.species)
+        self._scorer = scorer
         self._outputs = np.array(gates.outputs, np.int64)
         further = np.array(gates.further, np.int64).reshape(len(self._outputs), gates.extra)
         negated, sources = np.divmod(np.column_stack([gates.first, gates.second, further]), species)
@@ -58,14 +61,25 @@ class Annealer:
     ) -> Flags:
         """A loop-free model, so many moves from `start`. At a `heat` of 1 the walk forgets where it began."""
         walk = self.begin(start)
-        chunk = 1 + CHUNK // walk.active.shape[1]
+        for chunk in self._schedule(moves, heat, 1 + CHUNK // walk.active.shape[1], random, stop):
+            self.move(walk, chunk)
+        return walk.selection
+
+    def tour(self, start: Flags, moves: int, heat: float, random: np.random.Generator, stop: Event) -> Flags:
+        """The best valid model within so many moves from the valid `start`. Each move is simulated whole."""
+        selection, best, costs = start.copy(), start.copy(), np.zeros(2)
+        for chunk in self._schedule(moves, heat, self._scorer.batch, random, stop):
+            self._scorer.run(make_tour, Tour(selection, best, costs, self._wiring.first_gate, chunk))
+        return best
+
+    def _schedule(
+        self, moves: int, heat: float, chunk: int, random: np.random.Generator, stop: Event
+    ) -> Iterator[Moves]:
         for first in range(0, moves, chunk):
             if stop.is_set():
                 break
             cooled = np.arange(first, min(first + chunk, moves)) / (moves * (1 - QUENCHING))
-            temperatures = heat * self._hottest * np.exp(np.log(COOLING) * cooled) * (cooled < 1)
-            self.move(walk, self.draw(temperatures, random))
-        return walk.selection
+            yield self.draw(heat * self._hottest * np.exp(np.log(COOLING) * cooled) * (cooled < 1), random)
 
     def begin(self, start: Flags) -> Walk:
         """A walk at `start`, without each gate that closes a loop with those before it."""

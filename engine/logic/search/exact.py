@@ -20,8 +20,14 @@ from cellwiring.engine.logic.search.problem import Problem
 from cellwiring.engine.logic.search.program import answers
 
 # Core-guided search raises the lower bound, and taking the heaviest weights first yields models on the way.
-# Without shrinking its cores, it stalls on dense networks with noisy data.
-SOLVER_OPTIONS = ("--opt-strategy=usc,oll,stratify", "--opt-usc-shrink=min,4", "--models=0")
+# Without shrinking its cores, it stalls on dense networks with noisy data. The configuration for crafted
+# problems raises the bound far sooner than the default on those that are also full of loops.
+SOLVER_OPTIONS = (
+    "--configuration=crafty",
+    "--opt-strategy=usc,oll,stratify",
+    "--opt-usc-shrink=min,6",
+    "--models=0",
+)
 
 HEAD_START_SECONDS = 1.0
 """How long the solver works alone. Most problems are proved by then, and never load the compiled kernels."""

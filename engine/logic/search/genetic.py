@@ -15,6 +15,7 @@ from threading import Event
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats
+from cellwiring.engine.data.logic_network import distances
 from cellwiring.engine.logic.search.deadline import POLL_SECONDS
 from cellwiring.engine.logic.search.problem import Problem
 from cellwiring.engine.logic.search.scoring import Scorer
@@ -31,6 +32,9 @@ HEATS = (0.03, 0.1, 0.3, 1) * 3
 MOVES_PER_GATE = 100
 FIRST_MOVES = 50_000
 """The most moves of a walk in the first epoch, so that a large problem has a good model early."""
+TOUR_HEATS = (0.03, 0.1, 0.3, 1)
+TOUR_WORK = 1_000_000
+"""Moves times gates times words of conditions, for a tour of the first epoch."""
 PATIENCE = 2
 """The epochs without a gain that end the search. Each has walks twice as long as the last."""
 GAIN = 1e-12
@@ -68,13 +72,20 @@ def evolve(problem: Problem, seed: int, start: Flags) -> Generator[Flags | None,
                 pool.submit(annealer.anneal, champions[0], moves, heat, own, stop)
                 for heat, own in zip(HEATS, random.spawn(len(HEATS)), strict=True)
             ]
+            if problem.candidates.has_loop():
+                moves = min(MOVES_PER_GATE * len(start), TOUR_WORK // len(start) // len(scorer.errors)) << epoch
+                walks += [
+                    pool.submit(annealer.tour, champions[0], moves, heat, own, stop)
+                    for heat, own in zip(TOUR_HEATS, random.spawn(len(TOUR_HEATS)), strict=True)
+                ]
             for walk in walks:
                 while not wait([walk], POLL_SECONDS).done:
                     yield None
-                champions.append(walk.result())
-                yield champions[-1]
+                before, found = champions[0], walk.result()
+                champions = fittest([*champions, found])
+                champions = fittest([*champions, _grafted(scorer, *fittest([before, found])[:2])])
+                yield None if np.array_equal(champions[0], before) else champions[0]
 
-            champions = fittest(champions)
             populations = np.array(champions)[random.integers(len(champions), size=(islands, POPULATION))]
             populations[0, 0] = champions[0]
             for winner in (yield from _breed(populations, score, random)):
@@ -114,6 +125,36 @@ def _breed(populations: Flags, score: Score, random: np.random.Generator) -> Ste
         yield None
     winners: Flags = populations[island[:, 0], scores.argmin(axis=1)]
     return winners
+
+
+def _grafted(scorer: Scorer, model: Flags, donor: Flags | None = None) -> Flags:
+    """The model with each part of the donor that improves it (partition crossover, Whitley et al. 2009).
+
+    A part is a connected set of the gates in which the two differ. A walk through a large network gains in
+    some places and loses in others, and this keeps the gains alone.
+    """
+    if donor is None:
+        return model
+    network, differing = scorer.problem.candidates, np.flatnonzero(model ^ donor).tolist()
+    near: dict[str, list[str]] = {network.gates[place].output: [] for place in differing}
+    for gate in (network.gates[place] for place in differing):
+        for name in (name for name, _ in gate.inputs if name in near):
+            near[name].append(gate.output)
+            near[gate.output].append(name)
+    part: dict[str, str] = {}
+    for name in near:
+        part |= {} if name in part else dict.fromkeys(distances([name], near), name)
+    labels = np.unique([part[network.gates[place].output] for place in differing], return_inverse=True)[1]
+    flips = np.zeros((labels.max() + 1, len(model)), np.bool_)
+    flips[labels, differing] = True
+    flips = np.vstack([np.zeros_like(model), flips])
+    after = scorer.score(model ^ flips).objective
+    gaining = np.argsort(after, kind="stable")[: np.count_nonzero(after < after[0] - GAIN)]
+    if not len(gaining):
+        return model
+    together = model ^ np.logical_or.accumulate(flips[gaining])
+    best: Flags = together[scorer.score(together).objective.argmin()]
+    return best
 
 
 def _climb(scorer: Scorer, model: Flags) -> Steps:

@@ -45,7 +45,7 @@ class Scorer:
 
         problem = self.problem
         batch = Batch(self._checked(selections), *np.empty((2, len(selections))))
-        self._run(score_batch, batch)
+        self.run(score_batch, batch)
         mse = np.maximum(problem.error_when_off + batch.errors, 0) / problem.measured
         return Scores(mse, mse + batch.penalties / problem.measured)
 
@@ -57,7 +57,7 @@ class Scorer:
         from cellwiring.engine.logic.kernels.scoring import Outcomes, predict_batch
 
         words = np.empty((len(selections), len(self.readouts) + 1, len(self.errors)), np.int64)
-        self._run(predict_batch, Outcomes(self._checked(selections), words))
+        self.run(predict_batch, Outcomes(self._checked(selections), words))
         return words
 
     def _checked(self, selections: Flags) -> Flags:
@@ -68,7 +68,8 @@ class Scorer:
             )
         return np.ascontiguousarray(selections, np.bool_)
 
-    def _run(self, kernel: Callable[..., None], batch: object) -> None:
+    def run(self, kernel: Callable[..., None], batch: object) -> None:
+        """Call a kernel that simulates, with working space of its own."""
         from cellwiring.engine.logic.kernels.scoring import Fit
 
         gates, species = self._gates, len(self.problem.candidates.species)
