@@ -6,7 +6,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constr
 FILES := $(shell find api engine loader queries -name __pycache__ -prune -o -type f -print | sort | cksum | cut -d' ' -f1)
 INSTALLED := $(VENV)/installed-$(FILES)
 
-.PHONY: demo test quick lint benchmarks clean
+.PHONY: demo test quick lint docs benchmarks clean
 
 demo: $(INSTALLED)
 	@$(BIN)/cellwiring demo
@@ -24,8 +24,12 @@ lint: $(VENV)/extra-lint $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmarks: $(VENV)/extra-test $(INSTALLED) $(VENV)/peers/installed
-	$(BIN)/python -m benchmarks --peers $(VENV)/peers/bin/python $(ARGS)
+docs: $(VENV)/extra-docs $(INSTALLED)
+	$(BIN)/sphinx-build --quiet --fail-on-warning docs build/manual
+	@echo Open build/manual/index.html
+
+benchmarks: $(VENV)/extra-test $(INSTALLED) $(VENV)/peers/installed $(VENV)/omics-peers/installed
+	$(BIN)/python -m benchmarks --peers $(VENV)/peers/bin/python --omics-peers $(VENV)/omics-peers/bin/python $(ARGS)
 
 clean:
 	rm -rf $(VENV) build *.egg-info
@@ -45,8 +49,10 @@ $(VENV)/extra-%: pyproject.toml constraints.txt | $(BIN)/python
 	@rm -f $(VENV)/installed-*
 	@touch $@ $(INSTALLED)
 
-# The peers live apart: one of them needs the Neo4j driver without its Rust extension.
-$(VENV)/peers/installed: benchmarks/peers/requirements.txt | $(BIN)/python
-	$(PYTHON) -m venv $(VENV)/peers
-	$(VENV)/peers/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+# The peers live apart: one of them needs the Neo4j driver without its Rust extension, and another NumPy 1.
+$(VENV)/peers/installed: benchmarks/peers/requirements.txt
+$(VENV)/omics-peers/installed: benchmarks/peers/omics-requirements.txt
+$(VENV)/peers/installed $(VENV)/omics-peers/installed: | $(BIN)/python
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $(filter %.txt,$^)
 	@touch $@
