@@ -18,7 +18,7 @@ from benchmarks.screens import screen
 from cellwiring import engine, loader
 from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.engine.logic.boolean.family import list_family
-from cellwiring.engine.logic.boolean.settings import Settings
+from cellwiring.engine.logic.boolean.settings import Normalisation, Settings
 from cellwiring.engine.logic.candidates.gates import prepare
 from cellwiring.engine.logic.inference import infer
 from cellwiring.engine.logic.search.deadline import Deadline
@@ -34,7 +34,6 @@ CELLNOPTR_WITH_FEED = "CellNOptR: MSE 0.071 after 36 s (recorded)"
 DREAM = "LiverDREAM/LiverPKNDREAM.sif", "LiverDREAM/LiverDataDREAMMIDAS.csv"
 LIVER = "ExtLiverPCB/PKN-ExtLiverPCB.sif", "ExtLiverPCB/MD-ExtLiverPCB.csv"
 SEEDS = 10
-LARGER_SET_SECONDS = 5
 TIME_LIMIT = 3
 
 Unvalidated = partial(Settings, folds=0)
@@ -62,6 +61,7 @@ def run(bench: Bench) -> Iterator[Figure]:
     yield from _with_feed(bench, liver, trained)
     yield _genetic("DREAM", dream, caspo["seconds"])
     yield _genetic("ExtLiverPCB", liver, caspo["seconds"])
+    yield from _genetic_on_raw_data(bench)
     yield _family(liver, bench.peer("caspo_family", *files[1], int(trained.time), 0.1))
     yield _bayesian(dream)
     yield from _ten_times()
@@ -109,13 +109,36 @@ def _with_feed(bench: Bench, liver: Case, trained: engine.Training) -> Iterator[
     proved = search(problem, 60).proved_optimal
     yield Figure(f"{work}, proof", f"{time.perf_counter() - start:.3g} s", target="60 s", met=proved)
 
-    ours = engine.train(*liver, Unvalidated(infer=("feed",), beta=1, time_limit=LARGER_SET_SECONDS))
+    start = time.perf_counter()
+    ours = engine.train(*liver, Unvalidated(infer=("feed",), beta=1))
+    taken = time.perf_counter() - start
     yield Figure(
-        f"The same on our {len(ours.candidates.gates)} candidates, within {LARGER_SET_SECONDS} s",
-        f"MSE {ours.mse:.5f}",
+        f"The same on our {len(ours.candidates.gates)} candidates, proof",
+        f"{taken:.3g} s, MSE {ours.mse:.5f}",
         CELLNOPTR_WITH_FEED,
         "proved" if ours.proved_optimal else f"not proved, gap {ours.gap:.2g}",
+        "60 s",
+        ours.proved_optimal and taken <= 60,
     )
+
+
+def _genetic_on_raw_data(bench: Bench) -> Iterator[Figure]:
+    """With CellNOptR's weight, the optimum rests on a loop that four changes must close at once."""
+    folder = bench.shared / "data/logic/HepG2CancerRes2011"
+    pkn = loader.read_sif(next(folder.glob("*.sif"))).content
+    data = loader.read_midas(next(folder.glob("*.csv")), cell_line="hepg2").content
+    for label, noise in ("the default normalisation", None), ("noise 0", 0):
+        settings = partial(Unvalidated, normalisation=Normalisation(noise=noise))
+        optimum = engine.train(pkn, data, settings()).objective
+        found = [engine.train(pkn, data, settings(search="genetic", seed=s)).objective for s in range(SEEDS)]
+        hits = sum(objective <= optimum + 1e-12 for objective in found)
+        yield Figure(
+            f"The genetic algorithm on HepG2CancerRes2011, {label}",
+            f"at most {max(found) / optimum - 1:.2%} above the optimum",
+            figure=f"the optimum for {hits} of {SEEDS} seeds",
+            target="most seeds",
+            met=hits > SEEDS / 2,
+        )
 
 
 def _genetic(name: str, case: Case, caspo: float) -> Figure:

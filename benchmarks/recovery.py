@@ -44,6 +44,18 @@ def recovery() -> Iterator[Figure]:
             f"of {cut} links, {offered} inferred and {selected} selected",
             figure=f"recall {selected / cut:.0%}, false links {false}",
         )
+    linked = sum(bool(_on_coin_flips(Random(seed)).added_links) for seed in range(NETWORKS))
+    work = f"feed, {NETWORKS} random networks whose data are coin flips, beta cross-validated"
+    yield Figure(work, f"{linked} get a link", target="at most 2", met=linked <= 2)
+
+
+def _on_coin_flips(random: Random) -> engine.Training:
+    truth, _, experiment = _cascade(random)
+    experiment.values[0] = 0
+    experiment.values[1] = np.random.default_rng(random.getrandbits(32)).integers(
+        2, size=experiment.values[1].shape
+    )
+    return engine.train(truth, experiment, Settings(infer=("feed",), time_limit=5))
 
 
 def _judge(case: Case, method: str, beta: float | None) -> tuple[int, int, int]:

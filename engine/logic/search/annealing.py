@@ -1,4 +1,4 @@
-"""Simulated annealing (Kirkpatrick et al. 1983): quick walks over loop-free models, and tours over all valid ones."""
+"""Simulated annealing (Kirkpatrick et al. 1983): quick walks without loops, and slower tours with them."""
 
 from collections.abc import Iterator
 from threading import Event

@@ -73,7 +73,9 @@ def evolve(problem: Problem, seed: int, start: Flags) -> Generator[Flags | None,
                 for heat, own in zip(HEATS, random.spawn(len(HEATS)), strict=True)
             ]
             if problem.candidates.has_loop():
-                moves = min(MOVES_PER_GATE * len(start), TOUR_WORK // len(start) // len(scorer.errors)) << epoch
+                moves = (
+                    min(MOVES_PER_GATE * len(start), TOUR_WORK // len(start) // len(scorer.errors)) << epoch
+                )
                 walks += [
                     pool.submit(annealer.tour, champions[0], moves, heat, own, stop)
                     for heat, own in zip(TOUR_HEATS, random.spawn(len(TOUR_HEATS)), strict=True)

@@ -11,10 +11,11 @@ from benchmarks.screens import screen
 from cellwiring.engine.logic.boolean.simulation import simulate
 from cellwiring.engine.logic.kernels.annealing import NONE, Moves
 from cellwiring.engine.logic.search.annealing import Annealer
+from cellwiring.engine.logic.search.genetic import _grafted
 from cellwiring.engine.logic.search.problem import Problem
 from cellwiring.engine.logic.search.scoring import Scorer
 from tests.engine.logic.generation import random_experiment, random_network, randoms
-from tests.engine.logic.notation import train
+from tests.engine.logic.notation import factorial, network, rules, train
 
 
 @settings(max_examples=30)
@@ -58,3 +59,34 @@ def test_a_walk_that_is_told_to_stop_makes_no_more_moves():
 def test_the_genetic_algorithm_finds_the_optimum_of_a_random_screen(seed):
     case = screen(120, 64, seed)
     assert train(*case, search="genetic").objective == pytest.approx(train(*case).objective)
+
+
+@settings(max_examples=20)
+@given(randoms)
+def test_a_tour_ends_at_the_best_valid_model_of_a_small_problem(random):
+    experiment = random_experiment(random, "ST", "A", "BC", 6)
+    problem = Problem.of(random_network(random, "ST", "ABC", 5), experiment, time=10, alpha=0.01)
+    scorer, gates = Scorer(problem), len(problem.penalties)
+    every = (np.arange(2**gates)[:, None] >> np.arange(gates) & 1).astype(bool)
+    found = Annealer(scorer).tour(every[0], 5_000, 100, np.random.default_rng(0), Event())
+    assert scorer.score(found[None]).objective[0] == pytest.approx(scorer.score(every).objective.min())
+
+
+def test_a_tour_closes_a_loop_that_a_walk_cannot():
+    experiment = factorial("AB", ["X", "Y"], P=[0] * 16, Q=[0] * 16)
+    truth = network("A=X B=Y X=Y Y=X X=P Y=Q")
+    experiment.values[1] = simulate(truth, experiment).predicted
+    problem = Problem.of(truth, experiment, time=10, alpha=0.01)
+    annealer, start = Annealer(Scorer(problem)), np.zeros(6, bool)
+    walked, toured = (
+        go(start, 2_000, 1, np.random.default_rng(0), Event()) for go in (annealer.anneal, annealer.tour)
+    )
+    assert (walked.all(), toured.all()) == (False, True)
+
+
+def test_a_graft_takes_the_donors_gains_and_not_its_losses():
+    problem = Problem.of(
+        network("A=X B=X A=Y B=Y"), factorial("AB", X=[0, 0, 1, 1], Y=[0, 0, 1, 1]), time=10, alpha=0.01
+    )
+    model = np.array([True, False, False, True])
+    assert rules(problem.model(_grafted(Scorer(problem), model, ~model)).gates) == {"A=X", "A=Y"}
