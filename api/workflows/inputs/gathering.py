@@ -229,14 +229,14 @@ class Gathering:
         """Optional scores that were not asked for are taken only if the network's proteins have any."""
         name, sources = self._given.get("localization"), self.sources
         # Only routes between ends are ranked by them. Other methods merely show them.
-        notices = sources.notices if any(other.kind is Ends for other in self._needs) else []
+        ranks_by_it = any(other.kind is Ends for other in self._needs)
         optional = need.optional and all(
             self._given.get(o) is None for o in ("localization", "flow", "flow_file")
         )
         if optional and not need.implied:
             return None
         if optional and not queries.find_or_only(sources.graph, "localization", None):
-            notices.append("No localization is loaded, so edges are ranked without it.")
+            sources.notices += ["No localization is loaded, so edges are ranked without it."] * ranks_by_it
             return None
         dataset = sources.find_localization(
             name, "leave out the flow" if need.optional else "pass `method` pathlinker"
@@ -244,8 +244,12 @@ class Gathering:
         scores: engine.Localization = self._matched(
             dataset, queries.extract_localization(sources.graph, dataset), network
         )
-        if optional and network is not None and not scores.scores_of(network.proteins).any():
-            notices.append("No protein has a localization score, so edges are ranked without any.")
+        proteins = None if network is None else network.proteins
+        if proteins is None and self._network is not None:
+            proteins = list(queries.names_in(sources.graph, self._network))
+        if optional and proteins is not None and not scores.scores_of(proteins).any():
+            lack = "edges are ranked without any" if ranks_by_it else "routes have no compartments"
+            sources.notices.append(f"No protein has a localization score, so {lack}.")
             return None
         sources.use(dataset)
         return scores
