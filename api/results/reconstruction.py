@@ -55,8 +55,10 @@ class ReconstructionRun(Run):
         """tail, head, rank, number of paths, weight, guided's score, and symbols.
 
         The rank is that of the first path with the edge; for guided, it is the edge's own.
+        A run whose edges have no direction says so in `directed`.
         """
-        return queries.read_edges(self._graph, self._entry)
+        edges = queries.read_edges(self._graph, self._entry)
+        return edges if self.summary.get("directed", True) else edges.assign(directed=False)
 
     @cached_property
     def proteins(self) -> pd.DataFrame:

@@ -38,7 +38,7 @@ def read_text(path: Path) -> str:
     """The text of a document whose lines may be of any length."""
     with opened(path, MAX_DOCUMENT_BYTES) as stream:
         check_size(path, len(content := stream.read(MAX_DOCUMENT_BYTES + 1)), MAX_DOCUMENT_BYTES)
-    return cleaned(UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or "")
+    return cleaned(UnicodeDammit(content or b" ", user_encodings=_ENCODINGS).unicode_markup or "")
 
 
 def read_chunks(path: Path, most: int, notices: list[str]) -> Iterator[Any]:

@@ -104,18 +104,17 @@ def _sorted_columns(table: Table, long: bool) -> tuple[dict[str, int], dict[str,
     free = [column for column in table.unused(roles) if table.header[column]]
     numbers = [column for column in free if table.column(column).matches(f"{NUMBER}|{MISSING}").mean() > 0.5]
     switches = [column for column in free if table.column(column).matches(f"{_ON}|{_OFF}").all()]
-    later = [column for column in numbers if column > table.places["time"]]
-    readouts = [] if long else [column for column in later or numbers if column not in switches] or later
-    in_order = bool(later) and min([*free, *table.places.values()]) < table.places["time"]
+    time, graded = table.places["time"], [column for column in numbers if column not in switches]
+    in_order = not roles and min([time, *free]) < time < max([time, *graded])
+    readouts = [c for c in graded or numbers if not long and (c > time or (graded and not in_order))]
+    settled = in_order or bool(roles)
     for column in sorted({*numbers, *switches}):
         name, cells = table.header[column], table.column(column)
-        doses = cells.matches(_OFF).any() and 2 * len(cells.texts) <= len(table)
-        if column not in readouts and (column in switches or doses or not long):
+        zeros, repeats = cells.matches(_OFF).any(), 2 * len(cells.texts) <= len(table)
+        if column not in readouts and (column in switches or (zeros and (repeats or not long))):
             roles[column] = "inhibitor" if name.endswith("i") else "stimulus"
-        elif doses and not in_order and not table.given:
-            remedy = (
-                f"Put treatments before the time and readouts after it, or give `columns` stimulus={name}."
-            )
+        elif not long and (column not in readouts or (graded and zeros and repeats and not settled)):
+            remedy = "Put treatments before the time and readouts after it, or give `columns` stimulus=NAME."
             raise table.header_error(f"{table.label(column)} may hold doses, or a readout. {remedy}")
     treatments = {
         _treatment(table.header[column], role == "inhibitor"): column for column, role in roles.items()

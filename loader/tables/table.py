@@ -57,7 +57,7 @@ class Table:
     @property
     def width(self) -> int:
         """The number of columns: those of the header, or else of the longest row."""
-        return len(self.header) or int(self.lengths.max())
+        return len(self.header) or int(self.lengths.max(initial=0))
 
     def keeping(self, rows: Flags) -> "Table":
         """The flagged rows."""

@@ -352,6 +352,7 @@ def experiments(path):
         "MIDAS": midas,
         "wide": wide,
         "time first": wide[["time", "ERK", "EGF", "AKT", "MEKi"]].astype({"EGF": bool}),
+        "reversed": wide.iloc[:, ::-1],
         "indexed": wide.set_index(["EGF", "MEKi", "time"]),
         "named treatments": named,
         "long": wide.melt(["EGF", "MEKi", "time"]),
@@ -376,3 +377,7 @@ def test_doses_are_not_taken_for_a_readout(write):
         loader.read_experiment(path)
     content = loader.read_experiment(loader.Columns(path, ["stimulus=EGF"])).content
     assert (content.stimuli, content.readouts) == (("EGF",), ("ERK",))
+    with pytest.raises(InputError, match="'AKT' may hold doses, or a readout"):
+        loader.read_experiment(write("EGF,AKT,time,ERK\n0,0.3,0,0.1\n1,0.4,10,0.2\n"))
+    dosed = loader.read_experiment(write("EGF,time,ERK\n0,0,0.1\n5,10,0.2\n50,10,0.8\n")).content
+    assert dosed.given_doses == {("stimulus", "EGF"): [5, 50]}

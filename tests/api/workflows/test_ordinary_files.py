@@ -125,6 +125,44 @@ def test_a_reconstructions_exports_load_back(graph, tmp_path):
         assert {(a, b): w for a, b, w in edges[["tail", "head", "weight"]].to_numpy()} == expected, format
 
 
+@pytest.mark.parametrize("method", ["steiner", "walk"])
+def test_a_run_on_measurements_loads_back_with_its_direction(graph, file, tmp_path, method):
+    cw.load_interactome(file("B A 0.9; B C 0.8"), name="net", directed=False)
+    cw.load_measurements(file("gene logFC; A 5; C 4"), name="values")
+    run = cw.reconstruct(interactome="net", measurements="values", method=method, name="run")
+    directed = run.summary.get("directed", True)
+    ends = [tuple(pair if directed else sorted(pair)) for pair in run.edges[["tail", "head"]].to_numpy()]
+    for format in "edges", "spras", "graphml", "cx2":
+        rows = cw.load_interactome(
+            export_document(run, format).save(tmp_path / "x").saved_as, dry_run=True
+        ).understood["rows"]
+        assert [(row["tail"], row["head"], row["directed"]) for row in rows] == [
+            (*pair, directed) for pair in sorted(ends)
+        ], format
+
+
+def test_a_signed_run_loads_back_as_a_pkn(graph, file, tmp_path):
+    cw.load_pkn(file("A 1 B; B -1 C"), name="prior")
+    cw.load_measurements(file("gene logFC; B 3; C -4"), name="values")
+    run = cw.reconstruct(pkn="prior", measurements="values", method="signed", name="run")
+    rules = sorted(
+        f"{'!' * (sign < 0)}{a}={b}" for a, sign, b in run.edges[["tail", "sign", "head"]].to_numpy()
+    )
+    assert "!B=C" in rules
+    for format in "edges", "sif", "graphml", "cx2":
+        cw.load_pkn(export_document(run, format).save(tmp_path / "x").saved_as, name=format)
+        assert sorted(cw.export(format)["rule"]) == rules, format
+
+
+def test_an_extraction_loads_back(graph, file, tmp_path):
+    cw.load_interactome(
+        file("tail head weight directed evidence pmid; A B 0.5 U x|y 1|2; C B 1 D z 3"), name="net"
+    )
+    cellwiring("extract", "--interactome", "net", "-o", tmp_path / "edges.tsv")
+    cw.load_interactome(tmp_path / "edges.tsv", name="again")
+    assert cw.extract(interactome="again").edges.equals(cw.extract(interactome="net").edges)
+
+
 @pytest.mark.parametrize("trained", [False, True])
 def test_the_exports_of_a_pkn_and_of_a_model_load_back(graph, tmp_path, trained):
     x, y, z = AWKWARD
