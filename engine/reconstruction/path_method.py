@@ -39,7 +39,6 @@ class PathInputs:
 @dataclass(frozen=True, kw_only=True)
 class PathMethod(PathOptions, Method):
     Inputs: ClassVar[type[Any]] = PathInputs
-    inner_by_default: ClassVar[bool] = False
     sets_direct_aside: ClassVar[bool] = False
     """Whether an edge from a receptor to a regulator is reported beside the paths, not as one."""
     hurdle: ClassVar[str | None] = None
@@ -65,7 +64,7 @@ class PathMethod(PathOptions, Method):
         if data.ends.genes and False in (self.inner_receptors, self.inner_regulators):
             raise InputError("A path between genes both leaves and enters one, so genes may always be inner.")
         unset = [name for name in ("inner_receptors", "inner_regulators") if getattr(self, name) is None]
-        defaults: dict[str, Any] = dict.fromkeys(unset, data.ends.genes or self.inner_by_default)
+        defaults: dict[str, Any] = dict.fromkeys(unset, data.ends.genes)
         return replace(self, **defaults)
 
     def run(self, data: PathInputs, progress: Progress) -> Reconstruction:
@@ -87,7 +86,7 @@ class PathMethod(PathOptions, Method):
         skipped = (receptors | regulators).difference(*used)
         if skipped and data.ends.cuts:
             notices.append(f"Routes were sought only in what is left by {data.ends.cuts}.")
-        notices += [*_skipping(skipped, receptors, regulators, method), *self._about_the_end(answer)]
+        notices += [*_skipping(skipped, receptors, regulators, method), *answer.notices, *self._about_the_end(answer)]
         signaling = (
             None if problem.scores is None else signaling_along(answer.paths, problem.scores, data.flow)
         )
@@ -95,6 +94,7 @@ class PathMethod(PathOptions, Method):
             network, *used, tuple(sorted({*skipped, *data.ends.absent})), answer.paths, answer.score,
             answer.tie_rank, signaling, data.flow, direct, tuple(notices), answer.last_tie,
             None if answer.scored_edges else problem.tolls, problem.weighing.pagerank, answer.scored_edges,
+            answer.scored_proteins,
         )  # fmt: skip
 
     def _problem(self, data: PathInputs, notices: list[str]) -> "PathProblem":
@@ -131,7 +131,7 @@ class PathMethod(PathOptions, Method):
             usable[direct] = through_sources or through_targets  # then longer paths may hold them
         tolls = tolls_of(network, sources, weighted=not weighting.additive)
         return PathProblem(
-            network, usable, (starts, stops), weighing, tolls, everywhere, scores, data.flow, self, direct
+            network, usable, (starts, stops), weighing, tolls, everywhere, scores, data.flow, self, direct, data
         )
 
     def _about_the_end(self, answer: "Answer") -> Iterator[str]:

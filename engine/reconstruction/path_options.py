@@ -14,7 +14,7 @@ OF_PAGERANK = ("restart", "epsilon", "max_iterations")
 def _inner(role: str) -> Option:
     flags = f"--inner-{role}/--no-inner-{role}"
     return Option(
-        f"Let a path pass through other {role}. Only guided does by default.", flags=flags, advanced=True
+        f"Let a path pass through other {role}.", flags=flags, advanced=True
     )
 
 

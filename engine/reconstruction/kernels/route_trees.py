@@ -19,6 +19,15 @@ class Trees(NamedTuple):
     """Likewise, the edge out of it on its best path to a regulator."""
 
 
+class Inward(NamedTuple):
+    """Sets of compartments, as bits. A route may only pass to where its signal can still go."""
+
+    places: Offsets
+    """For each protein, where it may be."""
+    onward: Offsets
+    """For each set, all that it can reach."""
+
+
 @step
 def _route(trees: Trees, edge: int, out: Indices) -> tuple[int, int]:
     """Write the edges of the route through `edge`. Return their number, and the position of that edge."""
@@ -36,6 +45,7 @@ def _route(trees: Trees, edge: int, out: Indices) -> tuple[int, int]:
 @kernel
 def choose(
     trees: Trees,
+    inward: Inward,
     ranked: Offsets,
     max_hops: int,
     scratch: tuple[Indices, Offsets, Flags],
@@ -51,8 +61,10 @@ def choose(
             continue
         hops, position = _route(trees, edge, route)
         seen[trees.tail[route[0]]], fits = edge, MIN_HOPS <= hops <= max_hops
+        held = inward.places[trees.tail[route[0]]]
         for part in route[:hops]:
-            fits &= seen[trees.head[part]] != edge
+            held = inward.onward[held] & inward.places[trees.head[part]]
+            fits &= held != 0 and seen[trees.head[part]] != edge
             seen[trees.head[part]] = edge
         # A neighbouring edge has the same route as long as the edges between them lie on its tree too.
         for place in range(position, 0, -1):

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -48,6 +48,8 @@ class PathProblem:
     options: PathOptions
     direct: Offsets
     """The edges that do not count as paths by themselves."""
+    inputs: Any
+    """All that the method was given."""
 
     def search(self, cell: Cell | None = None) -> PathSearch:
         plain = self.weighing.values is self.network.weight and not self.weighing.additive
@@ -73,6 +75,8 @@ class Answer(NamedTuple):
     linked: Flags
     last_tie: LastTie
     scored_edges: tuple[Offsets, Floats] | None = None
+    scored_proteins: tuple[Offsets, Floats] | None = None
+    notices: tuple[str, ...] = ()
 
 
 def shortest(problem: PathProblem, on_progress: Progress, *, by_signal: bool) -> Answer | None:

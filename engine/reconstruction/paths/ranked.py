@@ -47,7 +47,7 @@ class LastTie(NamedTuple):
 class Ranking(NamedTuple):
     """Edges or proteins in order of first appearance, each with that path's rank and its number of paths.
 
-    `guided` ranks edges by a score of their own, and a protein by its first edge.
+    `guided` ranks each by a score of its own.
     """
 
     items: Offsets
@@ -79,6 +79,8 @@ class RankedPaths:
     pagerank: "PageRank | None" = None
     scored_edges: tuple[Offsets, Floats] | None = None
     """The edges that `guided` lists, best first, and their scores. They include all edges of the paths."""
+    scored_proteins: tuple[Offsets, Floats] | None = None
+    """Likewise its proteins, which include the ends of those edges."""
 
     def ranked_edges(self) -> Ranking:
         counts = np.bincount(self.paths.edges + 1, minlength=len(self.network.tail) + 1)[1:]
@@ -89,11 +91,10 @@ class RankedPaths:
 
     def ranked_proteins(self) -> Ranking:
         counts = np.bincount(self.paths.nodes, minlength=len(self.network.proteins))
-        if self.scored_edges is None:
+        if self.scored_proteins is None:
             return _by_first_appearance(self.paths.nodes, self.paths.offsets, counts)
-        edges = self.scored_edges[0]
-        ends = np.column_stack([self.network.tail[edges], self.network.head[edges]]).ravel()
-        return _by_first_appearance(ends, np.arange(0, len(ends), 2), counts)
+        proteins, score = self.scored_proteins
+        return Ranking(proteins, np.arange(1, len(proteins) + 1), counts[proteins], score)
 
 
 def _by_first_appearance(items: Indices, offsets: Offsets, counts: Offsets) -> Ranking:
