@@ -6,9 +6,9 @@ A pathway that is left out is in no fit, chooses no penalty, and is no curated p
 """
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ import numpy as np
 from scipy.special import expit
 
 from benchmarks.public_data import INTERACTOMES, interactome, localization, pathways
-from cellwiring import engine
+from cellwiring import engine, loader
 from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.reconstruction import evaluation
 from cellwiring.engine.reconstruction.guided import edge_features as edges
@@ -28,6 +28,8 @@ PROTEIN_CANDIDATES, EDGE_CANDIDATES = 2_500, 24_000
 """A fit sees only what lies nearest to the given proteins, as only its order matters."""
 PROTEIN_RIDGES = (0.3, 1.0, 3.0, 10.0)
 EDGE_RIDGE = 0.02
+HIPPIE = "interactomes/derived_hippie_uniprot_unweighted.txt.gz"
+"""It is only judged on, and is in no fit."""
 FITS = ("network alone", "with localization", "with curated pathways", "with both")
 
 
@@ -108,15 +110,16 @@ class Case:
         best = best_first(found.log_odds(self.network, of_edges), 2 * evaluation.PAIRS_JUDGED)
         pairs = evaluation.pair_numbers(self.network.tail[best], self.network.head[best], self.truth.size)
         return (
-            evaluation.protein_accuracy(np.argsort(-odds), self.members[self.pathway], self.known.given),
+            evaluation.protein_accuracy(odds, self.members[self.pathway], self.known.given),
             self.truth.accuracy(evaluation.distinct(pairs, best).pairs),
         )
 
 
 def cases(folder: Path) -> Iterator[Case]:
     scores, curated = localization(folder), pathways(folder)
-    for name in INTERACTOMES:
-        network = interactome(folder, name)
+    networks = {name: interactome(folder, name) for name in INTERACTOMES}
+    networks["hippie"] = loader.read_interactome(folder / HIPPIE, directed=False).content.both_directions()
+    for name, network in networks.items():
         ties, everywhere = proteins.Ties(network), scores.scores_of(network.proteins)
         places = scores.scores_in(network.proteins, ("ExtMem", "Cytosol", "Nucleus"))
         members = {title: network.flags(pathway.members) for title, pathway in curated.items()}
@@ -152,10 +155,14 @@ def chosen_ridge(seen: Sequence[Case], samples: Sequence[Sample]) -> float:
     def accuracy(ridge: float) -> float:
         total = 0.0
         for fold in range(3):
-            fitted = regression([s for s, f in zip(samples, folds) if f != fold], ridge, standardised=True)
-            for case, sample, _ in filter(lambda row: row[2] == fold, zip(seen, samples, folds)):
+            fitted = regression(
+                [s for s, f in zip(samples, folds, strict=True) if f != fold], ridge, standardised=True
+            )
+            for case, sample, _ in filter(lambda row: row[2] == fold, zip(seen, samples, folds, strict=True)):
                 odds = np.sum([fitted[name] * values for name, values in sample.features.items()], axis=0)
-                total += evaluation.protein_accuracy(case.candidates[np.argsort(-odds)], case.hidden, case.known.given)
+                merit = np.full(len(case.hidden), -np.inf)
+                merit[case.candidates] = odds
+                total += evaluation.protein_accuracy(merit, case.hidden, case.known.given)
         return total
 
     return max(PROTEIN_RIDGES, key=accuracy)
@@ -163,7 +170,7 @@ def chosen_ridge(seen: Sequence[Case], samples: Sequence[Sample]) -> float:
 
 def fit_without(every: Sequence[Case], pathway: str | None) -> tuple[Coefficients, dict[str, float]]:
     """The coefficients of proteins and of edges."""
-    seen = [case for case in every if case.pathway != pathway]
+    seen = [case for case in every if case.pathway != pathway and case.interactome in INTERACTOMES]
     samples = [[case.protein_sample(fit, pathway) for case in seen] for fit in range(len(FITS))]
     ridge = chosen_ridge(seen, samples[-1])
     a, b, c, d = (regression(sample, ridge, standardised=True) for sample in samples)
@@ -176,8 +183,10 @@ def left_out(every: Sequence[Case], fits: Sequence[int]) -> dict[tuple[str, str]
     """For each interactome and fit, each pathway's accuracies of proteins and of edges."""
     fitted = {title: fit_without(every, title) for title in {case.pathway for case in every}}
     return {
-        (name, FITS[fit]): np.array([c.accuracies(fit, *fitted[c.pathway]) for c in every if c.interactome == name])
-        for name in INTERACTOMES
+        (name, FITS[fit]): np.array(
+            [c.accuracies(fit, *fitted[c.pathway]) for c in every if c.interactome == name]
+        )
+        for name in dict.fromkeys(case.interactome for case in every)
         for fit in fits
     }
 

@@ -4,6 +4,7 @@ from .data.localization import COMPARTMENTS as COMPARTMENTS
 from .data.localization import Localization as Localization
 from .data.logic_network import Gate as Gate
 from .data.logic_network import LogicNetwork as LogicNetwork
+from .data.pathway import Curated as Curated
 from .data.pathway import Pathway as Pathway
 from .logic.boolean.result import Training as Training
 from .logic.boolean.training import train as train
@@ -14,6 +15,8 @@ from .logic.model import TrainingData as TrainingData
 from .options import Option as Option
 from .reconstruction.assessment import Ranking as Ranking
 from .reconstruction.assessment import evaluate as evaluate
+from .reconstruction.evaluation import Members as Members
+from .reconstruction.evaluation import members_of as members_of
 from .reconstruction.evaluation import truth_of as truth_of
 from .reconstruction.flow import MEMBRANE_TO_NUCLEUS as MEMBRANE_TO_NUCLEUS
 from .reconstruction.flow import Flow as Flow

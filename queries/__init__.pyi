@@ -32,6 +32,7 @@ from .datasets.interactome import store_interactome as store_interactome
 from .datasets.localization import extract_localization as extract_localization
 from .datasets.localization import store_localization as store_localization
 from .datasets.pathway import extract_ends as extract_ends
+from .datasets.pathway import extract_members as extract_members
 from .datasets.pathway import store_pathway as store_pathway
 from .datasets.pkn import extract_experiment as extract_experiment
 from .datasets.pkn import extract_pkn as extract_pkn
@@ -54,6 +55,7 @@ from .named.execution import answer as answer
 from .runs.boolean_write import store_training as store_training
 from .runs.evaluation import store_evaluation as store_evaluation
 from .runs.evaluation import stored_edges as stored_edges
+from .runs.evaluation import stored_merits as stored_merits
 from .runs.evaluation import stored_paths as stored_paths
 from .runs.provenance import used_by as used_by
 from .runs.reconstruction import DIRECT as DIRECT

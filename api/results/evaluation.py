@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 _LEVEL = 0.05
 _SHOWN = ["accuracy", "path_accuracy", "precision", "recall", "best_f1", "posfrac"]
+_OF_PROTEINS = ["hidden_members", "protein_accuracy", "degree_baseline", "popular_baseline"]
+_HIDDEN = "These are average precisions of the first 100 proteins that were not given.\n"
 _SAMPLING = "Accuracy, precision and F1 count 50 negatives for each positive, not all other pairs.\n"
 
 
@@ -65,10 +67,14 @@ class EvaluationRun(Run):
         return self._table(getattr(evaluations, statement))
 
     def describe(self) -> str:
-        counts = self.figures.filter(regex="^(run$|partial|complete)|tie").dropna()
-        uneven = self.figures["matched_accuracy"].lt(self.figures["accuracy"]).any()
-        shown = self.figures[["run", "pathway", "pairs", *(["matched_accuracy"] if uneven else []), *_SHOWN]]
-        text = f"{self}\n\n{as_columns(shown.round(3))}{_SAMPLING}\n{as_columns(counts.round(3))}"
+        text = f"{self}\n"
+        if len(proteins := self.figures[["run", "pathway", *_OF_PROTEINS]].dropna(subset="protein_accuracy")):
+            text += f"\n{as_columns(proteins.dropna(axis='columns', how='all').round(3))}{_HIDDEN}"
+        if len(edges := self.figures.dropna(subset="accuracy")):
+            counts = edges.filter(regex="^(run$|partial|complete)|tie").dropna()
+            uneven = edges["matched_accuracy"].lt(edges["accuracy"]).any()
+            shown = edges[["run", "pathway", "pairs", *(["matched_accuracy"] if uneven else []), *_SHOWN]]
+            text += f"\n{as_columns(shown.round(3))}{_SAMPLING}\n{as_columns(counts.round(3))}"
         if len(tests := self.comparisons):
             clear = tests[(tests[["f1_p", "posfrac_p"]].astype(float) < _LEVEL).any(axis="columns")]
             text += f"\nOne-sided Mann-Whitney U tests that run beats versus, where a p is below {_LEVEL}:\n"

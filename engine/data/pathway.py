@@ -39,7 +39,7 @@ class Curated:
     def renamed(self, ids: Mapping[str, str]) -> Self:
         return self.of([[ids.get(protein, protein) for protein in self.proteins[row]] for row in self.holds])
 
-    def among(self, proteins: Texts) -> Flags:
+    def among(self, proteins: Sequence[str] | Texts) -> Flags:
         """Shape (pathways, proteins), for any proteins."""
         padded = np.pad(self.holds, ((0, 0), (0, 1)))  # position -1 now reads False
         return padded.take(positions(proteins, self.proteins), axis=1)

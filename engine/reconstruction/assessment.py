@@ -8,13 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cellwiring.engine.arrays import Floats, Indices, Offsets
+from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets
 from cellwiring.engine.progress import Progress
 from cellwiring.engine.reconstruction import evaluation
 from cellwiring.engine.reconstruction.kernels.path_arrays import Paths
 
 _BINS = 25
 _AVERAGED = ("accuracy", "matched_accuracy", "path_accuracy", "posfrac")
+_OF_PROTEINS = ("protein_accuracy", "degree_baseline", "popular_baseline")
+_NO_CURVE = evaluation.Curve(*np.empty((3, 0), np.int64), 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +61,12 @@ class Ranking(NamedTuple):
     method: str
     interactome: str
     pathway: str
-    truth: evaluation.Truth
+    members: evaluation.Members
+    merit: Floats
+    """For each protein, more for an earlier place in the run's table; minus infinity if it has none."""
+    given: Flags
+    truth: evaluation.Truth | None
+    """None if the pathway has no known edges."""
     paths: Paths
     tie_rank: Offsets
     signaling: Floats
@@ -79,11 +86,24 @@ class Evaluation(NamedTuple):
 def evaluate(rankings: Sequence[Ranking], _progress: Progress, *, seed: int, window: int) -> Evaluation:
     notices: list[str] = []
     found = matched([_assess(ranking, seed, window) for ranking in rankings], notices)
+    notices += [
+        f"{one.run!r} ranks only {count:,} proteins that were not given, of the "
+        f"{evaluation.PROTEINS_JUDGED} that protein_accuracy judges. A larger run may score higher."
+        for one in rankings
+        if (count := np.count_nonzero((one.merit > -np.inf) & ~one.given))
+        < min(evaluation.PROTEINS_JUDGED, np.count_nonzero(~one.given) // 10)
+    ]
     found += aggregates(found, notices)
     return Evaluation([part.row() for part in found], comparisons(found), notices)
 
 
 def _assess(run: Ranking, seed: int, window: int) -> Assessment:
+    named, of_proteins = (
+        (run.run, run.method, run.interactome, run.pathway),
+        run.members.figures(run.merit, run.given),
+    )
+    if run.truth is None:
+        return Assessment(*named, evaluation.Judgement(of_proteins, _NO_CURVE, np.empty(0)), run.run_id)
     order = None if run.ordered_ties else evaluation.shuffled_ties(run.tie_rank, seed)
     edges = run.edges and evaluation.distinct(
         evaluation.pair_numbers(*run.edges[:2], run.truth.size), run.edges[2]
@@ -93,16 +113,16 @@ def _assess(run: Ranking, seed: int, window: int) -> Assessment:
     if len(run.signaling) == len(run.tie_rank) and judgement.figures["tie_groups"] and edges is None:
         tied = run.signaling[run.tie_rank == np.bincount(run.tie_rank).argmax()]
         histogram = np.histogram(tied, _BINS, range=(0, 1))[0].tolist()
-    return Assessment(
-        run.run, run.method, run.interactome, run.pathway, judgement, run.run_id, histogram, run.truth
-    )
+    judgement = replace(judgement, figures=judgement.figures | of_proteins)
+    return Assessment(*named, judgement, run.run_id, histogram, run.truth)
 
 
 def matched(assessments: list[Assessment], notices: list[str]) -> list[Assessment]:
     """Judge each run also to the depth of the shortest on its pathway, lest that lose by its length."""
     lengths = defaultdict(list)
     for one in assessments:
-        lengths[one.pathway].append(int(one.judgement.figures["pairs"]))
+        if one.judgement.figures.get("pairs"):
+            lengths[one.pathway].append(int(one.judgement.figures["pairs"]))
     depths = {
         pathway: min(counts)
         for pathway, counts in lengths.items()
@@ -115,7 +135,8 @@ def matched(assessments: list[Assessment], notices: list[str]) -> list[Assessmen
     ]
 
     def cut(one: Assessment) -> Assessment:
-        assert one.truth is not None and one.judgement.ranked is not None
+        if one.truth is None or one.judgement.ranked is None:
+            return one
         ranked = one.judgement.ranked.first(depths.get(one.pathway))
         figures = one.judgement.figures | {"matched_accuracy": one.truth.accuracy(ranked.pairs)}
         return replace(
@@ -137,8 +158,13 @@ def aggregates(assessments: list[Assessment], notices: list[str]) -> list[Assess
         elif len(pathways) > 1:
             parts = [part.judgement for part in group]
             curve = evaluation.aggregated([part.curve for part in parts])
-            figures = {key: float(np.mean([part.figures[key] for part in parts])) for key in _AVERAGED}
-            whole = evaluation.Judgement(figures | evaluation.curve_figures(curve), curve, np.empty(0))
+            figures = {
+                key: float(np.mean(values))
+                for key in (*_OF_PROTEINS, *_AVERAGED)
+                if (values := [part.figures[key] for part in parts if key in part.figures])
+            }
+            figures |= evaluation.curve_figures(curve) if curve.positives else {}
+            whole = evaluation.Judgement(figures, curve, np.empty(0))
             compared = evaluation.aggregated([part.compared for part in group])
             found.append(Assessment(name, method, interactome, " + ".join(pathways), whole, matched=compared))
     return found
@@ -155,5 +181,5 @@ def comparisons(assessments: list[Assessment]) -> list[dict[str, Any]]:
             "posfrac_p": evaluation.chance_of_excess(one.judgement.posfrac, other.judgement.posfrac),
         }
         for one, other in permutations(assessments, 2)
-        if one.pathway == other.pathway
+        if one.pathway == other.pathway and one.compared.positives
     ]

@@ -1,4 +1,4 @@
-"""Judging ranked edges and paths by a pathway's known edges, as the LocPL paper does.
+"""Judging ranked proteins by a pathway's members; and edges and paths by its edges, as the LocPL paper does.
 
 Direction is ignored: an edge is the number `lower end x proteins + higher end`.
 """
@@ -11,14 +11,20 @@ import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets, positions
 from cellwiring.engine.data.interactome import Interactome
+from cellwiring.engine.data.pathway import Curated
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.reconstruction.kernels.path_arrays import Paths
 
 NEGATIVES_PER_POSITIVE = 50
 PAIRS_JUDGED = 2_000
 """How many of the first pairs the accuracy looks at."""
+PROTEINS_JUDGED = 100
 WINDOW = 100
 TOPS = (10, 100)
+_SAME_IDS = (
+    "Both must use the same kind of id. "
+    "Or load a mapping between them with `cellwiring load identifiers FILE`."
+)
 
 
 class Ranked(NamedTuple):
@@ -85,6 +91,56 @@ class Judgement:
     """None for several pathways together."""
 
 
+class Members(NamedTuple):
+    """A pathway's members among the proteins of an interactome, and what two baselines rank those by."""
+
+    flags: Flags
+    degree: Offsets
+    popularity: Offsets | None
+    """How many other curated pathways hold each protein, if there are any."""
+
+    def figures(self, merit: Floats, given: Flags) -> dict[str, float]:
+        """None but the count, if the given proteins leave no member to find."""
+        if not (hidden := int(np.count_nonzero(self.flags & ~given))):
+            return {"hidden_members": 0}
+        merits = {"protein_accuracy": merit, "degree_baseline": 1.0 * self.degree}
+        if self.popularity is not None:
+            merits["popular_baseline"] = self.popularity + self.degree / (self.degree.max() + 1)
+        accuracies = {name: protein_accuracy(values, self.flags, given) for name, values in merits.items()}
+        return {"hidden_members": hidden, **accuracies}
+
+
+def members_of(network: Interactome, pathway: Curated, others: Curated | None) -> Members:
+    size = len(network.proteins)
+    if not (flags := pathway.among(network.proteins)[0]).any():
+        raise InputError(f"The interactome has none of the pathway's members. {_SAME_IDS}")
+    degree = np.bincount(np.concatenate(np.divmod(_distinct_pairs(network), size)), minlength=size)
+    return Members(flags, degree, others and others.among(network.proteins).sum(axis=0))
+
+
+def protein_accuracy(merit: Floats, members: Flags, given: Flags) -> float:
+    """The precision at each member among the best proteins, summed, over the most that there could be.
+
+    Given proteins are left out, and so are those of merit minus infinity. Ties count by the mean over all
+    their orders, so that ids neither help nor harm.
+    """
+    ranked = ~given & (merit > -np.inf)
+    _, tie, sizes = np.unique(-merit[ranked], return_inverse=True, return_counts=True)
+    hits = np.bincount(tie, members[ranked], len(sizes))
+    tie = np.repeat(np.arange(len(sizes)), sizes)[:PROTEINS_JUDGED]
+    place, size, hit = np.arange(len(tie)), sizes[tie], hits[tie]
+    earlier = (np.cumsum(hits) - hits)[tie] + (place - (np.cumsum(sizes) - sizes)[tie]) * (
+        hit - 1
+    ) / np.maximum(size - 1, 1)
+    most = min(PROTEINS_JUDGED, np.count_nonzero(members & ~given))
+    return float(np.sum(hit / size * (earlier + 1) / (place + 1)) / most)
+
+
+def _distinct_pairs(network: Interactome) -> Offsets:
+    pairs = np.sort(pair_numbers(network.tail, network.head, len(network.proteins)))
+    return pairs[np.diff(pairs, prepend=-1) > 0]
+
+
 def pair_numbers(tail: Indices, head: Indices, size: int) -> Offsets:
     numbers: Offsets = np.minimum(tail, head).astype(np.int64) * size + np.maximum(tail, head)
     return numbers
@@ -92,14 +148,10 @@ def pair_numbers(tail: Indices, head: Indices, size: int) -> Offsets:
 
 def truth_of(network: Interactome, known: Interactome, seed: int) -> Truth:
     size, index = len(network.proteins), positions(known.proteins, network.proteins)
-    pairs = np.sort(pair_numbers(network.tail, network.head, size))
-    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    pairs = _distinct_pairs(network)
     positive = np.isin(pairs, pair_numbers(index[known.tail], index[known.head], size))  # absent ones are < 0
     if not positive.any():
-        raise InputError(
-            "The interactome has none of the pathway's edges. Both must use the same kind of id. "
-            "Or load a mapping between them with `cellwiring load identifiers FILE`."
-        )
+        raise InputError(f"The interactome has none of the pathway's edges. {_SAME_IDS}")
     others = pairs[~positive]
     count = min(len(others), NEGATIVES_PER_POSITIVE * int(positive.sum()))
     sampled = np.random.default_rng(seed).choice(others, count, replace=False)

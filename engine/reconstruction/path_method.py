@@ -86,7 +86,11 @@ class PathMethod(PathOptions, Method):
         skipped = (receptors | regulators).difference(*used)
         if skipped and data.ends.cuts:
             notices.append(f"Routes were sought only in what is left by {data.ends.cuts}.")
-        notices += [*_skipping(skipped, receptors, regulators, method), *answer.notices, *self._about_the_end(answer)]
+        notices += [
+            *_skipping(skipped, receptors, regulators, method),
+            *answer.notices,
+            *self._about_the_end(answer),
+        ]
         signaling = (
             None if problem.scores is None else signaling_along(answer.paths, problem.scores, data.flow)
         )
@@ -131,7 +135,17 @@ class PathMethod(PathOptions, Method):
             usable[direct] = through_sources or through_targets  # then longer paths may hold them
         tolls = tolls_of(network, sources, weighted=not weighting.additive)
         return PathProblem(
-            network, usable, (starts, stops), weighing, tolls, everywhere, scores, data.flow, self, direct, data
+            network,
+            usable,
+            (starts, stops),
+            weighing,
+            tolls,
+            everywhere,
+            scores,
+            data.flow,
+            self,
+            direct,
+            data,
         )
 
     def _about_the_end(self, answer: "Answer") -> Iterator[str]:

@@ -13,9 +13,7 @@ OF_PAGERANK = ("restart", "epsilon", "max_iterations")
 
 def _inner(role: str) -> Option:
     flags = f"--inner-{role}/--no-inner-{role}"
-    return Option(
-        f"Let a path pass through other {role}.", flags=flags, advanced=True
-    )
+    return Option(f"Let a path pass through other {role}.", flags=flags, advanced=True)
 
 
 @dataclass(frozen=True, kw_only=True)

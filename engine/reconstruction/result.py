@@ -48,7 +48,12 @@ class Reconstruction(NamedTuple):
         network, proteins, edges = found.network, found.ranked_proteins(), found.ranked_edges()
         tail, head = (network.proteins[end[edges.items]] for end in (network.tail, network.head))
         return cls(
-            RankedProteins(network.proteins[proteins.items], proteins.rank, proteins.score, more={"paths": proteins.paths}),
+            RankedProteins(
+                network.proteins[proteins.items],
+                proteins.rank,
+                proteins.score,
+                more={"paths": proteins.paths},
+            ),
             RankedEdges(
                 tail, head, edges.rank, network.weight[edges.items], edges.score, more={"paths": edges.paths}
             ),

@@ -41,14 +41,16 @@ def read_pathway(nodes: Source, edges: Source | None = None) -> Reading[Pathway]
         for kinds in (_RECEPTOR, _REGULATOR)
     )
     notices = [*table.notices, *table.unused_notices(), *_unknown_type_notices(table, types)]
-    if not receptors and not regulators:
+    if not any(types):
+        notices.append("No node has a type, so this is a list of members: a gold standard to `evaluate` by.")
+    elif not receptors and not regulators:
         raise file_error(
             nodes,
             None,
             f"no node is a receptor or a regulator: {table.label('type')} holds "
             f"{listing(map(shown, sorted(set(types))), 5)}. Write source or receptor, and target, tr or tf.",
         )
-    if not receptors or not regulators:
+    elif not receptors or not regulators:
         notices.append(f"The pathway has no {'regulator' if receptors else 'receptor'}.")
     if both := sorted(set(receptors) & set(regulators)):
         notices.append(f"Kept as both receptor and regulator: {listing(both)}.")

@@ -7,13 +7,14 @@ from cellwiring.engine.arrays import Texts, positions
 from cellwiring.engine.data.identifiers import are_accessions
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.data.localization import Localization
+from cellwiring.engine.data.pathway import Curated
 from cellwiring.engine.errors import listing
 from cellwiring.queries.database.catalogue import Entry, entries
 from cellwiring.queries.database.connection import Graph
 from cellwiring.queries.datasets.identifiers import known_names
 from cellwiring.queries.datasets.subgraphs import members
 
-Keyed = TypeVar("Keyed", Interactome, Localization)
+Keyed = TypeVar("Keyed", Interactome, Localization, Curated)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from cellwiring.queries.database.catalogue import Entry, check_current
 from cellwiring.queries.database.connection import Graph, Row
 from cellwiring.queries.database.writing import OWNER, Draft
 from cellwiring.queries.datasets.subgraphs import IDS
-from cellwiring.queries.runs.reconstruction import read_edges
+from cellwiring.queries.runs.reconstruction import read_edges, read_proteins
 
 PATH_COLUMNS = """
 // Without the steps' compartments, which take more than half of the time that reading whole paths does.
@@ -49,7 +49,9 @@ RETURN a.run AS run, a.method AS method, a.interactome AS interactome, a.pathway
        a.partial_10 AS partial_10, a.complete_10 AS complete_10,
        a.partial_100 AS partial_100, a.complete_100 AS complete_100,
        a.tie_groups AS tie_groups, a.tied_share AS tied_share, a.largest_tie AS largest_tie,
-       a.first_tie AS first_tie, a.pairs AS pairs, a.matched_accuracy AS matched_accuracy
+       a.first_tie AS first_tie, a.pairs AS pairs, a.matched_accuracy AS matched_accuracy,
+       a.protein_accuracy AS protein_accuracy, a.degree_baseline AS degree_baseline,
+       a.popular_baseline AS popular_baseline, a.hidden_members AS hidden_members
 ORDER BY a.position
 """
 )
@@ -110,6 +112,14 @@ def stored_edges(graph: Graph, run: Entry, proteins: Texts) -> tuple[Indices, In
     table = read_edges(graph, run)
     tail, head = (_indices(run, table[end].tolist(), proteins) for end in ("tail", "head"))
     return tail, head, table["rank"].to_numpy(np.int64)
+
+
+def stored_merits(graph: Graph, run: Entry, proteins: Texts) -> Floats:
+    """For each protein, more for a lower rank, then for more paths; minus infinity if the run lacks it."""
+    table, merit = read_proteins(graph, run), np.full(len(proteins), -np.inf)
+    rank, paths = (table[name].astype(float).fillna(0).to_numpy() for name in ("rank", "paths"))
+    merit[_indices(run, table["protein"].tolist(), proteins)] = paths / (paths.max(initial=0) + 1) - rank
+    return merit
 
 
 def _indices(run: Entry, ids: list[str], proteins: Texts) -> Indices:

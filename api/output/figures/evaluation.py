@@ -1,4 +1,4 @@
-"""The plots of the LocPL paper, with a panel for each pathway and one for their aggregate."""
+"""The LocPL paper's plots, with a panel for each pathway and their aggregate; and the proteins' accuracy."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -17,6 +17,7 @@ _COLORS = {"pathlinker": "#D55E00", "locpl": "#0072B2", "color-coding": "#009E73
 """From Okabe and Ito's palette, which colour-blind readers can tell apart."""
 _DASHES = ("-", "--", ":", "-.")
 _COLUMNS = 3
+_BASELINES = {"degree_baseline": ("By degree", "o"), "popular_baseline": ("By other pathways", "D")}
 
 Series = dict[str, Any]
 """The properties of an `Assessment` node."""
@@ -63,7 +64,34 @@ _PLOTS = {
 def plots(run: EvaluationRun) -> dict[str, Callable[[], Figure]]:
     """What draws each plot that has something to show."""
     shown = {name: [s for s in run.series if s[plot.values]] for name, plot in _PLOTS.items()}
-    return {name: partial(_figure, _PLOTS[name], series) for name, series in shown.items() if series}
+    drawn = {name: partial(_figure, _PLOTS[name], series) for name, series in shown.items() if series}
+    judged = [series for series in run.series if "protein_accuracy" in series]
+    return {**drawn, **({"proteins": partial(_proteins, judged)} if judged else {})}
+
+
+def _proteins(series: list[Series]) -> Figure:
+    """A bar for each run, with marks where the two baselines reach."""
+    figure = Figure(figsize=(6.6, 1.2 + 0.22 * len(series)), layout="constrained")
+    axes, rows = (
+        figure.add_subplot(xlabel="protein_accuracy: average precision of the proteins not given"),
+        range(len(series)),
+    )
+    colors = [_COLORS.get(one["method"], "#888888") for one in series]
+    axes.barh(rows, [one["protein_accuracy"] for one in series], 0.6, color=colors, alpha=0.6)
+    for name, (meaning, marker) in _BASELINES.items():
+        if any(name in one for one in series):
+            axes.plot(
+                [one.get(name, np.nan) for one in series],
+                rows,
+                marker,
+                color="black",
+                mfc="white",
+                label=meaning,
+            )
+    axes.set_yticks(rows, [one["run"][-60:] for one in series])
+    axes.set_ylim(len(series) - 0.4, -0.6)
+    figure.legend(loc="outside upper center", ncols=2, frameon=False, fontsize="small")
+    return figure
 
 
 def _figure(plot: Plot, series: list[Series]) -> Figure:

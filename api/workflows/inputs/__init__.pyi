@@ -1,3 +1,4 @@
+from .curated import other_pathways as other_pathways
 from .gathering import Gathering as Gathering
 from .gathering import check_inputs as check_inputs
 from .gathering import input_options as input_options

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
 
 from cellwiring import engine, loader, queries
+from cellwiring.api.workflows.inputs.curated import CuratedNames, other_pathways
 from cellwiring.api.workflows.inputs.gene_lists import Genes, choose_from_genes
 from cellwiring.api.workflows.inputs.selection import INTERACTOME, Cuts, EndNames, Selection, Sources, select
 from cellwiring.engine.errors import InputError, NoRouteError, listing
@@ -68,6 +69,7 @@ _BROUGHT: dict[Any, tuple[type[Options], ...]] = {
     "interactome": (Cuts,),
     "localization": (),
     "comppi": (ComppiOptions,),
+    "curated": (CuratedNames,),
     Ends: (EndNames, Genes),
     Flow: (FlowOptions,),
 }
@@ -133,6 +135,8 @@ class Gathering:
             return built(FlowOptions, self._given).chosen()
         if need.kind == "localization":
             return self._localization(need, network)
+        if need.kind == "curated":
+            return self._curated(network)
         if need.kind == "comppi":
             return self._comppi(network)
         name, graph = self._given.get(need.name), self.sources.graph
@@ -173,6 +177,16 @@ class Gathering:
             return None
         sources.use(dataset)
         return scores
+
+    def _curated(self, network: Any) -> "engine.Curated | None":
+        """They are not among the datasets `used`, where a run has only its own pathway."""
+        if (chosen := self.selection) is None:
+            raise TypeError("A method that takes curated pathways must use an interactome.")
+        ends = [protein for role in chosen.ends or () for protein in role]
+        own, asked = chosen.parameters.get("pathway"), built(CuratedNames, self._given).curated
+        entries, curated = other_pathways(chosen.matcher(network), own, ends, asked)
+        chosen.parameters |= {"curated": [e.name for e in entries], "curated_ids": [e.id for e in entries]}
+        return curated
 
     def _comppi(self, network: Any) -> Any:
         asked, sources = built(ComppiOptions, self._given), self.sources

@@ -1,4 +1,4 @@
-"""Judging reconstructions by the known edges of their pathways: `evaluate` and `compare`."""
+"""Judging reconstructions by the members and known edges of their pathways: `evaluate` and `compare`."""
 
 import dataclasses
 from collections.abc import Mapping
@@ -12,6 +12,7 @@ from cellwiring.api.output.figures.choices import Image
 from cellwiring.api.results.evaluation import EvaluationRun
 from cellwiring.api.results.saving import writable_folder, write_beside, write_whole
 from cellwiring.api.results.stored import Run
+from cellwiring.api.workflows import inputs
 from cellwiring.api.workflows.execution import NewName, Replace, RunKind, Task
 from cellwiring.api.workflows.inputs.selection import INTERACTOME, Sources
 from cellwiring.api.workflows.output import figure_document, figure_names
@@ -28,7 +29,7 @@ Seed = Annotated[int, Option("The seed for sampling negatives.", 0, 2**63 - 1, a
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluate(RunKind):
-    """Judge reconstructions by their pathways' known edges, compare them, and store the figures."""
+    """Judge reconstructions by their pathways' members and edges, compare them, and store the figures."""
 
     command, batched = "evaluate", False
 
@@ -109,7 +110,14 @@ class Evaluate(RunKind):
             )
         if not (pathway := self.pathway or about.get("pathway")):
             raise InputError(f"The run {run.name!r} was not made for a pathway. Name one with `pathway`.")
-        proteins, truth = truths(about["interactome"], pathway)
+        pathway = queries.find(sources.graph, "pathway", pathway).name
+        if pathway in about.get("curated", ()):
+            raise InputError(
+                f"The run {run.name!r} learned from {pathway!r}, so that cannot judge it. "
+                "Reconstruct it again, with `curated` naming only other pathways, or none."
+            )
+        network, members, truth = truths(about["interactome"], pathway)
+        proteins, given = network.proteins, network.flags(_given(sources, run))
         sources.notices += [
             f"{run.name!r} is judged on a later version of {dataset.name!r} than it used."
             for dataset in sources.used
@@ -120,35 +128,53 @@ class Evaluate(RunKind):
         ordered = (
             "last_tie_end" in about or (engine.METHODS.get(about["method"]) or engine.Method).ordered_ties
         )
+        merit = queries.stored_merits(sources.graph, run, proteins)
         named = run.name, run.id, about["method"], about["interactome"], pathway
         paths, edges = (
             queries.stored_paths(sources.graph, run, proteins),
             queries.stored_edges(sources.graph, run, proteins),
         )
-        return engine.Ranking(*named, truth, *paths, ordered, edges)
+        return engine.Ranking(*named, members, merit, given, truth, *paths, ordered, edges)
 
     def _truth(self, sources: Sources, interactome: str, pathway: str) -> Any:
-        """The interactome's proteins, and which of its pairs the pathway has."""
+        """The interactome, and which of its proteins and of its pairs the pathway has."""
         graph = sources.graph
         whole, curated = (
-            queries.find(graph, "interactome", interactome),
-            queries.find(graph, "pathway", pathway),
+            sources.use(queries.find(graph, *named))
+            for named in (("interactome", interactome), ("pathway", pathway))
         )
-        if not curated.properties.get("interactions"):
-            raise InputError(
-                f"The pathway {pathway!r} has no known edges to judge by. "
-                "Load it again with --edges and --replace."
+        network, truth = queries.extract_subgraph(graph, whole, queries.Cut()), None
+        matcher = queries.Matcher(graph, whole, network.proteins, sources.notices, sources.used)
+        if curated.properties.get("interactions"):
+            known = matcher.in_own_ids(curated, queries.extract_subgraph(graph, curated, queries.Cut()))
+            truth, matcher = (
+                engine.truth_of(network, known, self.seed),
+                dataclasses.replace(matcher, notices=[]),
             )
-        network, known = (
-            queries.extract_subgraph(graph, sources.use(d), queries.Cut()) for d in (whole, curated)
+        listed, roles = (engine.Curated.of(lists) for lists in queries.extract_members(graph, [curated]))
+        listed, roles = (
+            matcher.in_own_ids(curated, listed),
+            dataclasses.replace(matcher, notices=[]).in_own_ids(curated, roles),
         )
-        known = queries.Matcher(graph, whole, network.proteins, sources.notices, sources.used).in_own_ids(
-            curated, known
-        )
-        return network.proteins, engine.truth_of(network, known, self.seed)
+        if truth is None and len(listed.proteins) == len(roles.proteins):
+            raise InputError(
+                f"The pathway {pathway!r} has no known edges to judge by, and no members but its receptors "
+                "and regulators. Load it again with `edges`, or with its other members."
+            )
+        others = inputs.other_pathways(matcher, pathway, list(roles.proteins))[1]
+        return network, engine.members_of(network, listed, others), truth
 
     def store(self, draft: "queries.Draft", result: Any) -> None:
         queries.store_evaluation(draft, result.assessments, result.comparisons)
+
+
+def _given(sources: Sources, run: "queries.Entry") -> list[str]:
+    """The proteins that the user gave."""
+    return [
+        protein
+        for role in ("receptors", "regulators", "genes", "skipped")
+        for protein in run.properties.get(role) or ()
+    ]
 
 
 @checked

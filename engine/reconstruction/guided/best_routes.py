@@ -55,7 +55,13 @@ def step_costs(network: Interactome, odds: Floats, outwardness: Floats | None) -
 
 
 def best_routes(
-    network: Interactome, usable: Flags, ends: tuple[Flags, Flags], costs: Floats, inward: Inward, max_hops: int | None, k: int
+    network: Interactome,
+    usable: Flags,
+    ends: tuple[Flags, Flags],
+    costs: Floats,
+    inward: Inward,
+    max_hops: int | None,
+    k: int,
 ) -> tuple[Paths, Floats]:
     """The first k paths, and the cost of each."""
     ahead = np.repeat(inward.onward[inward.places], network.out_degrees) & inward.places.take(network.head)

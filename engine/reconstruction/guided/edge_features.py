@@ -36,9 +36,14 @@ def log_membership(odds: Floats, known: Knowledge) -> Floats:
 
 
 def edge_features(
-    network: Interactome, weight: Floats, known: Knowledge, features: Features, member: Floats, scores: Floats | None
+    network: Interactome,
+    weight: Floats,
+    known: Knowledge,
+    features: Features,
+    member: Floats,
+    scores: Floats | None,
 ) -> EdgeFeatures:
-    """`member` is from `log_membership`, and `scores` has each protein's localization in every compartment."""
+    """`member` is from `log_membership`, and `scores` has the localization in every compartment."""
     degrees, regulators = network.out_degrees, known.regulators
     nearness = features["downstream"] + (features["upstream"] - features["strength"]) / 2
     core = np.argsort(-nearness, kind="stable")[:CORE]

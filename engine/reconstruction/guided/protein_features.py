@@ -165,7 +165,9 @@ def outwardness(features: Features, known: Knowledge) -> Floats | None:
     if known.places is None:
         return None
     own = features["start"] - np.maximum(features["relay"], features["end"])
-    return np.where(known.given, 0.0, (own + features["partners_start"] - features["partners_relay"]).clip(0, 1))
+    return np.where(
+        known.given, 0.0, (own + features["partners_start"] - features["partners_relay"]).clip(0, 1)
+    )
 
 
 def relative_to_rank(values: Floats, rank: int) -> Floats:

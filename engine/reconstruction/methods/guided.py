@@ -61,7 +61,12 @@ class Guided(PathMethod):
         from cellwiring.engine.reconstruction.guided import coefficients  # these import SciPy
         from cellwiring.engine.reconstruction.guided.best_routes import step_costs
         from cellwiring.engine.reconstruction.guided.edge_features import edge_features, log_membership
-        from cellwiring.engine.reconstruction.guided.protein_features import Ties, outwardness, protein_features, protein_log_odds
+        from cellwiring.engine.reconstruction.guided.protein_features import (
+            Ties,
+            outwardness,
+            protein_features,
+            protein_log_odds,
+        )
 
         if not (linked := problem.linked(problem.search())).any():
             return None

@@ -80,7 +80,7 @@ def test_compare_runs_every_method_and_draws(loaded, tmp_path):
     assert len(result.comparisons) == 3 * 4 * 3
     assert result.comparisons["f1_p"].between(0, 1).all()
     drawn = {file.stem: file.read_text() for file in (tmp_path / "plots").iterdir()}
-    assert set(drawn) == {"precision_recall", "f1", "posfrac"}
+    assert set(drawn) == {"precision_recall", "f1", "posfrac", "proteins"}
     assert "one + two" in drawn["f1"]
     assert "guided on net" in result.describe()
 
@@ -176,3 +176,37 @@ def test_a_replaced_interactome_is_noticed(loaded, file):
     cw.load_interactome(file("#tail head weight; R A .9; A T .9"), name="net", replace=True)
     with pytest.raises(cw.InputError, match="has B, which its interactome no longer does"):
         evaluate(["run"])
+
+
+def test_proteins_and_their_baselines_worked_out_by_hand(loaded, file):
+    link()
+    # The run ranks A, B, C. A and B have 4 partners each, then come C, S and U. Only A and C are to be found.
+    cw.load_pathway(file("R receptor; T tf; C none"), name="one again")
+    row = evaluate(["run"]).figures.loc[0]
+    assert (row["hidden_members"], row["protein_accuracy"]) == (2, pytest.approx((1 + 2 / 3) / 2))
+    assert row["degree_baseline"] == pytest.approx((3 / 4 + 2 / 3) / 2)
+    assert row["popular_baseline"] == pytest.approx((3 / 4 + 2 / 5) / 2)  # `two` holds A, B, S and U
+
+
+def test_a_plain_list_of_proteins_is_a_gold_standard(loaded, file):
+    cw.load_pathway(file("B; C; R; absent"), name="gold")
+    link()
+    link("learned", method="guided")
+    result = evaluate(["run", "learned"], pathway="gold")
+    assert result.figures["protein_accuracy"][0] == pytest.approx((1 / 2 + 2 / 3) / 2)
+    assert result.figures["accuracy"].isna().all() and result.comparisons.empty
+    assert "degree_baseline" in result.describe() and "best_f1" not in result.describe()
+    assert b"protein_accuracy" in cw.figure(result.name, file=file("").with_suffix(".svg")).content
+
+
+def test_guided_learns_only_from_other_pathways_and_is_not_judged_by_them(loaded, file):
+    cw.load_pathway(file("R receptor; T tf; C none"), name="one again")
+    cw.load_pathway(file("B; C"), name="gold")
+    assert link(method="guided").summary["curated"] == ["two"]
+    typed = link("typed", method="guided", pathway=None, receptors="R", regulators="T")
+    assert typed.summary["curated"] == ["two"]
+    assert typed.proteins["score"].tolist()[:2] == [1, 1] and typed.proteins["score"].is_monotonic_decreasing
+    with pytest.raises(cw.InputError, match="learned from 'two'"):
+        evaluate(["run"], pathway="two")
+    assert link("alone", method="guided", curated="none").summary["curated"] == []
+    assert evaluate(["alone"], pathway="two").figures["hidden_members"][0] == 4

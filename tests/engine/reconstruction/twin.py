@@ -34,7 +34,11 @@ def reconstruct(
 ):
     """Any path method, from flat keywords."""
     kind = METHODS.get(method)
-    inputs = {name: given.pop(name) for name in ("localization", "comppi", "flow", "curated", "measurements") if name in given}
+    inputs = {
+        name: given.pop(name)
+        for name in ("localization", "comppi", "flow", "curated", "measurements")
+        if name in given
+    }
     rules = vars(rules) if isinstance(rules, Rules) else rules or {}
     given |= {name: value for name, value in rules.items() if value != getattr(DEFAULT_RULES, name, False)}
     ends = Ends(list(receptors), list(regulators))
