@@ -211,7 +211,10 @@ class Selection(Sources):
         return " Use the ids of its file, or load gene symbols with `cellwiring load identifiers FILE`."
 
 
-def select(graph: "queries.Graph", interactome: str, scope: Cuts, ends: EndNames) -> Selection:
+def select(
+    graph: "queries.Graph", interactome: str, scope: Cuts, ends: EndNames, *, measured: bool = False
+) -> Selection:
+    """With `measured` proteins to go to, receptors need no regulators."""
     numbers = {
         "min_weight": scope.min_weight,
         "min_localization": scope.min_localization,
@@ -226,7 +229,7 @@ def select(graph: "queries.Graph", interactome: str, scope: Cuts, ends: EndNames
     selection.use(dataset)
     if (localization := scope.localization) is not None:
         selection.use(queries.find(graph, "localization", localization))
-    _choose_ends(selection, ends)
+    _choose_ends(selection, ends, open_ended=measured and ends.within_hops is None)
     _choose_proteins(selection, scope)
     _choose_compartments(selection, scope)
     if selection.within_hops is not None and selection.ends is None:
@@ -234,7 +237,7 @@ def select(graph: "queries.Graph", interactome: str, scope: Cuts, ends: EndNames
     return selection
 
 
-def _choose_ends(selection: Selection, scope: EndNames) -> None:
+def _choose_ends(selection: Selection, scope: EndNames, *, open_ended: bool) -> None:
     pathway, receptors, regulators = scope.pathway, scope.receptors, scope.regulators
     if pathway is None and receptors is None and regulators is None:
         return
@@ -250,6 +253,9 @@ def _choose_ends(selection: Selection, scope: EndNames) -> None:
             raise InputError(f"The pathway {pathway!r} has no {lacking[0]}. Mark one in its node file.")
         return
     starts, stops = (selection.split([] if ids is None else ids) for ids in (receptors, regulators))
+    if starts and regulators is None and open_ended:
+        selection.ends = selection.typed(starts), []
+        return
     if not starts or not stops:
         raise InputError("Give at least one protein each to `receptors` and `regulators`.")
     selection.ends = selection.typed(starts), selection.typed(stops)

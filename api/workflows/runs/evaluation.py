@@ -12,7 +12,8 @@ from cellwiring.api.output.figures.choices import Image
 from cellwiring.api.results.evaluation import EvaluationRun
 from cellwiring.api.results.saving import writable_folder, write_beside, write_whole
 from cellwiring.api.results.stored import Run
-from cellwiring.api.workflows import inputs
+from cellwiring.api.workflows.inputs.curated import other_pathways
+from cellwiring.api.workflows.inputs.measured import Strongest, measured_values
 from cellwiring.api.workflows.execution import NewName, Replace, RunKind, Task
 from cellwiring.api.workflows.inputs.selection import INTERACTOME, Sources
 from cellwiring.api.workflows.output import figure_document, figure_names
@@ -21,6 +22,9 @@ from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.name_lists import names
 from cellwiring.engine.options import File, Names, Option, built, checked
 from cellwiring.queries.progress import log, progress
+
+MEASURED_GIVEN = 1_000
+"""So many measured proteins count as given. A table of all genes would otherwise leave none to find."""
 
 Plots = Annotated[File | None, Option("Draw the plots into this folder.", writes=True)]
 Format = Annotated[Image | None, Option("The format of the plots. By default png.", advanced=True)]
@@ -44,7 +48,10 @@ class Evaluate(RunKind):
     window: Annotated[
         int, Option("How many paths PosFrac is averaged over.", 1, 5_000_000, advanced=True)
     ] = 100
-    plots: Plots = None
+    plots: MEASURED_GIVEN = 1_000
+"""So many measured proteins count as given. A table of all genes would otherwise leave none to find."""
+
+Plots = None
     plot_format: Format = None
 
     @classmethod
@@ -117,7 +124,7 @@ class Evaluate(RunKind):
                 "Reconstruct it again, with `curated` naming only other pathways, or none."
             )
         network, members, truth = truths(about["interactome"], pathway)
-        proteins, given = network.proteins, network.flags(_given(sources, run))
+        proteins, given = network.proteins, network.flags(_given(sources.graph, run))
         sources.notices += [
             f"{run.name!r} is judged on a later version of {dataset.name!r} than it used."
             for dataset in sources.used
@@ -161,20 +168,22 @@ class Evaluate(RunKind):
                 f"The pathway {pathway!r} has no known edges to judge by, and no members but its receptors "
                 "and regulators. Load it again with `edges`, or with its other members."
             )
-        others = inputs.other_pathways(matcher, pathway, list(roles.proteins))[1]
+        others = other_pathways(matcher, pathway, list(roles.proteins))[1]
         return network, engine.members_of(network, listed, others), truth
 
     def store(self, draft: "queries.Draft", result: Any) -> None:
         queries.store_evaluation(draft, result.assessments, result.comparisons)
 
 
-def _given(sources: Sources, run: "queries.Entry") -> list[str]:
-    """The proteins that the user gave."""
-    return [
-        protein
-        for role in ("receptors", "regulators", "genes", "skipped")
-        for protein in run.properties.get(role) or ()
-    ]
+def _given(graph: "queries.Graph", run: "queries.Entry") -> list[str]:
+    """The proteins that the user named, and the most changed of those measured."""
+    about = run.properties
+    given = [protein for role in ("receptors", "regulators", "genes", "skipped") for protein in about.get(role) or ()]
+    if name := about.get("measurements"):
+        network, part = queries.find(graph, "interactome", about["interactome"]), Strongest(sample=about["sample"], top=about.get("top"))
+        values = measured_values(Sources(graph), network, name, part, role="measurements", joint=True).strongest(MEASURED_GIVEN)
+        given += list(values.proteins[values.sizes_of(values.proteins) > 0])
+    return given
 
 
 @checked
@@ -197,7 +206,10 @@ def compare(
     ] = None,
     computed_filter: Annotated[bool, Option("Compute locpl's filter from the localization scores.")] = False,
     seed: Seed = 0,
-    plots: Plots = None,
+    plots: MEASURED_GIVEN = 1_000
+"""So many measured proteins count as given. A table of all genes would otherwise leave none to find."""
+
+Plots = None,
     plot_format: Format = None,
     replace: Replace = False,
 ) -> Run:
@@ -214,9 +226,10 @@ def compare(
         chosen = [pathway for pathway, about in judged.items() if made_up or not about.get("illustrative")]
     else:
         chosen = [queries.find(graph, "pathway", pathway).name for pathway in names(pathways)]
-    if not chosen or set(chosen).difference(judged):
-        lacking = listing(sorted(set(chosen).difference(judged))) or "a pathway"
-        raise InputError(f"There are no known edges to judge by. Load {lacking} with --edges.")
+    unjudged = (queries.find(graph, "pathway", pathway) for pathway in chosen if pathway not in judged)
+    bare = [e.name for e in unjudged if e.properties["proteins"] <= e.properties["receptors"] + e.properties["regulators"]]
+    if bare or not chosen:
+        raise InputError(f"There are no known edges to judge by. Load {listing(bare) or 'a pathway'} with `edges`.")
     takers = {option.name: option.only for option in Reconstruct.options()}
     compared = [m for m in takers["k"] if m in takers["pathway"]] if methods is None else names(methods)
     if (comppi is not None or computed_filter) and takers["comppi"].keys().isdisjoint(compared):

@@ -210,3 +210,14 @@ def test_guided_learns_only_from_other_pathways_and_is_not_judged_by_them(loaded
         evaluate(["run"], pathway="two")
     assert link("alone", method="guided", curated="none").summary["curated"] == []
     assert evaluate(["alone"], pathway="two").figures["hidden_members"][0] == 4
+
+
+def test_measured_proteins_are_given_and_may_stand_in_for_regulators(loaded, file):
+    cw.load_measurements(file("protein value; T -2; A 1.5; B 0"), name="changes")
+    run = link(
+        method="guided", pathway=None, receptors="R", measurements="changes", curated="none", exclude="S"
+    )
+    assert run.summary["regulators"] == ["A", "T"]
+    cw.reconstruct(method="walk", interactome="net", measurements="changes", repeats=0, name="walk")
+    figures = evaluate(["run", "walk"], pathway="one").figures
+    assert figures["hidden_members"].tolist() == [1, 2]  # C; and for the walk, R too
