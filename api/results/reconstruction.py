@@ -60,7 +60,7 @@ class ReconstructionRun(Run):
 
     @cached_property
     def proteins(self) -> pd.DataFrame:
-        """protein, symbol, the rank of its first path, its number of paths, and its role."""
+        """protein, symbol, the rank of its first path (or its own), its number of paths, and its role."""
         return queries.read_proteins(self._graph, self._entry)
 
     @cached_property

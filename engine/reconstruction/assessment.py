@@ -16,7 +16,7 @@ from cellwiring.engine.reconstruction.kernels.path_arrays import Paths
 _BINS = 25
 _AVERAGED = ("accuracy", "matched_accuracy", "path_accuracy", "posfrac")
 _OF_PROTEINS = ("protein_accuracy", "degree_baseline", "popular_baseline")
-_NO_CURVE = evaluation.Curve(*np.empty((3, 0), np.int64), 0)
+_NO_CURVE = evaluation.Curve(np.arange(0), np.arange(0), np.arange(0), positives=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +91,7 @@ def evaluate(rankings: Sequence[Ranking], _progress: Progress, *, seed: int, win
         f"{evaluation.PROTEINS_JUDGED} that protein_accuracy judges. A larger run may score higher."
         for one in rankings
         if (count := np.count_nonzero((one.merit > -np.inf) & ~one.given))
-        < min(evaluation.PROTEINS_JUDGED, np.count_nonzero(~one.given) // 10)
+        < min(evaluation.PROTEINS_JUDGED, int(np.count_nonzero(~one.given)) // 10)
     ]
     found += aggregates(found, notices)
     return Evaluation([part.row() for part in found], comparisons(found), notices)

@@ -103,7 +103,7 @@ class Members(NamedTuple):
         """None but the count, if the given proteins leave no member to find."""
         if not (hidden := int(np.count_nonzero(self.flags & ~given))):
             return {"hidden_members": 0}
-        merits = {"protein_accuracy": merit, "degree_baseline": 1.0 * self.degree}
+        merits = {"protein_accuracy": merit, "degree_baseline": self.degree.astype(np.float64)}
         if self.popularity is not None:
             merits["popular_baseline"] = self.popularity + self.degree / (self.degree.max() + 1)
         accuracies = {name: protein_accuracy(values, self.flags, given) for name, values in merits.items()}
@@ -115,7 +115,7 @@ def members_of(network: Interactome, pathway: Curated, others: Curated | None) -
     if not (flags := pathway.among(network.proteins)[0]).any():
         raise InputError(f"The interactome has none of the pathway's members. {_SAME_IDS}")
     degree = np.bincount(np.concatenate(np.divmod(_distinct_pairs(network), size)), minlength=size)
-    return Members(flags, degree, others and others.among(network.proteins).sum(axis=0))
+    return Members(flags, degree, others.among(network.proteins).sum(axis=0) if others else None)
 
 
 def protein_accuracy(merit: Floats, members: Flags, given: Flags) -> float:

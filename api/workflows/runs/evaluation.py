@@ -12,9 +12,9 @@ from cellwiring.api.output.figures.choices import Image
 from cellwiring.api.results.evaluation import EvaluationRun
 from cellwiring.api.results.saving import writable_folder, write_beside, write_whole
 from cellwiring.api.results.stored import Run
+from cellwiring.api.workflows.execution import NewName, Replace, RunKind, Task
 from cellwiring.api.workflows.inputs.curated import other_pathways
 from cellwiring.api.workflows.inputs.measured import Strongest, measured_values
-from cellwiring.api.workflows.execution import NewName, Replace, RunKind, Task
 from cellwiring.api.workflows.inputs.selection import INTERACTOME, Sources
 from cellwiring.api.workflows.output import figure_document, figure_names
 from cellwiring.api.workflows.runs.reconstruction import Reconstruct
@@ -48,10 +48,7 @@ class Evaluate(RunKind):
     window: Annotated[
         int, Option("How many paths PosFrac is averaged over.", 1, 5_000_000, advanced=True)
     ] = 100
-    plots: MEASURED_GIVEN = 1_000
-"""So many measured proteins count as given. A table of all genes would otherwise leave none to find."""
-
-Plots = None
+    plots: Plots = None
     plot_format: Format = None
 
     @classmethod
@@ -178,10 +175,19 @@ Plots = None
 def _given(graph: "queries.Graph", run: "queries.Entry") -> list[str]:
     """The proteins that the user named, and the most changed of those measured."""
     about = run.properties
-    given = [protein for role in ("receptors", "regulators", "genes", "skipped") for protein in about.get(role) or ()]
+    given = [
+        protein
+        for role in ("receptors", "regulators", "genes", "skipped")
+        for protein in about.get(role) or ()
+    ]
     if name := about.get("measurements"):
-        network, part = queries.find(graph, "interactome", about["interactome"]), Strongest(sample=about["sample"], top=about.get("top"))
-        values = measured_values(Sources(graph), network, name, part, role="measurements", joint=True).strongest(MEASURED_GIVEN)
+        network, part = (
+            queries.find(graph, "interactome", about["interactome"]),
+            Strongest(sample=about["sample"], top=about.get("top")),
+        )
+        values = measured_values(
+            Sources(graph), network, name, part, role="measurements", joint=True
+        ).strongest(MEASURED_GIVEN)
         given += list(values.proteins[values.sizes_of(values.proteins) > 0])
     return given
 
@@ -206,10 +212,7 @@ def compare(
     ] = None,
     computed_filter: Annotated[bool, Option("Compute locpl's filter from the localization scores.")] = False,
     seed: Seed = 0,
-    plots: MEASURED_GIVEN = 1_000
-"""So many measured proteins count as given. A table of all genes would otherwise leave none to find."""
-
-Plots = None,
+    plots: Plots = None,
     plot_format: Format = None,
     replace: Replace = False,
 ) -> Run:
@@ -227,9 +230,15 @@ Plots = None,
     else:
         chosen = [queries.find(graph, "pathway", pathway).name for pathway in names(pathways)]
     unjudged = (queries.find(graph, "pathway", pathway) for pathway in chosen if pathway not in judged)
-    bare = [e.name for e in unjudged if e.properties["proteins"] <= e.properties["receptors"] + e.properties["regulators"]]
+    bare = [
+        e.name
+        for e in unjudged
+        if e.properties["proteins"] <= e.properties["receptors"] + e.properties["regulators"]
+    ]
     if bare or not chosen:
-        raise InputError(f"There are no known edges to judge by. Load {listing(bare) or 'a pathway'} with `edges`.")
+        raise InputError(
+            f"There are no known edges to judge by. Load {listing(bare) or 'a pathway'} with `edges`."
+        )
     takers = {option.name: option.only for option in Reconstruct.options()}
     compared = [m for m in takers["k"] if m in takers["pathway"]] if methods is None else names(methods)
     if (comppi is not None or computed_filter) and takers["comppi"].keys().isdisjoint(compared):

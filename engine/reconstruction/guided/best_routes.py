@@ -86,7 +86,7 @@ def best_routes(
     def likelier_way(edges: Offsets) -> Offsets:
         key = network.head[edges].astype(np.int64) * size + network.tail[edges]
         back = np.searchsorted(keys, key).clip(max=len(keys) - 1)
-        return edges[(keys[back] != key) | (total[edges] <= total[back] + TIE)]
+        return edges.compress((keys[back] != key) | (total[edges] <= total[back] + TIE))
 
     tried, chosen, lengths = k, np.empty(k, np.int64), np.empty(k, np.int64)
     while True:

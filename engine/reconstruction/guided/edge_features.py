@@ -55,7 +55,11 @@ def edge_features(
     shared = np.bitwise_count(np.repeat(partners, degrees) & partners.take(network.head))
 
     proteins = {name: features[name] for name in _OF_PROTEINS if name in features}
-    proteins |= {"member": member, "receptor": known.receptors * 1.0, "regulator": regulators * 1.0}
+    proteins |= {
+        "member": member,
+        "receptor": known.receptors.astype(float),
+        "regulator": regulators.astype(float),
+    }
     pairs = {
         "weight": weight,
         "core_partners": np.log1p(np.arange(CORE + 1.0)).take(shared),

@@ -96,7 +96,7 @@ class Knowledge(NamedTuple):
             return np.zeros(len(self.receptors))
         rank = len(self.changes) - np.searchsorted(np.sort(self.changes), self.changes)
         share = np.minimum(1, MOST_CHANGED / rank) ** 2 * (self.changes > 0)
-        return np.log1p((MEASURED_ODDS - 1) * share)
+        return np.asarray(np.log1p((MEASURED_ODDS - 1) * share))
 
 
 def protein_features(ties: Ties, known: Knowledge) -> Features:
@@ -153,7 +153,7 @@ def curated_features(ties: Ties, known: Knowledge) -> Features:
         return {}
     overlap = curated[:, known.given].mean(axis=1) / np.sqrt(np.maximum(curated.sum(axis=1), 1))
     shares = {"popular": curated.mean(axis=0), "akin": np.average(curated, 0, (overlap + 1e-3) ** 2)}
-    features = {"curated": curated.any(axis=0) * 1.0}
+    features: Features = {"curated": np.asarray(curated.any(axis=0), np.float64)}
     for name, share in shares.items():
         features[name] = np.sqrt(share)
         features[f"partners_{name}"] = np.log((ties.mutual @ share + 0.01) / (ties.strength + 2))

@@ -70,8 +70,9 @@ def test_gene_lists(loaded, file):
 
 def test_guided_ranks_edges_among_receptors_and_among_regulators(loaded):
     ends = {"method": "guided", "receptors": "R,S", "regulators": "T,U"}
-    assert {"R S", "T U"} <= {path[at : at + 3] for path in paths(link(**ends)) for at in range(len(path))}
-    run = link(**ends, inner_receptors=False, inner_regulators=False)
+    through = paths(link(**ends, inner_receptors=True, inner_regulators=True))
+    assert {"R S", "T U"} <= {path[at : at + 3] for path in through for at in range(len(path))}
+    run = link(**ends)
     edges = run.edges.set_index(run.edges["tail"] + run.edges["head"])
     assert edges["rank"].tolist() == list(range(1, 10))
     assert edges["score"].is_monotonic_decreasing and edges["score"].iloc[0] == 1
