@@ -14,6 +14,7 @@ SUITES = (
     "paths",
     "loading",
     "logic",
+    "continuous",
     "omics",
     "interventions",
     "readers",

@@ -3,6 +3,7 @@ from .database.catalogue import check_current as check_current
 from .database.catalogue import check_name as check_name
 from .database.catalogue import entries as entries
 from .database.catalogue import find as find
+from .database.catalogue import find_experiments as find_experiments
 from .database.catalogue import find_or_only as find_or_only
 from .database.catalogue import is_empty as is_empty
 from .database.catalogue import is_whole as is_whole
@@ -53,6 +54,7 @@ from .datasets.pkn_routes import ranked_edges as ranked_edges
 from .datasets.pkn_routes import route_links as route_links
 from .datasets.pkn_routes import species_proteins as species_proteins
 from .datasets.skipped_rows import SKIPPED as SKIPPED
+from .datasets.skipped_rows import row_counts as row_counts
 from .datasets.skipped_rows import store_account as store_account
 from .datasets.subgraphs import Cut as Cut
 from .datasets.subgraphs import extract_neighbourhood as extract_neighbourhood
@@ -61,6 +63,8 @@ from .datasets.subgraphs import extract_subgraph as extract_subgraph
 from .datasets.subgraphs import members as members
 from .named.execution import answer as answer
 from .runs.boolean_write import store_training as store_training
+from .runs.continuous import STRENGTHS as STRENGTHS
+from .runs.continuous import store_strengths as store_strengths
 from .runs.evaluation import store_evaluation as store_evaluation
 from .runs.evaluation import stored_edges as stored_edges
 from .runs.evaluation import stored_merits as stored_merits

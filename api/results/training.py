@@ -148,6 +148,11 @@ class TrainingRun(Run):
         stimuli, inhibitors, readouts = self._table(statements.ROLES).iloc[0]
         return Roles(sorted({*chain(*stimuli)}), sorted({*chain(*inhibitors)}), sorted(readouts))
 
+    @cached_property
+    def candidate_species(self) -> list[str]:
+        """Those that any gate on offer names, selected or not."""
+        return sorted(self._table(statements.CANDIDATE_SPECIES)["name"])
+
     def _read(self, statement: str, *optional_numbers: str) -> pd.DataFrame:
         return self._table(statement).astype(dict.fromkeys(optional_numbers, float))
 

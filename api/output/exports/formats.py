@@ -1,5 +1,7 @@
 """Which formats a run has, by the tables that it holds, and each of them as a file."""
 
+from functools import partial
+
 from cellwiring.api.output import exports
 from cellwiring.api.results.document import Document
 from cellwiring.api.results.stored import Export, Run
@@ -13,7 +15,7 @@ FILE_FORMATS = {
     "sif": (".sif", {"edges": "network_sif", "gates": "model_sif"}),
     "bnet": (".bnet", {"gates": "as_bnet"}),
     "sbml": (".sbml", {"gates": "as_sbml"}),
-    "midas": (".csv", {"gates": "as_midas"}),
+    "midas": (".csv", {"fit": "as_midas"}),
 }
 """Each format's suffix, and the function of `exports` that writes it for a run whose class has this table."""
 _ALIASES: dict[str | None, str | None] = {"sbml-qual": "sbml", "tsv": None}
@@ -26,6 +28,10 @@ def _files(run: Run) -> dict[str, Export]:
         for table, writer in writers.items()
         if table in run.TABLES
     }
+    lines = run.summary["cell_lines"] if "strengths" in run.TABLES else []
+    for line in lines:
+        write = partial(lambda line, run: exports.as_ode_sbml(run, line), line)
+        found["sbml" if len(lines) == 1 else f"sbml-{line}"] = Export(".sbml", write)
     return found | dict(run.EXPORTS)
 
 
@@ -36,7 +42,7 @@ def export_formats(run: Run) -> list[str]:
 
 def export_suffix(format: str | None) -> str:
     """Known before anything is read, so that a file's name can be checked first."""
-    return FILE_FORMATS.get(_ALIASES.get(format) or format or "", (".tsv",))[0]
+    return FILE_FORMATS.get((format or "").partition("-")[0], (".tsv",))[0]
 
 
 def export_document(run: Run, format: str | None = None) -> Document:
