@@ -6,7 +6,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constr
 FILES := $(shell find api engine loader queries -name __pycache__ -prune -o -type f -print | sort | cksum | cut -d' ' -f1)
 INSTALLED := $(VENV)/installed-$(FILES)
 
-.PHONY: demo test quick lint docs benchmarks clean
+.PHONY: demo test quick lint docs platforms lowest benchmarks clean
 
 demo: $(INSTALLED)
 	@$(BIN)/cellwiring demo
@@ -23,6 +23,17 @@ lint: $(VENV)/extra-lint $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# That the pins can be had as wheels on each system and Python that we support.
+platforms: $(VENV)/extra-lint
+	PATH="$(BIN):$$PATH" .ci/platforms
+
+# The quick tests, on the lowest versions that pyproject.toml allows.
+lowest: $(VENV)/extra-lint
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(VENV)/lowest
+	$(BIN)/uv pip compile --quiet --python $(BIN)/python --resolution lowest-direct --only-binary :all: pyproject.toml >$(VENV)/lowest.txt
+	$(BIN)/uv pip install --quiet --python $(VENV)/lowest --reinstall-package cellwiring --constraint $(VENV)/lowest.txt '.[test]'
+	$(VENV)/lowest/bin/python -m pytest -m quick
 
 docs: $(VENV)/extra-docs $(INSTALLED)
 	$(BIN)/sphinx-build --quiet --fail-on-warning docs build/manual

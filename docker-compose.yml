@@ -6,11 +6,17 @@ services:
   neo4j:
     image: neo4j:5.26-community
     restart: unless-stopped
+    # The image's own NEO4J_AUTH cannot hold a slash, so the password is set first. It counts at the first start only.
+    entrypoint: ["tini", "-g", "--", "bash", "-c"]
+    command:
+      - >-
+        /startup/docker-entrypoint.sh neo4j-admin dbms set-initial-password -- "$$GRAPH_PASSWORD"
+        && exec /startup/docker-entrypoint.sh neo4j
     ports:
       - "127.0.0.1:7687:7687" # Bolt
       - "127.0.0.1:7474:7474" # Neo4j Browser
     environment:
-      NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to a password of 8 or more characters}"
+      GRAPH_PASSWORD: "${NEO4J_PASSWORD:?set NEO4J_PASSWORD to a password of 8 or more characters}"
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
       NEO4J_dbms_security_allow__csv__import__from__file__urls: "false"
@@ -20,7 +26,7 @@ services:
       - neo4j-data:/data
     healthcheck:
       # cypher-shell reads the password from its environment, which keeps it off the command line.
-      test: ["CMD-SHELL", "NEO4J_USERNAME=neo4j NEO4J_PASSWORD=\"$${NEO4J_AUTH#*/}\" cypher-shell 'RETURN 1'"]
+      test: ["CMD-SHELL", "NEO4J_USERNAME=neo4j NEO4J_PASSWORD=\"$$GRAPH_PASSWORD\" cypher-shell 'RETURN 1'"]
       interval: 10s
       timeout: 20s
       retries: 12

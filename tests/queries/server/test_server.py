@@ -205,9 +205,18 @@ def test_the_compose_file_is_safe_by_default():
     compose = yaml.safe_load((Path(__file__).parents[3] / "docker-compose.yml").read_text())
     service = compose["services"]["neo4j"]
     assert all(port.startswith("127.0.0.1:") for port in service["ports"])
-    assert service["environment"]["NEO4J_AUTH"].startswith("neo4j/${NEO4J_PASSWORD:?")
+    assert service["environment"]["GRAPH_PASSWORD"].startswith("${NEO4J_PASSWORD:?")
     assert service["volumes"] == [f"{next(iter(compose['volumes']))}:/data"]
     settings = {
         name.removeprefix("NEO4J_").replace("_", ".").replace("..", "_") for name in service["environment"]
     }
-    assert settings - set(values("SHOW SETTINGS YIELD name")) == {"AUTH"}
+    assert settings - set(values("SHOW SETTINGS YIELD name")) == {"GRAPH.PASSWORD"}
+
+
+def test_the_compose_file_passes_any_password_on_whole():
+    compose = yaml.safe_load((Path(__file__).parents[3] / "docker-compose.yml").read_text())
+    (command,) = compose["services"]["neo4j"]["command"]
+    shown = command.replace("$$", "$").replace("/startup/docker-entrypoint.sh", r"printf '%s\n'")
+    password = "-a/b c$d'\"/true"
+    said = subprocess.check_output(["bash", "-c", shown], env={"GRAPH_PASSWORD": password}, text=True)
+    assert said.splitlines() == ["neo4j-admin", "dbms", "set-initial-password", "--", password, "neo4j"]
