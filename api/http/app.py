@@ -14,16 +14,19 @@ import uvicorn
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
+from filelock import FileLock
 
 from cellwiring import queries
 from cellwiring.api.http import errors as failures
 from cellwiring.api.http.auth import Access, Gate
 from cellwiring.api.http.jobs import Jobs
+from cellwiring.api.http.paths import HiddenSlashes, restore_slashes
 from cellwiring.api.http.routes import catalogue as browsing
 from cellwiring.api.http.routes import cypher as asking
 from cellwiring.api.http.routes import downloads, forms
 from cellwiring.api.http.routes import jobs as work
 
+_UPLOADS = "cellwiring-uploads-"
 _FAILURES: dict[int | str, Any] = {
     "4XX": {"model": failures.Failed, "description": "A refusal, or a mistake in the request."},
     "5XX": {"model": failures.Failed, "description": "Neo4j or the server failed."},
@@ -38,7 +41,7 @@ def application(access: Access, jobs: Jobs, scratch: Path) -> FastAPI:
         yield
         await asyncio.to_thread(jobs.close)
         readers.close()
-        shutil.rmtree(scratch)
+        shutil.rmtree(scratch, ignore_errors=True)
 
     async def refuse(_: Request, error: Exception) -> Response:
         return failures.response(error)
@@ -52,11 +55,15 @@ def application(access: Access, jobs: Jobs, scratch: Path) -> FastAPI:
         responses=_FAILURES,
         exception_handlers=dict.fromkeys([*failures.EXPECTED, failures.FailureError, Exception], refuse),
         # This tells OpenAPI of the token. The gate checks it, before any upload is read.
-        dependencies=[Depends(HTTPBearer(auto_error=False))] if access.token else [],
+        dependencies=[
+            Depends(restore_slashes),
+            *([Depends(HTTPBearer(auto_error=False))] if access.token else []),
+        ],
         generate_unique_id_function=lambda route: route.name,
         redirect_slashes=False,
         lifespan=lifespan,
     )
+    app.add_middleware(HiddenSlashes)
     app.add_middleware(Gate, access=access)
 
     @app.get("/health", tags=["service"])
@@ -85,7 +92,8 @@ def run(listener: socket.socket, access: Access, workers: int) -> None:
             jobs.cancel_all()  # first, so that clients who wait for a job get their answer
             await super().shutdown(sockets)
 
-    scratch = Path(tempfile.mkdtemp(prefix="cellwiring-uploads-"))
+    _remove_lost_uploads()
+    scratch = Path(tempfile.mkdtemp(prefix=_UPLOADS))
     config = uvicorn.Config(
         application(access, jobs, scratch),
         log_level="warning",
@@ -94,5 +102,15 @@ def run(listener: socket.socket, access: Access, workers: int) -> None:
         timeout_keep_alive=30,
         timeout_graceful_shutdown=10,
     )
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), FileLock(scratch / "lock"):
         Server(config).run([listener])
+
+
+def _remove_lost_uploads() -> None:
+    """Those of a server that was killed. One that runs holds the lock in its folder."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{_UPLOADS}*"):
+        with suppress(OSError):  # also a lock that is held, or another user's folder
+            if not folder.is_symlink() and (folder / "lock").exists():
+                with FileLock(folder / "lock", blocking=False):
+                    pass
+                shutil.rmtree(folder)

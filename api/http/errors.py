@@ -59,7 +59,8 @@ def described(error: BaseException) -> Failure:
             return Failure(status=422, code="invalid_input", message=errors.listing(faults, 5))
     for kind, (status, code) in _KNOWN.items():
         if isinstance(error, kind):
-            return Failure(status=status, code=code, message=str(error))
+            message = str(error).encode(errors="backslashreplace").decode()  # a file can hold any text
+            return Failure(status=status, code=code, message=message)
     return Failure(status=500, code="internal", message="The server failed. Its log has the cause.")
 
 

@@ -1,5 +1,6 @@
 """Request models, made from the options that workflows declare. No field is ever a path."""
 
+import json
 import math
 import operator
 import shutil
@@ -10,7 +11,7 @@ from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
 from fastapi import UploadFile
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 from starlette.datastructures import UploadFile as Upload
 
 from cellwiring.api.workflows.commands import Command, commands
@@ -45,7 +46,17 @@ def request_model(
             examples = [[] if get_origin(kind) is list else ""] if blank else None
             fields[option.name] = kind, Field(default, description=option.option.help, examples=examples)
     config = ConfigDict(extra="forbid", json_schema_extra={"examples": [example]} if example else None)
-    return create_model(title, __base__=base, __config__=config, **fields)
+    checks: Any = {"unicode": model_validator(mode="before")(_unicode_only)}
+    return create_model(title, __base__=base, __config__=config, __validators__=checks, **fields)
+
+
+def _unicode_only(body: Any) -> Any:
+    """JSON can spell half a surrogate pair, which no answer that quotes it could then hold."""
+    try:
+        json.dumps(body, ensure_ascii=False, default=repr).encode()
+    except UnicodeError:
+        raise ValueError("some text is not valid Unicode") from None
+    return body
 
 
 def submissions() -> Iterator[tuple[Command, dict[str, bool]]]:

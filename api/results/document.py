@@ -1,6 +1,7 @@
 """A file that the product makes, held in memory: an export, a figure or a report."""
 
 import base64
+import hashlib
 import html
 import re
 from dataclasses import dataclass, field, replace
@@ -12,10 +13,17 @@ from cellwiring.engine.options import (
     File,
 )
 
+_LONGEST = 220
+"""Bytes of a stem. File systems allow 255 for a whole name."""
+
 
 def safe_stem(title: str) -> str:
-    """Safe in a folder or an HTTP header, whatever the title holds."""
-    return re.sub(r"[^A-Za-z0-9_.-]+", "_", title).strip("._-") or "run"
+    """Safe in a folder, whatever the title holds. A sum stands for any sign or excess that has to go."""
+    stem = re.sub(r"[^\w.-]+", "_", title).strip("._-")
+    short = stem.encode()[:_LONGEST].decode(errors="ignore")
+    if stem and short == stem and re.sub(r"\w", "", title).isascii():
+        return stem
+    return f"{short or 'run'}-{hashlib.sha256(title.encode()).hexdigest()[:8]}"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The routes that give a run as a file: an export, a figure or a report."""
 
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from fastapi import APIRouter, Path, Response
 
@@ -31,8 +32,10 @@ def _one_of(*suffixes: str) -> dict[int | str, Any]:
 
 
 def _sent(document: Document, disposition: str) -> Response:
+    name = quote(document.filename)
+    whole = "" if name == document.filename else f"; filename*=UTF-8''{name}"
     headers = {
-        "Content-Disposition": f'{disposition}; filename="{document.filename}"',
+        "Content-Disposition": f'{disposition}; filename="{name}"{whole}',
         "Content-Security-Policy": _SANDBOX,
     }
     return Response(document.content, headers=headers, media_type=document.media_type)
