@@ -34,7 +34,7 @@ def db_backup(
     server, path = _private_server(), writable(file).absolute()
     if path.exists() and not replace:
         raise InputError(f"{path} exists. Choose another name, or pass `replace`.")
-    if not server.password_file.exists():
+    if not server.has_graph():
         raise InputError(f"There is no graph to back up in {server.home}. Check CELLWIRING_HOME.")
     queries.back_up(server, path)
     return {"file": str(path), "bytes": path.stat().st_size}
@@ -50,7 +50,7 @@ def db_restore(
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
     # With --replace the present server need not start, so that a damaged one can be restored.
-    if not (replace and server.password_file.exists()) and not queries.is_empty(queries.open_graph()):
+    if not (replace and server.has_graph()) and not queries.is_empty(queries.open_graph()):
         raise InputError(
             "Restoring replaces the whole graph, which is not empty. Back it up, then pass `replace`."
         )

@@ -3,6 +3,7 @@
 import atexit
 import logging
 import os
+import secrets
 import threading
 from asyncio import CancelledError
 from collections.abc import Iterator
@@ -73,6 +74,8 @@ class Graph:
         self.address = address
         self.commits = 0
         """How many of our transactions surely changed the graph. One that changes nothing gets no commit."""
+        self.mark = {"cellwiring": secrets.token_hex(8)}
+        """The metadata of this process's writing transactions, which tell them from other clients'."""
         self._counting = threading.Lock()
         try:
             self._driver = neo4j.GraphDatabase.driver(
@@ -140,7 +143,9 @@ class Graph:
         """Run a statement in a transaction of its own, again if it loses a deadlock."""
         self.check_room(ROOM_TO_WRITE)
         with self.session() as session:
-            rows, changes = session.execute_write(_changing, statement, parameters)
+            rows, changes = session.execute_write(
+                neo4j.unit_of_work(self.mark)(_changing), statement, parameters
+            )
         self.count_commit(changes)
         return rows
 
@@ -155,8 +160,10 @@ class Graph:
     def _explained(self, error: Exception) -> str:
         uri, private = self.address.uri, self.address.private is not None
         if isinstance(error, exceptions.AuthError):
-            remedy = "its password file" if private else "NEO4J_USERNAME and NEO4J_PASSWORD"
-            return f"Neo4j at {uri} refused the login of {self.address.username!r}. Check {remedy}."
+            remedy = "Check NEO4J_USERNAME and NEO4J_PASSWORD"
+            if self.address.private:
+                remedy = f"Delete {self.address.private.password_file} to get a new password"
+            return f"Neo4j at {uri} refused the login of {self.address.username!r}. {remedy}."
         if isinstance(error, exceptions.Neo4jError):
             return f"Neo4j says: {error.message}"
         if private:
@@ -177,7 +184,7 @@ class Pending:
         """The nodes, relationships and labels that it has made or removed."""
 
     def run(self, statement: str, parameters: Row) -> list[Row]:
-        self._transaction = self._transaction or self._session.begin_transaction()
+        self._transaction = self._transaction or self._session.begin_transaction(self._graph.mark)
         rows, changes = _changing(self._transaction, statement, parameters)
         self.changes += changes
         return rows

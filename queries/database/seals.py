@@ -46,8 +46,14 @@ OF_RUN = (
     + "\n}"
     + _GROUPED
 )
-FROM_PARTS = _EACH + "WITH node AS tail MATCH (tail)-[link]->(head)" + _GROUPED
-INTO_PARTS = _EACH + f"WITH node AS head MATCH (head)<-[link]-(tail:{_SHARED})" + _GROUPED
+OF_PARTS = (
+    f"""CALL () {{
+{_EACH}MATCH (node)-[link]->(head) RETURN node AS tail, link, head
+UNION ALL
+{_EACH}MATCH (node)<-[link]-(tail:{_SHARED}) RETURN tail, link, node AS head
+}}"""
+    + _GROUPED
+)
 
 NODES = (
     _EACH
@@ -101,8 +107,7 @@ class _Content:
         parts = self._add_links(read, read(OF_RUN, run=run))
         while parts:
             some, parts = parts[:_CHUNK], parts[_CHUNK:]
-            for statement in FROM_PARTS, INTO_PARTS:
-                parts += self._add_links(read, read(statement, nodes=some))
+            parts += self._add_links(read, read(OF_PARTS, nodes=some))
 
     def _add_links(self, read: Read, groups: list[Row]) -> list[int]:
         """Return the run's own nodes that these relationships are the first to reach."""

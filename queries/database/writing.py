@@ -5,6 +5,7 @@ node into the `Dataset` or `Run`. A withdrawn entry becomes `Discarded` in one t
 then swept away. Whatever the next writer finds under either label was left by a crash, and is swept too.
 """
 
+import os
 import secrets
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -26,6 +27,7 @@ from cellwiring.queries.database.connection import DeadlockError, Graph, Pending
 from cellwiring.queries.database.schema import prepare
 from cellwiring.queries.database.seals import seal
 from cellwiring.queries.progress import progress, publishing
+from cellwiring.queries.waiting import telling_of_waits
 
 Found = TypeVar("Found")
 
@@ -200,7 +202,8 @@ def new_entry(
     graph: Graph, kind: str, name: str, properties: Row, *, replace: bool, used: Iterable[Entry] = ()
 ) -> Iterator[Draft]:
     """Publish what the block writes under a name, in place of any older entry; or leave no trace of it."""
-    with _only_writer(graph, lambda: check_name(graph, kind, name, replace=replace)) as old:
+    look_up = partial(check_name, graph, kind, name, replace=replace)
+    with _only_writer(graph, f"storing the {kind} {name!r}", look_up) as old:
         # Ids share one uniqueness constraint with proteins, which 64 random bits keep them apart from.
         owner = secrets.token_hex(8)
         now = DateTime.from_native(datetime.now(UTC))
@@ -214,10 +217,10 @@ def new_entry(
                 _publish(draft, old, used)
         except BaseException:
             with suppress(DatabaseError):  # if the server is gone, the next writer sweeps
-                sweep(graph, BATCH)
+                sweep(graph, BATCH, WRITERS)
             raise
         if old:
-            sweep(graph, BATCH)
+            sweep(graph, BATCH, WRITERS)
 
 
 def _publish(draft: Draft, old: Entry | None, used: Iterable[Entry]) -> None:
@@ -244,18 +247,19 @@ def _publish(draft: Draft, old: Entry | None, used: Iterable[Entry]) -> None:
 def delete(graph: Graph, kind: str | None, name: str) -> Entry:
     look_up = partial(find, graph, kind, name, damaged=True)
     look_up()  # so that a mistyped name sets nothing up in an untouched database
-    with _only_writer(graph, look_up) as entry:
+    with _only_writer(graph, f"deleting {name!r}", look_up) as entry:
         graph.write("MATCH (old:Cellwiring {id: $id})" + WITHDRAW, id=entry.id)
-        sweep(graph, BATCH)
+        sweep(graph, BATCH, WRITERS)
     return entry
 
 
 @contextmanager
-def _only_writer(graph: Graph, look_up: Callable[[], Found]) -> Iterator[Found]:
+def _only_writer(graph: Graph, doing: str, look_up: Callable[[], Found]) -> Iterator[Found]:
     """Wait for the turn to write, and yield what `look_up` then finds in the graph."""
-    with graph.session() as session:
+    about = graph.mark | {"doing": f"{doing} (process {os.getpid()})"}
+    with telling_of_waits(graph), graph.session() as session:
         while True:
-            lock = session.begin_transaction(timeout=0)  # 0 lifts any time limit that the server sets
+            lock = session.begin_transaction(about, timeout=0)  # 0 lifts any time limit that the server sets
             if state := lock.run(LOCK, token=secrets.token_hex(8)).single():
                 break
             lock.close()
@@ -263,5 +267,5 @@ def _only_writer(graph: Graph, look_up: Callable[[], Found]) -> Iterator[Found]:
         found = look_up()
         with discounting_own_commits(graph):
             if state["leftovers"]:
-                sweep(graph, BATCH)
+                sweep(graph, BATCH, WRITERS)
             yield found

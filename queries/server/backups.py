@@ -1,7 +1,7 @@
 """Copying the private server's graph to a file and back, in Neo4j's own dump format."""
 
+import secrets
 import shutil
-import tempfile
 from pathlib import Path
 
 from cellwiring.engine.errors import DatabaseError, InputError
@@ -15,22 +15,31 @@ _DUMP = "neo4j.dump"
 def back_up(server: PrivateServer, file: Path) -> None:
     """Neo4j Community dumps only a stopped database. `file` appears when it is whole."""
     server.start()  # a store that was not shut down cleanly must recover first
-    with server.stopped(), tempfile.TemporaryDirectory(dir=file.parent) as folder, progress("Backing up"):
+    try:
+        _dump(server, file)
+    except DatabaseError:
+        # On Windows, stopping kills it. A start recovers it, and leaves nothing more to recover.
+        server.start()
+        _dump(server, file)
+
+
+def _dump(server: PrivateServer, file: Path) -> None:
+    with server.stopped(), server.draft_folder(file.parent) as folder, progress("Backing up"):
         server.administer("could not be backed up", "database", "dump", "neo4j", f"--to-path={folder}")
-        Path(folder, _DUMP).replace(file)
+        (folder / _DUMP).replace(file)
 
 
 def restore(server: PrivateServer, file: Path) -> None:
     """Unpack the dump into a second server and see that start, before anything of the first is given up."""
-    trial = PrivateServer(server.folder / "restoring")
+    trial = server.trial
     with server.stopped():
-        _remove(trial)
         try:
             trial.folder.mkdir(parents=True)
             shutil.copyfile(file, trial.folder / _DUMP)
-            shutil.copy(server.password_file, trial.password_file)
             with progress("Restoring"):
-                trial.set_first_password(server.password())
+                trial.set_password(
+                    server.password() if server.password_file.exists() else secrets.token_hex(24)
+                )
                 trial.administer(
                     "could not load it", "database", "load", "neo4j", f"--from-path={trial.folder}"
                 )
@@ -43,9 +52,4 @@ def restore(server: PrivateServer, file: Path) -> None:
                 "`cellwiring db backup`, and the disk must have room for its content."
             ) from error
         finally:
-            _remove(trial)
-
-
-def _remove(server: PrivateServer) -> None:
-    server.stop()
-    shutil.rmtree(server.home, ignore_errors=True)
+            server.tidy()

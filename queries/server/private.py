@@ -6,19 +6,20 @@ import secrets
 import shutil
 import socket
 import subprocess
+import tempfile
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import platformdirs
 import psutil
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from cellwiring.engine.errors import DatabaseError
-from cellwiring.queries.progress import progress
+from cellwiring.queries.progress import log, progress
 
 HOST = "127.0.0.1"
 USERNAME = "neo4j"
@@ -27,6 +28,20 @@ PATIENCE = 600
 STOP_PATIENCE = 90
 """Seconds after which a server that hangs, as on a full disk, is killed. Its log keeps every commit."""
 
+# Every jar is checked by its sum, so Java need not check each class again.
+_TRUSTING = ("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote")
+# Left alone, Java's optimising compiler takes as long as the work of a new server's first commands. With
+# these it takes up only the hottest code, in smaller pieces, and the rest runs unprofiled meanwhile.
+_SPARING = (
+    "-XX:Tier3DelayOn=1",
+    "-XX:Tier3DelayOff=0",
+    "-XX:Tier4InvocationThreshold=20000",
+    "-XX:Tier4MinInvocationThreshold=2400",
+    "-XX:Tier4CompileThreshold=60000",
+    "-XX:MaxInlineLevel=5",
+    "-XX:InlineSmallCode=800",
+    "-XX:FreqInlineSize=120",
+)
 # Neo4j's launcher would add these; we start its main class directly.
 _JAVA_OPTIONS = (
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
@@ -55,6 +70,10 @@ _SETTINGS = {
     "db.tx_log.rotation.retention_policy": "keep_none",
     "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
 }
+
+_DETACHED = getattr(subprocess, "DETACHED_PROCESS", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+"""What Windows has in place of a new session: closing the console then leaves the server running."""
+_DRAFT = ".cellwiring-backup-"
 
 
 def default_home() -> Path:
@@ -97,13 +116,21 @@ class PrivateServer:
     def log_file(self) -> Path:
         return self.folder / "console.log"
 
+    @property
+    def trial(self) -> "PrivateServer":
+        """A second server, on which a backup is tried before it takes this one's place."""
+        return PrivateServer(self.folder / "restoring")
+
+    def has_graph(self) -> bool:
+        return (self.folder / "data" / "databases").exists() or (self.folder / "adopted").exists()
+
     def password(self) -> str:
         try:
             return self.password_file.read_text().strip()
         except OSError as error:
             raise DatabaseError(
                 f"Cannot read the private Neo4j's password from {self.password_file}: {error.strerror}. "
-                "Restore that file, or set CELLWIRING_HOME to a new folder."
+                "Delete that file, and the next command sets a new password."
             ) from error
 
     def running(self) -> Running | None:
@@ -118,9 +145,12 @@ class PrivateServer:
 
     def start(self) -> Running:
         """Return the server once it answers, starting it unless this or another command already has."""
-        if (running := self.running()) and not self._never_answered.exists() and _answers(running.port):
+        ready = self.password_file.exists() and not self._never_answered.exists()
+        if ready and (running := self.running()) and _answers(running.port):
             return running
         with self._locked():
+            if not self.password_file.exists():
+                self._shut_down()
             running = self.running() or self._launch()
             deadline = time.monotonic() + PATIENCE
             with progress("Starting the private Neo4j"):
@@ -150,22 +180,44 @@ class PrivateServer:
     def stopped(self) -> Iterator[bool]:
         """Stop the server, and keep other commands from starting it until the block ends."""
         with self._locked():
-            if running := self.running():
-                deadline = time.monotonic() + STOP_PATIENCE
-                with progress("Stopping the private Neo4j"), suppress(psutil.NoSuchProcess):
-                    process = psutil.Process(running.pid)
-                    process.terminate()
-                    # A zombie has released its files once its last other thread is gone.
-                    while process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
-                        if time.monotonic() > deadline:
-                            process.kill()
-                        time.sleep(0.05)
-            yield running is not None
+            yield self._shut_down()
+
+    def _shut_down(self) -> bool:
+        if running := self.running():
+            with progress("Stopping the private Neo4j"), suppress(psutil.NoSuchProcess):
+                process = psutil.Process(running.pid)
+                process.terminate()
+                _await_end(process)
+        return running is not None
+
+    @contextmanager
+    def draft_folder(self, place: Path) -> Iterator[Path]:
+        """A temporary folder, for use while stopped. If this command is killed, the next one removes it."""
+        with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=place) as folder:
+            (self.folder / "draft").write_bytes(os.fsencode(folder))
+            yield Path(folder)
+        (self.folder / "draft").unlink()
+
+    def tidy(self) -> None:
+        """End the tools and remove the drafts of a command that was killed. The caller holds the lock."""
+        server = self.running()
+        ours = {f"@{folder / 'arguments'}" for folder in (self.folder, self.trial.folder)}
+        for process in psutil.process_iter(["cmdline"]):
+            if ours.intersection(process.info["cmdline"] or ()) and process.pid != (server and server.pid):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+                    _await_end(process)
+        shutil.rmtree(self.trial.home, ignore_errors=True)
+        with suppress(FileNotFoundError):
+            draft = Path(os.fsdecode((self.folder / "draft").read_bytes()))
+            if draft.name.startswith(_DRAFT):
+                shutil.rmtree(draft, ignore_errors=True)
+            (self.folder / "draft").unlink()
 
     def administer(self, failing: str, *command: str) -> None:
         """Run Neo4j's admin tool on this folder, whose server must not be running."""
         self._configure(0)
-        tool = self._java(["org.neo4j.cli.AdminTool", *command], [])
+        tool = self._java([*_TRUSTING, "-XX:TieredStopAtLevel=1", "org.neo4j.cli.AdminTool", *command], [])
         try:
             failed = tool.wait()
         finally:
@@ -173,8 +225,12 @@ class PrivateServer:
         if failed:
             raise self._failure(failing)
 
-    def set_first_password(self, password: str) -> None:
+    def set_password(self, password: str) -> None:
+        """Logins are in the `system` database, apart from the graph. Neo4j makes it anew if it is gone."""
+        for part in ("databases/system", "transactions/system", "dbms"):
+            shutil.rmtree(self.folder / "data" / part, ignore_errors=True)
         self.administer("could not be given a password", "dbms", "set-initial-password", password)
+        _write_privately(self.password_file, password + "\n")
 
     def adopt(self, data: Path) -> None:
         """Put a complete folder of databases in place of the stopped server's.
@@ -203,7 +259,14 @@ class PrivateServer:
     def _locked(self) -> Iterator[None]:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileLock(self.folder / "lock"):
+            with ExitStack() as held:
+                lock = FileLock(self.folder / "lock")
+                try:
+                    held.enter_context(lock.acquire(blocking=False))
+                except Timeout:
+                    with progress("Waiting for another command to start, stop, back up or restore Neo4j"):
+                        held.enter_context(lock.acquire())
+                self.tidy()
                 yield
         except OSError as error:
             raise DatabaseError(
@@ -216,16 +279,20 @@ class PrivateServer:
     def _launch(self) -> Running:
         self._finish_adoption()
         shutil.rmtree(self.cache, ignore_errors=True)
-        if not self.password_file.exists() and not (self.folder / "data" / "databases").exists():
+        if not self.password_file.exists() and not self.has_graph():
             self._never_answered.touch()
         if self._never_answered.exists():
             shutil.rmtree(self.folder / "data", ignore_errors=True)
-            self.set_first_password(password := secrets.token_hex(24))
-            _write_privately(self.password_file, password + "\n")
+            self.set_password(secrets.token_hex(24))
+        elif not self.password_file.exists():
+            log.warning("The private Neo4j's password file is gone. Setting a new password; the graph stays.")
+            self.set_password(secrets.token_hex(24))
         port = self._free_port()
         self._configure(port)
         main = ["org.neo4j.server.CommunityEntryPoint", self._home_argument, "--console-mode"]
-        process = self._java(_JAVA_OPTIONS, [*main, f"--config-dir={self.folder / 'conf'}"])
+        process = self._java(
+            [*_TRUSTING, *_SPARING, *_JAVA_OPTIONS], [*main, f"--config-dir={self.folder / 'conf'}"]
+        )
         running = Running(process.pid, port, secrets.token_hex(8))
         _write_privately(self.folder / "process.json", json.dumps(vars(running)))
         threading.Thread(target=process.wait, daemon=True).start()  # so that it leaves no zombie behind
@@ -240,15 +307,16 @@ class PrivateServer:
         arguments = ["-cp", os.pathsep.join(map(str, jars.class_path())), *hidden]
         file = self.folder / "arguments"
         _write_privately(file, "\n".join(json.dumps(argument, ensure_ascii=False) for argument in arguments))
-        with self.log_file.open("wb") as log:
+        with self.log_file.open("wb") as console:
             return subprocess.Popen(
                 [jars.java(), f"@{file}", *shown],
                 cwd=self.folder,
                 env=os.environ | {"NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(self.folder / "conf")},
                 stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
+                stdout=console,
+                stderr=console,
                 start_new_session=True,
+                creationflags=_DETACHED,
             )
 
     def _free_port(self) -> int:
@@ -272,6 +340,15 @@ class PrivateServer:
         lines = self.log_file.read_text(errors="replace").splitlines()
         causes = [line for line in lines if line.startswith("Caused by")] or lines or ["it wrote nothing"]
         return DatabaseError(f"The private Neo4j {what}: {causes[-1].strip()} (see {self.log_file}).")
+
+
+def _await_end(process: psutil.Process) -> None:
+    deadline = time.monotonic() + STOP_PATIENCE
+    # A zombie has released its files once its last other thread is gone.
+    while process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
+        if time.monotonic() > deadline:
+            process.kill()
+        time.sleep(0.02)
 
 
 def _answers(port: int) -> bool:
