@@ -21,6 +21,7 @@ SUITES = (
     "service",
     "reports",
     "large_files",
+    "first_use",
     "startup",
     "scale",
 )

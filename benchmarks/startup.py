@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from itertools import count
 from pathlib import Path
 from unittest.mock import patch
 
@@ -16,9 +15,6 @@ import cellwiring.api as cw
 from benchmarks.harness import Bench, Figure, command, new_server, seconds
 from cellwiring.queries.server import jars as distribution
 from tests.serving import served
-
-DEMO = "cellwiring-demo"
-EXAMPLE = {"interactome": DEMO, "pathway": DEMO, "localization": DEMO}
 
 
 def python(code: str) -> float:
@@ -39,10 +35,10 @@ def at_most(work: str, ours: float, base: str, theirs: float, target: float) -> 
 
 def run(bench: Bench) -> Iterator[Figure]:
     helping = seconds(lambda: command("--help"), repeats=9)
-    yield at_most("`--help`", helping, "`import typer`", python("import typer"), 4)
+    yield at_most("`--help`", helping, "`import click`", python("import click"), 4)
     yield from first_run(bench.scratch / "newcomer")
     with new_server(bench.scratch / "small"):
-        yield from small_runs(bench)
+        yield from among_many_runs(bench)
         yield Figure("`serve`, until it answers and has stopped", f"{seconds(serve, repeats=3):.3g} s")
         dream = bench.shared / "data/logic/LiverDREAM"
         cw.load_pkn(dream / "LiverPKNDREAM.sif", name="dream")
@@ -63,14 +59,10 @@ def first_run(folder: Path) -> Iterator[Figure]:
         patch.dict(os.environ, CELLWIRING_MAVEN_MIRROR=url, **empty),
     ):
         try:
-            for work, line in {
-                "The first `db start`, with the download from a mirror on loopback": "db start",
-                "The first `demo`, which compiles the search": "demo",
-                "`demo` again": "demo",
-                "`db stop` after it": "db stop",
-                "`db start` again": "db start",
-            }.items():
-                yield Figure(work, f"{seconds(partial(command, *line.split()), repeats=1, warm_up=0):.3g} s")
+            start = seconds(partial(command, "db", "start"), repeats=1, warm_up=0)
+            yield Figure(
+                "The first `db start`, with the download from a mirror on loopback", f"{start:.3g} s"
+            )
         finally:
             cw.db_stop()
 
@@ -92,18 +84,7 @@ def mirror(jars: Path) -> Iterator[str]:
             server.shutdown()
 
 
-def small_runs(bench: Bench) -> Iterator[Figure]:
-    cw.demo()
-    names = (f"small-{number}" for number in count())
-
-    def small() -> None:
-        flags = (part for option, name in EXAMPLE.items() for part in (f"--{option}", name))
-        command("reconstruct", *flags, "--name", next(names))
-
-    libraries = python("import neo4j, numba, pandas, pyarrow, scipy.sparse, typer")
-    few = seconds(small, repeats=9, warm_up=3)
-    yield at_most("A small `reconstruct`", few, "importing its libraries", libraries, 1.5)
-
+def among_many_runs(bench: Bench) -> Iterator[Figure]:
     cw.load_interactome(bench.human, name="human", max_weight=0.75)
     cw.load_localization(bench.scores)
     cw.load_pathway(bench.wnt, name="Wnt")

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import logging
 import sys
 
@@ -49,6 +50,8 @@ def main() -> None:
     # more at exit, would take a fifth of a short command's time.
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # on Windows, a pipe or a file would get cp1252
     options: dict[str, Declared] = {}  # the command that runs fills this
 
     class Respelling(logging.Formatter):

@@ -52,6 +52,11 @@ class Stored(ABC):
     def kind(self) -> str:
         return self._entry.kind
 
+    @property
+    def stored_at(self) -> str:
+        properties = self._entry.properties
+        return str(queries.plain(properties.get("loaded_at") or properties.get("created_at", "")))
+
     @cached_property
     def summary(self) -> dict[str, Any]:
         """The properties of its node: every parameter, its counts and its notices."""

@@ -19,6 +19,16 @@ if TYPE_CHECKING:
 _FORMULA_STARTS = tuple("=+-@\t\r")
 
 
+class Columns(dict[str, list[Any]]):
+    """A table as plain lists."""
+
+
+def _columns(table: pd.DataFrame | Columns) -> Columns:
+    return (
+        table if isinstance(table, Columns) else Columns({key: table[key].tolist() for key in table.columns})
+    )
+
+
 def as_json(result: Any) -> str:
     """The standard library indents in Python, which takes several times as long as all the rest."""
     from pydantic_core import to_json
@@ -35,6 +45,8 @@ def as_data(value: Any) -> Any:
             return float(value) if math.isfinite(value) else None
         case list() | tuple():
             return [item if type(item) is str else as_data(item) for item in value]
+        case Columns():
+            return records(value)
         case dict():
             return {key: as_data(item) for key, item in value.items()}
     import pandas as pd
@@ -47,11 +59,11 @@ def as_data(value: Any) -> Any:
     return as_data(value.summary)
 
 
-def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+def records(table: pd.DataFrame | Columns) -> list[dict[str, Any]]:
     """A table's rows, with None for what is missing."""
-    keys, columns = list(table.columns), (table[key].tolist() for key in table)
-    plain = (column if _joined(column) is not None else as_data(column) for column in columns)
-    return [dict(zip(keys, row, strict=True)) for row in zip(*plain, strict=True)]
+    columns = _columns(table)
+    plain = (column if _joined(column) is not None else as_data(column) for column in columns.values())
+    return [dict(zip(columns, row, strict=True)) for row in zip(*plain, strict=True)]
 
 
 def _joined(column: list[Any]) -> list[str] | None:
@@ -85,7 +97,7 @@ def scalars(attributes: Mapping[Any, Any]) -> dict[str, str | float]:
     return {key: _cell(v) if isinstance(v, list | dict) else v for key, v in known if v is not None}
 
 
-def as_tsv(table: pd.DataFrame) -> str:
+def as_tsv(table: pd.DataFrame | Columns) -> str:
     """At full precision. Text that a spreadsheet would take for a formula gets a leading apostrophe."""
 
     def cells(values: list[Any]) -> list[str]:
@@ -96,11 +108,11 @@ def as_tsv(table: pd.DataFrame) -> str:
             "'" + text if text.startswith(_FORMULA_STARTS) and _is_formula(text) else text for text in texts
         ]
 
-    out = io.StringIO()
+    out, columns = io.StringIO(), _columns(table)
     writer = csv.writer(out, delimiter="\t", lineterminator="\n")
-    writer.writerow(cells(list(table.columns)))
-    writer.writerows(zip(*(cells(table[column].tolist()) for column in table), strict=True))
-    return out.getvalue() if len(table.columns) else ""
+    writer.writerow(cells(list(columns)))
+    writer.writerows(zip(*map(cells, columns.values()), strict=True))
+    return out.getvalue() if columns else ""
 
 
 def _is_formula(text: str) -> bool:
@@ -113,9 +125,9 @@ def readable(value: Any) -> str:
     return f"{value:.6g}" if isinstance(value, float) and value == value else _cell(value)
 
 
-def as_columns(table: pd.DataFrame) -> str:
+def as_columns(table: pd.DataFrame | Columns) -> str:
     """Aligned for reading."""
-    return side_by_side([[str(name), *map(readable, table[name].tolist())] for name in table])
+    return side_by_side([[str(name), *map(readable, cells)] for name, cells in _columns(table).items()])
 
 
 def side_by_side(columns: list[list[str]]) -> str:
@@ -132,10 +144,10 @@ def as_text(result: Any, *, aligned: bool) -> str:
     match result:
         case Subgraph():
             return as_text(result.edges, aligned=aligned)
-        case dict():
+        case dict() if not isinstance(result, Columns):
             return "".join(f"{key + ':':<15}{_cell(value)}\n" for key, value in result.items())
         case str():
             return result
-    if hasattr(type(result), "to_csv"):  # a table; to ask pandas would be to import it
+    if isinstance(result, Columns) or hasattr(type(result), "to_csv"):  # to ask pandas would be to import it
         return as_columns(result) if aligned else as_tsv(result)
     return str(result.describe())

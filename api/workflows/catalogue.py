@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, get_args
 from cellwiring import queries
 from cellwiring.api.results.cookbook import recipe
 from cellwiring.api.results.stored import Loaded, Run, Stored
+from cellwiring.api.results.text import Columns
 from cellwiring.api.workflows.execution import stored, stored_run
 from cellwiring.engine.options import (
     Option,
@@ -32,19 +33,20 @@ def list_stored(
     """List the datasets and runs."""
     import pandas as pd
 
+    return pd.DataFrame(stored_columns(kind=kind), dtype=str)
+
+
+@checked
+def stored_columns(*, kind: Kind = None) -> Columns:
     graph = queries.open_graph()
     found = [stored(graph, entry) for entry in queries.entries(graph, kind)]
-    rows = [
-        (
-            item.kind,
-            item.name,
-            item.content,
-            item.summary.get("loaded_at") or item.summary["created_at"],
-            item.id,
-        )
-        for item in found
-    ]
-    return pd.DataFrame(rows, columns=["kind", "name", "content", "stored_at", "id"])
+    return Columns(
+        kind=[item.kind for item in found],
+        name=[item.name for item in found],
+        content=[item.content for item in found],
+        stored_at=[item.stored_at for item in found],
+        id=[item.id for item in found],
+    )
 
 
 def run(name: str) -> Run:

@@ -33,6 +33,10 @@ class Command:
     table: bool = False
     """Whether the result can go to a file, whose name must end in what `suffix` gives for the options."""
     suffix: Callable[[Mapping[str, Any]], str] = lambda _: ".tsv"
+    light: bool = False
+    """Whether it needs no numerical library, each of which takes longer to import than it takes to run."""
+    printed: str | None = None
+    """A function of its module that the command line calls instead, for a table without pandas."""
     path: str | None = None
     """Where a POST starts it as a job."""
     stores: str | None = None
@@ -68,14 +72,14 @@ _WRITTEN_OUT = (
     Command("query", table=True),
     Command("queries", "named_queries"),
     Command("serve"),
-    Command("list", "list_stored", table=True),
+    Command("list", "list_stored", table=True, light=True, printed="stored_columns"),
     Command("skipped", table=True),
     Command("delete", did="Deleted ", brief=True),
     Command("fetch"),
     Command("pathlinker"),
     Command("locpl"),
     Command("cnorfeeder-paper", table=True),
-    *(Command(f"db {verb}") for verb in ("start", "stop", "status", "backup", "restore")),
+    *(Command(f"db {verb}", light=True) for verb in ("start", "stop", "status", "backup", "restore")),
 )
 
 

@@ -1,15 +1,19 @@
 """What a `model` of `train` is: options, and one function from the data to a fitted model."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from cellwiring.engine.data.experiment import Experiment
-from cellwiring.engine.data.logic_network import LogicNetwork
-from cellwiring.engine.logic.candidates.physical import Physical
 from cellwiring.engine.options import Declared, Options, built, declared
 from cellwiring.engine.progress import Progress
 from cellwiring.engine.registry import Registry
+
+if TYPE_CHECKING:  # every command imports this module, and most need no numpy
+    from cellwiring.engine.data.experiment import Experiment
+    from cellwiring.engine.data.logic_network import LogicNetwork
+    from cellwiring.engine.logic.candidates.physical import Physical
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from cellwiring.engine.options import Options, declared
 from cellwiring.engine.progress import Progress
-from cellwiring.engine.reconstruction.result import Reconstruction
 from cellwiring.engine.registry import Registry
+
+if TYPE_CHECKING:  # every command imports this module, and most need no numpy
+    from cellwiring.engine.reconstruction.result import Reconstruction
 
 
 class Uses(NamedTuple):
@@ -47,7 +49,7 @@ class Method(Options):
     joint_samples: ClassVar[bool] = False
     """Whether it solves for all samples of the measurements at once. Otherwise the user must choose."""
 
-    def repeater(self, data: Any) -> Callable[..., Reconstruction] | None:
+    def repeater(self, data: Any) -> "Callable[..., Reconstruction] | None":
         """Quicker than `run`: `repeat(random)` adds noise, and `repeat(random, values)` takes a shuffle."""
         return None
 
@@ -60,7 +62,7 @@ class Method(Options):
         """What the run records."""
         return {option.name: getattr(self, option.name) for option in declared(type(self))}
 
-    def run(self, data: Any, progress: Progress) -> Reconstruction:
+    def run(self, data: Any, progress: Progress) -> "Reconstruction":
         raise TypeError(f"{type(self).__name__} must define `run`.")
 
 

@@ -1,15 +1,19 @@
 """Any statement's result as a pandas table of plain Python values."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import neo4j.graph
 import neo4j.spatial
 import neo4j.time
-import pandas as pd
 
 from cellwiring.engine.errors import InputError
 from cellwiring.queries.database.connection import Graph
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 PAGE = "\nSKIP $offset LIMIT $limit"
 
@@ -44,6 +48,8 @@ def table(graph: Graph, statement: str, parameters: Mapping[str, Any]) -> pd.Dat
 
 
 def as_frame(keys: list[str], values: list[list[Any]]) -> pd.DataFrame:
+    import pandas as pd  # slow to import
+
     return typed(pd.DataFrame(values, columns=keys, dtype=object))
 
 

@@ -7,8 +7,9 @@ import sys
 import pandas as pd
 import pytest
 
+import cellwiring.api as cw
 from cellwiring.api.results.text import as_tsv
-from tests.support import COMMAND, cellwiring, cellwiring_json, snapshot
+from tests.support import COMMAND, cellwiring, cellwiring_json, link, snapshot
 
 
 def tsv(text):
@@ -137,3 +138,16 @@ def test_output_to_a_descriptor_keeps_the_file_behind_it(graph, tmp_path):
 def test_a_wrong_output_name_is_refused_before_the_work(graph, tmp_path):
     cellwiring("query", "CREATE (:Mine)", "-o", tmp_path / "table.xlsx", ok=False)
     assert not snapshot()
+
+
+def test_output_is_utf_8_where_the_system_would_choose_otherwise(graph):
+    done = cellwiring("query", "RETURN 'TNFα' AS name", PYTHONIOENCODING="cp1252")  # noqa: RUF001
+    assert done.stdout == "name\nTNFα\n"  # noqa: RUF001
+
+
+@pytest.mark.parametrize("line", ["list", "list --json", "db status"])
+def test_a_light_command_imports_no_numerical_library(graph, file, line):
+    cw.load_interactome(file("#tail head; R A; A T"), name="net")
+    link()
+    imported = cellwiring(*line.split(), PYTHONPROFILEIMPORTTIME="1").stderr.split()
+    assert {"numpy.lib", "pandas.core", "pyarrow.lib", "neo4j.time"}.intersection(imported) == {"neo4j.time"}
