@@ -41,6 +41,7 @@ from .datasets.measurements import store_measurements as store_measurements
 from .datasets.measurements import store_regulons as store_regulons
 from .datasets.measurements import title as title
 from .datasets.pathway import extract_ends as extract_ends
+from .datasets.pathway import extract_members as extract_members
 from .datasets.pathway import store_pathway as store_pathway
 from .datasets.pkn import extract_experiment as extract_experiment
 from .datasets.pkn import extract_pkn as extract_pkn
@@ -66,6 +67,7 @@ from .runs.continuous import STRENGTHS as STRENGTHS
 from .runs.continuous import store_strengths as store_strengths
 from .runs.evaluation import store_evaluation as store_evaluation
 from .runs.evaluation import stored_edges as stored_edges
+from .runs.evaluation import stored_merits as stored_merits
 from .runs.evaluation import stored_paths as stored_paths
 from .runs.provenance import used_by as used_by
 from .runs.reconstruction import DIRECT as DIRECT

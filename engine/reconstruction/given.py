@@ -69,7 +69,7 @@ def without(data: Any, proteins: Collection[str]) -> Any:
                 raise NoRouteError(f"No measured protein is left without {listing(part.proteins, 5)}.")
         elif isinstance(part, Ends):
             starts, stops = ([p for p in ids if p not in gone] for ids in (part.receptors, part.regulators))
-            if not starts or not stops:
+            if not starts or (part.regulators and not stops):
                 raise NoRouteError(
                     f"There is no route without {listing(part.regulators if starts else part.receptors, 5)}."
                 )
