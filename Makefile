@@ -12,7 +12,7 @@ demo: $(INSTALLED)
 	@$(BIN)/cellwiring demo
 
 test: $(VENV)/extra-test $(INSTALLED)
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 # The tests that need no Neo4j, browser or public data.
 quick: $(VENV)/extra-test $(INSTALLED)

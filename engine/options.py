@@ -110,7 +110,9 @@ class Declared:
         ):
             return
         bounds = {"from": least, "above": above, "up to" if least is None else "to": most}
-        span = "".join(f" {word} {bound:,}" for word, bound in bounds.items() if bound is not None)
+        span = "".join(
+            f" {word} {bound:,}" for word, bound in bounds.items() if bound not in (None, math.inf, -math.inf)
+        )
         raise InputError(f"`{self.name}` is {value!r}. Give a {'whole ' * whole}number{span}.")
 
 

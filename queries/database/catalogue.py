@@ -107,7 +107,7 @@ def find_or_only(graph: Graph, kind: str, name: str | None) -> Entry | None:
     known = [entry for entry in entries(graph, kind) if not entry.properties.get("illustrative")]
     if len(known) > 1:
         names = listing(entry.name for entry in known)
-        raise InputError(f"Several {kind} datasets are loaded: {names}. Choose one with --{kind}.")
+        raise InputError(f"Several {kind} datasets are loaded: {names}. Choose one with `{kind}`.")
     return known[0] if known else None
 
 

@@ -147,7 +147,7 @@ def test_messages_name_only_what_the_drop_ins_have(file, tmp_path, caplog):
         with pytest.raises(CellwiringError) as refusal:
             locpl(network, nodes, "-", scores, prefix=f"{tmp_path}/")
         messages.append(str(refusal.value))
-    assert "pass --no-log-transform" in messages[0]
+    assert "pass --no-log-transform" in cellwiring("pathlinker", file("R T 9"), nodes, ok=False).stderr
     assert "has none of the sources (X)" in messages[-1]
     for message in messages + caplog.messages:
         assert flags.issuperset(re.findall(r"--[\w-]+", message)) and "load " not in message, message

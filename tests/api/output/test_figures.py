@@ -96,7 +96,7 @@ def test_a_reconstruction_runs_from_the_membrane_to_the_nucleus(graph):
     )
     assert top == {("EGFR", "triangle"), ("IL6R", "triangle")}
     assert bottom == {("ELK1", "rectangle"), ("MYC", "rectangle"), ("STAT3", "rectangle")}
-    direct = "Direct receptor-to-regulator edges (1) are not drawn."
+    direct = "Direct receptor-to-regulator edges (1) are not ranked as paths."
     assert {"c-Myc", "kinase (SRC)", "kinase (JAK1)", "EGFR", direct} < set(texts(figure_document(run)))
 
 

@@ -146,7 +146,7 @@ def test_mistakes_are_refused_and_leave_the_graph_as_it_was(small, file):
         ({"detection": 5000}, "None remains"),
         ({"infer": "fed"}, "Did you mean feed"),
         ({"beta": 3}, "`beta` concerns added links"),
-        ({"infer": "feed", "beta": -1}, "beta is -1"),
+        ({"infer": "feed", "beta": -1}, "`beta` is -1"),
         ({"infer": "feed", "alpha": 0}, "Give a `beta`"),
         ({"infer": "feed", "pin": "pin"}, "load identifiers"),
         ({"network": "hidden"}, "lacks these species of your network: R"),

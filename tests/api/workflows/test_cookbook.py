@@ -101,7 +101,7 @@ def test_added_links_come_with_their_physical_support(graph, file):
 def test_a_mistake_is_never_an_empty_answer(run):
     for name, parameters, message in [
         ("top-path", {}, "Did you mean top-paths"),
-        ("top-paths", {}, "needs `param` run"),
+        ("top-paths", {}, "needs `parameters` run"),
         ("top-paths", {"run": "rum"}, "Did you mean run"),
         ("top-paths", {"run": "run", "k": 1}, "no parameter 'k'"),
         ("top-paths", {"run": "run", "top": "0"}, "whole number"),

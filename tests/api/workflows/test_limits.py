@@ -26,7 +26,7 @@ CAP = (1_500_000_000, 1_500_000_000)
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["-k", "5000001"], "1 to 5,000,000 paths"),
+        (["-k", "5000001"], "1 to 5,000,000"),
         (["--max-hops", "21"], "from 1 to 20"),
         (["-k", "10000", "--include-ties"], "Over 250,000 more paths tie"),
     ],
@@ -45,7 +45,7 @@ def test_paths(graph, file, options, message):
 
 
 def test_a_lack_of_memory_is_one_message():
-    script = "import cellwiring.api.cli as cli; cli.app = lambda **_: bytes(10**15); cli.main()"
+    script = "import cellwiring.api.cli as cli; cli._Group.main = lambda *_, **__: bytes(10**15); cli.main()"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stderr.startswith("Error: there is not enough memory")
 

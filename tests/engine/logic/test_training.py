@@ -138,13 +138,13 @@ def test_unusable_data_are_refused(pkn, experiment, message):
 @pytest.mark.parametrize(
     ("option", "values", "message"),
     [
-        ("alpha", [-1, np.nan, np.inf, 1e-10, 1e308], "alpha is"),
+        ("alpha", [-1, np.nan, np.inf, 1e-10, 1e308], "`alpha` is"),
         ("feed_error", [0, 1e-200, 1e200, np.nan], "`feed_error` is"),
         ("feed_relative_error", [-1, 1e200], "`feed_relative_error` is"),
         ("folds", [1, 2**63], "`folds` is"),
         ("max_gate_inputs", [0, -1, 1.5, np.nan, 2**63], "`max_gate_inputs` is"),
-        ("time_limit", [0, -1, np.nan], "time limit"),
-        ("time", [7, -1, np.nan], "no time .* Choose one of 10"),
+        ("time_limit", [0, -1, np.nan], "`time_limit` is"),
+        ("time", [7, -1, np.nan], "no time .* Choose one of 10|`time` is nan"),
         ("time", [0], "Time 0 is the baseline.* Choose one of 10"),
     ],
 )

@@ -76,8 +76,13 @@ def test_a_hop_limit_keeps_the_edges_of_short_routes(network):
     for hops in range(1, 6):
         short = [(u, v, w) for u, v, w in edges(network) if down.get(u, 99) + 1 + up.get(v, 99) <= hops]
         assert extracted(within_hops=hops, **ends) == short
-    whole, cut = (paths(link(k=100_000, min_weight=0.5, **ends, **more)) for more in ({}, {"within_hops": 5}))
-    assert [p for p in whole if len(p.split()) <= 6] == [p for p in cut if len(p.split()) <= 6] != []
+    runs = (link(k=100_000, min_weight=0.5, **ends, **more).paths for more in ({}, {"within_hops": 5}))
+    # A tie is ordered by the flux in the network that is searched, which the cut changes.
+    whole, cut = (
+        [(round(s, 9), p) for s, p in run[["score", "path"]].to_numpy() if len(p) <= 6] for run in runs
+    )
+    assert sorted(whole) == sorted(cut) != []
+    assert [score for score, _ in whole] == [score for score, _ in cut]
 
 
 def test_an_undirected_pair_is_one_relationship_with_its_evidence(graph, file):
