@@ -26,9 +26,10 @@ def list_options(app, what, name, thing, options, lines):
     for place, line in enumerate(lines):
         if found := re.fullmatch(r"    (\w+): (.*)", line):
             lines[place] = "    " + item(*found.groups())
-    if what == "function" and inspect.isfunction(thing) and not hasattr(thing, "options"):
-        if all(hasattr(p.annotation, "__metadata__") for p in inspect.signature(thing).parameters.values()):
-            lines += ["", *(item(option.name, option.option.help) for option in declared(thing)), ""]
+    written_out = inspect.isfunction(thing) and not hasattr(thing, "options")
+    parameters = inspect.signature(thing).parameters.values() if written_out else ()
+    if parameters and all(hasattr(parameter.annotation, "__metadata__") for parameter in parameters):
+        lines += ["", *(item(option.name, option.option.help) for option in declared(thing)), ""]
 
 
 def fill_reference(app, name, source):
