@@ -8,7 +8,6 @@ from .formats.gene_ontology import read_annotated as read_annotated
 from .formats.gene_ontology import read_descendants as read_descendants
 from .formats.graphs import graph_frame as graph_frame
 from .formats.midas import read_midas as read_midas
-from .formats.pathlinker import read_pathlinker_network as read_pathlinker_network
 from .formats.protein_list import read_protein_list as read_protein_list
 from .formats.sif import read_sif as read_sif
 from .preview import understood as understood
@@ -18,6 +17,7 @@ from .readers.interactome import read_comppi_interactions as read_comppi_interac
 from .readers.interactome import read_interactome as read_interactome
 from .readers.localization import read_localization as read_localization
 from .readers.measurements import read_measurements as read_measurements
+from .readers.pathlinker import read_pathlinker_network as read_pathlinker_network
 from .readers.pathway import read_pathway as read_pathway
 from .readers.pin import read_pin as read_pin
 from .readers.pkn import read_pkn as read_pkn

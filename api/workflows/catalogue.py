@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, get_args
 
 from cellwiring import queries
-from cellwiring.api.results.cookbook import recipe
+from cellwiring.api.output.cookbook import recipe
 from cellwiring.api.results.stored import Loaded, Run, Stored
 from cellwiring.api.results.text import Columns
 from cellwiring.api.workflows.execution import stored, stored_run

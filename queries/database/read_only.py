@@ -101,7 +101,7 @@ def guarded_read(
             code = error.code or ""
             if "TransactionTimedOut" in code:
                 raise too_slow(seconds) from error
-            if client_cypher.TOO_MANY_ITEMS in (error.message or "").partition("\n")[0]:
+            if re.search(rf"{client_cypher.TOO_MANY_ITEMS} \d", error.message or ""):
                 raise InputError(
                     f"An expression goes through more than {client_cypher.MAX_ITEMS:,} items of lists. "
                     "Use UNWIND, which takes them one at a time."

@@ -7,7 +7,7 @@ import openpyxl
 
 from cellwiring import loader
 from cellwiring.loader.formats.flow import read_flow
-from cellwiring.loader.formats.pathlinker import read_pathlinker_network
+from cellwiring.loader.readers.pathlinker import read_pathlinker_network
 
 
 def _tabs(text):

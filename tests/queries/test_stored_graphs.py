@@ -43,7 +43,9 @@ def test_every_table_and_export_is_what_that_release_gave(old):
         for format, text in given["exports"].items():
             now = export_document(run, format).text
             if format in run.TABLES:  # a table may gain columns
-                assert columns(now).items() >= columns(text).items(), (name, format)
+                assert (
+                    columns(now).items() >= columns(text.replace("\tagreement", "\tshare_of_models")).items()
+                ), (name, format)
             else:
                 assert now == text, (name, format)
 

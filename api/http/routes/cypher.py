@@ -18,7 +18,7 @@ from cellwiring.api.http import errors as failures
 from cellwiring.api.http import tasks
 from cellwiring.api.http.responses import MAX_PAGE, NamedQuery, Page, Paged, Paging, Row
 from cellwiring.api.http.worker import Report, Worker
-from cellwiring.api.results.cookbook import recipe as find_recipe
+from cellwiring.api.output.cookbook import recipe as find_recipe
 from cellwiring.engine.errors import InputError
 from cellwiring.queries.database.read_only import too_slow
 from cellwiring.queries.named import execution as cookbook

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import cellwiring.api as cw
-from cellwiring.api.results import cookbook
+from cellwiring.api.output import cookbook
 from cellwiring.queries.named.statements import RECIPES
 from tests.support import cellwiring, cellwiring_json, link, values
 

@@ -78,9 +78,7 @@ def test_a_hop_limit_keeps_the_edges_of_short_routes(network):
         assert extracted(within_hops=hops, **ends) == short
     runs = (link(k=100_000, min_weight=0.5, **ends, **more).paths for more in ({}, {"within_hops": 5}))
     # A tie is ordered by the flux in the network that is searched, which the cut changes.
-    whole, cut = (
-        [(round(s, 9), p) for s, p in run[["score", "path"]].to_numpy() if len(p) <= 6] for run in runs
-    )
+    whole, cut = ([(round(r.score, 9), r.path) for r in t.itertuples() if len(r.path) <= 6] for t in runs)
     assert sorted(whole) == sorted(cut) != []
     assert [score for score, _ in whole] == [score for score, _ in cut]
 

@@ -13,7 +13,7 @@ from cellwiring.queries.named.statements import RECIPES, Recipe
 _INTRODUCTION = """\
 # Cypher cookbook
 
-<!-- Made by: python -m cellwiring.api.results.cookbook > docs/cookbook.md -->
+<!-- Made by: python -m cellwiring.api.output.cookbook > docs/cookbook.md -->
 
 Run a query by its name, or paste its text into Neo4j Browser or cypher-shell; `cellwiring db status` says
 how to connect. In Python it is `cw.query(NAME, {...})`, and over [HTTP](http.md) `GET /queries/NAME`.
