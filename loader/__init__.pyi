@@ -1,4 +1,5 @@
 from .edges.filters import RowFilter as RowFilter
+from .edges.graphs import graph_frame as graph_frame
 from .files.sources import Columns as Columns
 from .files.sources import Frame as Frame
 from .files.sources import Sheet as Sheet
@@ -6,7 +7,6 @@ from .files.sources import Source as Source
 from .formats.flow import read_flow as read_flow
 from .formats.gene_ontology import read_annotated as read_annotated
 from .formats.gene_ontology import read_descendants as read_descendants
-from .formats.graphs import graph_frame as graph_frame
 from .formats.midas import read_midas as read_midas
 from .formats.protein_list import read_protein_list as read_protein_list
 from .formats.sif import read_sif as read_sif

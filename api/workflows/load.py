@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cellwiring import loader, queries
-from cellwiring.api.results.loading import Loading
-from cellwiring.api.results.stored import Loaded
+from cellwiring.api.results.stored import Loaded, Loading
 from cellwiring.api.workflows.execution import announced
 from cellwiring.api.workflows.help import as_function
 from cellwiring.engine.errors import InputError

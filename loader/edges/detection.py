@@ -52,7 +52,7 @@ def opened_as(source: Source, format: str | None, *, signed: bool) -> tuple[str 
         format = {"pathway": "kgml", "graphml": "graphml"}.get(document.root.tag, "sbml")
     if document and format in ("sbml", "kgml"):
         return format, document if format == "sbml" else kgml_frame(document, boxes=signed)
-    from cellwiring.loader.formats.graphs import cx2_frame, graphml_frame  # networkx is slow to import
+    from cellwiring.loader.edges.graphs import cx2_frame, graphml_frame  # networkx is slow to import
 
     return format, graphml_frame(document, signed=signed) if document else cx2_frame(source, signed=signed)
 

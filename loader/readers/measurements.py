@@ -27,6 +27,7 @@ from cellwiring.loader.tables import (
     odd_name_notices,
     read_table,
 )
+from cellwiring.loader.tables.ids import MAX_ID
 from cellwiring.loader.tables.numbers import MISSING, NUMBER
 
 MAX_PROTEINS = 200_000
@@ -83,6 +84,7 @@ def read_measurements(
     elif 2 * names.matches(_SITE).sum() > len(table):
         names = names.replace(_SITE, r"\1")
         notices.append("Read the names as phosphosites, and took the protein of each.")
+    reasons[f"a name of over {MAX_ID:,} characters"] = names.too_long
     account = RowCounts()
     kept = account.sift(table, reasons | {"no value": np.isnan(values).all(axis=1)})
     account.refuse_nothing_kept(table)

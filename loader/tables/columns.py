@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Flags, Indices, Offsets
 from cellwiring.engine.data.identifiers import ISOFORM
+from cellwiring.loader.tables.ids import MAX_ID
 from cellwiring.loader.tables.lines import Strings, matches
 
 
@@ -31,6 +32,11 @@ class Column:
     @property
     def empty(self) -> Flags:
         return self.matches("^$")
+
+    @property
+    def too_long(self) -> Flags:
+        """To be a name."""
+        return np.asarray(pc.utf8_length(self.texts))[self.codes] > MAX_ID
 
     def matches(self, pattern: str) -> Flags:
         return matches(self.texts, pattern).take(self.codes)

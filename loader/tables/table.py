@@ -15,7 +15,7 @@ from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import counted, file_error, shown
 from cellwiring.loader.tables.columns import Column
 from cellwiring.loader.tables.headers import Spellings, folded
-from cellwiring.loader.tables.ids import BLANK, DECIMALS, MAX_ID, REWRITTEN, UNPRINTABLE, complaint
+from cellwiring.loader.tables.ids import BLANK, DECIMALS, REWRITTEN, UNPRINTABLE, complaint
 from cellwiring.loader.tables.layout import SEPARATOR_NAMES
 from cellwiring.loader.tables.lines import Rows, Strings, matches
 from cellwiring.loader.tables.numbers import MISSING, ambiguous_numbers, parse_numbers
@@ -187,7 +187,7 @@ class Table:
 
     def refuse_long_names(self, *columns: Column) -> None:
         for cells in columns:
-            for row in np.flatnonzero(np.asarray(pc.utf8_length(cells.texts))[cells.codes] > MAX_ID)[:1]:
+            for row in np.flatnonzero(cells.too_long)[:1]:
                 raise self.error(row, complaint(cells[row]))
 
     def optional_ids(self, key: Key, what: str) -> Column:

@@ -63,12 +63,15 @@ SBML = """<?xml version="1.0" encoding="UTF-8"?>
 </model></sbml>
 """
 GRAPHML = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
-<key id="n" for="node" attr.name="name" attr.type="string"/><key id="s" for="edge" attr.name="sign" attr.type="int"/>
-<graph edgedefault="directed"><node id="1"><data key="n">EGF</data></node><node id="2"><data key="n">Ras</data></node>
+<key id="n" for="node" attr.name="name" attr.type="string"/>
+<key id="s" for="edge" attr.name="sign" attr.type="int"/>
+<graph edgedefault="directed"><node id="1"><data key="n">EGF</data></node>
+<node id="2"><data key="n">Ras</data></node>
 <edge source="1" target="2"><data key="s">-1</data></edge></graph></graphml>
 """
 CX2 = """[{"CXVersion": "2.0"},
-{"attributeDeclarations": [{"nodes": {"name": {"d": "string", "a": "n"}}, "edges": {"sign": {"d": "long", "v": 1}}}]},
+{"attributeDeclarations": [{"nodes": {"name": {"d": "string", "a": "n"}},
+ "edges": {"sign": {"d": "long", "v": 1}}}]},
 {"nodes": [{"id": 1, "v": {"n": "EGF"}}, {"id": 2, "v": {"n": "Ras"}}]},
 {"edges": [{"id": 3, "s": 1, "t": 2, "v": {"sign": -1}}, {"id": 4, "s": 2, "t": 1}]}]
 """
@@ -114,8 +117,8 @@ SAMPLES = {
         "omnipath.tsv": _OMNIPATH,
         "signor.tsv": _SIGNOR,
         "genes.xml": KGML,
-        "network.sif": _tabs("EGFR ~ pp ~ GRB2 ~ SHC1 // GRB2 ~ pp ~ 1956").replace("pp", "activates"),
-        "cytoscape.csv": "SUID,name,interaction,directed\n71,EGFR (pp) GRB2,pp,true\n72,GRB2 (pp) MYC,pp,false\n",
+        "network.sif": _tabs("EGFR ~ activates ~ GRB2 ~ SHC1 // GRB2 ~ activates ~ 1956"),
+        "cytoscape.csv": "name,interaction,directed\nEGFR (pp) GRB2,pp,true\nGRB2 (pp) MYC,pp,false\n",
         "graph.graphml": GRAPHML,
         "graph.cx2": CX2,
     },
