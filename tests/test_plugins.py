@@ -113,6 +113,7 @@ def test_an_outside_method_runs_in_a_batch_and_is_evaluated_and_drawn(graph, out
     assert [(row["steps"], row["status"]) for row in rows] == [(1, "computed"), (2, "computed")]
     near, far = cw.run("b.steps=1"), cw.run("b.steps=2")
     assert set(near.edges["tail"]) == {"EGFR", "IL6R"}
+    assert set(near.proteins.query("role == 'receptor'")["protein"]) == {"EGFR", "IL6R"}
     assert near.summary["edges"] < far.summary["edges"]
     assert cw.evaluate([near.name, far.name]).figures["recall"].diff().iloc[1] > 0
     assert ">GRB2<" in cw.figure(far.name, file=tmp_path / "far.svg").text

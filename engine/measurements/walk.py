@@ -56,7 +56,6 @@ def walk_from(
     pairs = np.minimum(tail, head) * len(kept) + np.maximum(tail, head)
     edges = edges[np.sort(np.unique(pairs, return_index=True)[1])]
     names = network.proteins
-    roles = {} if ends is None else {"receptors": list(ends.receptors), "regulators": list(ends.regulators)}
     return Reconstruction(
         RankedProteins(names[order], _ranks(share[order]), share[order]),
         RankedEdges(
@@ -66,7 +65,6 @@ def walk_from(
             network.weight[edges],
             flux[edges],
         ),
-        summary=roles,
         directed=False,
     )
 

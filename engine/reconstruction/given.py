@@ -78,7 +78,10 @@ def without(data: Any, proteins: Collection[str]) -> Any:
 
 
 def with_values(result: Reconstruction, data: Any) -> Reconstruction:
-    """The result, with each protein's measured `value`: of several samples, that of largest size."""
+    """The result, with its ends, and each protein's measured `value`: of several, the largest in size."""
+    if result.paths is None and (ends := part_of(data, Ends)) is not None:  # paths bring their own
+        roles = {"receptors": list(ends.receptors), "regulators": list(ends.regulators)}
+        result = result._replace(summary={**roles, **result.summary})
     if (values := part_of(data, ProteinValues)) is None or values.samples == LISTED:
         return result
     value = np.append(values.largest, np.nan)[positions(result.proteins.id, values.proteins)]
