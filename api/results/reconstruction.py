@@ -9,6 +9,8 @@ from cellwiring import queries
 from cellwiring.api.results.stored import Run
 from cellwiring.api.results.subgraph import digraph
 from cellwiring.api.results.text import as_columns
+from cellwiring.engine.errors import listing
+from cellwiring.engine.measurements.thresholds import ROBUST, SPECIFIC
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -25,6 +27,9 @@ class ReconstructionRun(Run):
         counts = [
             f"{name} {count:,}" for name in ("paths", "edges", "proteins") if (count := self.summary[name])
         ]
+        if "objective" in self.summary:
+            bound = "proved optimal" if self.summary.get("proved_optimal") else "not proved optimal"
+            counts.append(f"objective {self.summary['objective']:.6g} ({bound})")
         return ", ".join([self.summary["method"], *counts])
 
     @property
@@ -70,7 +75,12 @@ class ReconstructionRun(Run):
 
     def to_networkx(self) -> nx.DiGraph[str]:
         """The ranked proteins and edges, with the columns of their tables as attributes."""
-        network = digraph(self.edges.drop(columns=["tail_symbol", "head_symbol"]).dropna(axis="columns"))
+        network = digraph(
+            self.edges.drop(columns=["tail_symbol", "head_symbol"]).dropna(axis="columns", how="all")
+        )
+        for _, _, held in network.edges(data=True):
+            for key in [key for key, value in held.items() if value is None or value != value]:
+                del held[key]
         for row in self.proteins.to_dict("records"):
             network.add_node(
                 row.pop("protein"), **{str(k): v for k, v in row.items() if v is not None and v == v}
@@ -78,8 +88,27 @@ class ReconstructionRun(Run):
         return network
 
     def describe(self) -> str:
+        return self._head() + (self._belief() if "repeats" in self.summary else "")
+
+    def _belief(self) -> str:
+        added = self.proteins[self.proteins["role"] == "intermediate"]
+        if not len(added):
+            return ""
+        added = added.assign(name=added["symbol"].fillna(added["protein"]))
+        robust = added[added["robustness"] >= ROBUST]
+        kinds = {
+            "Robust and specific": robust[robust["specificity"] <= SPECIFIC],
+            "Robust, but not specific": robust[~(robust["specificity"] <= SPECIFIC)].sort_values("by_chance"),
+            "Not robust": added[added["robustness"] < ROBUST],
+            "Found for most shuffled inputs too": added[added["by_chance"] >= ROBUST],
+        }
+        lines = (f"  {kind}: {listing(rows['name'], 8) or 'none'}\n" for kind, rows in kinds.items())
+        return f"\nOf the {len(added):,} proteins that the method added:\n{''.join(lines)}"
+
+    def _head(self) -> str:
         if not self.summary["paths"]:
-            return f"{self}\n\n{as_columns(self.rows(self.tables[0], 10).dropna(axis='columns', how='all'))}"
+            rows = self.rows(self.tables[0], 10).drop(columns=["evidence", "publications"], errors="ignore")
+            return f"{self}\n\n{as_columns(rows.dropna(axis='columns', how='all'))}"
         top = self.top(10).dropna(axis="columns")
         named = ["symbols"] if top["symbols"].tolist() != top["path"].tolist() else []
         top = top.filter(["rank", "score", "signaling_score", "path", *named])

@@ -5,8 +5,9 @@ Both follow Omics Integrator (Tuncbag et al. 2016), but no shuffle loses an inpu
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from cellwiring.engine.data.protein_values import ProteinValues
 from cellwiring.engine.data.signed_network import SignedNetwork
 from cellwiring.engine.errors import NoRouteError
 from cellwiring.engine.measurements.significance import adjusted
+from cellwiring.engine.measurements.thresholds import ROBUST, SPECIFIC
 from cellwiring.engine.progress import unwatched
 from cellwiring.engine.reconstruction.given import Network, given_proteins, moved, network_of, part_of
 from cellwiring.engine.reconstruction.method import Method
@@ -25,10 +27,7 @@ from cellwiring.engine.resampling import Item, sampler
 NOISE = 0.1
 PEERS = 30
 """A protein trades places with one of about this many, whose degrees are nearest to its own."""
-SPECIFIC = 0.05
-"""The highest adjusted p-value that counts as specific."""
-ROBUST = 0.5
-_NOISY, _SHUFFLED = "noisy", "shuffled"
+_NOISY, _SHUFFLED, _PLACED, _ADDED = "noisy", "shuffled", "placed", "added"
 
 
 def degrees(network: Network) -> Offsets:
@@ -79,25 +78,29 @@ class Repeats:
         places = positions(sorted(given_proteins(self.data)), network.proteins)
         return degrees(network), places[places >= 0].astype(np.int64)
 
-    def _repeat(self, random: np.random.Generator, shuffled: bool) -> Reconstruction:
-        if not shuffled:
-            return self._own(random) if self._own else self.method.run(self._sample(random), unwatched)
+    def _noisy(self, random: np.random.Generator) -> set[Item]:
+        result = self._own(random) if self._own else self.method.run(self._sample(random), unwatched)
+        return {(_NOISY,), *_proteins(_NOISY, result), *_edges(_NOISY, result)}
+
+    def _shuffled(self, random: np.random.Generator) -> set[Item]:
         (degree, given), names = self._given, network_of(self.data).proteins
-        data = moved(self.data, dict(zip(names[given], names[shuffle(degree, random)[given]], strict=True)))
-        return (
-            self._own(random, part_of(data, ProteinValues)) if self._own else self.method.run(data, unwatched)
-        )
+        placed = names[shuffle(degree, random)[given]]
+        data = moved(self.data, dict(zip(names[given], placed, strict=True)))
+        values = part_of(data, ProteinValues)
+        result = self._own(random, values) if self._own else self.method.run(data, unwatched)
+        return {
+            *((_SHUFFLED,), *_proteins(_SHUFFLED, result), *_edges(_SHUFFLED, result)),
+            *((_PLACED, name) for name in placed),
+            *((_ADDED, name) for name in set(result.proteins.id).difference(placed)),
+        }
 
     def tally(self, numbers: Iterable[int]) -> Counter[Item]:
         """How many repeats of each kind gave a result, and how many of those hold each protein and edge."""
         counts: Counter[Item] = Counter()
         for number in numbers:
-            kind = _SHUFFLED if number % 2 else _NOISY
-            try:
-                result = self._repeat(np.random.default_rng([self.seed, number]), kind == _SHUFFLED)
-            except NoRouteError:
-                continue
-            counts.update({(kind,), *_proteins(kind, result), *_edges(kind, result)})
+            with suppress(NoRouteError):
+                repeat = self._shuffled if number % 2 else self._noisy
+                counts.update(repeat(np.random.default_rng([self.seed, number])))
         return counts
 
 
@@ -121,45 +124,45 @@ def with_confidence(result: Reconstruction, data: Any, counts: Mapping[Item, int
     """The result with the columns `robustness`, `by_chance` and `specificity`.
 
     The first two are the shares of the noisy and of the shuffled repeats that hold the item. The p-value is
-    (1 + those shuffles) / (1 + all shuffles). Given proteins nearly always have the least one, so they are
-    adjusted apart from the others, as are their edges.
+    (1 + those shuffles) / (1 + all shuffles). For a protein that the method added, the shuffles that made
+    it an input do not count. Inputs nearly always have a low p-value, so they are adjusted apart from the
+    other proteins, as are their edges.
     """
-    given = given_proteins(data)
-    inputs = np.array([name in given for name in result.proteins.id], np.bool_)
+
+    def times(items: Iterable[Item]) -> Floats:
+        return np.array([counts.get(item, 0) for item in items], np.float64)
+
+    names, given = result.proteins.id, given_proteins(data)
+    inputs = np.array([name in given for name in names], np.bool_)
     ends = zip(result.edges.tail, result.edges.head, strict=True)
     at_inputs = np.array([tail in given or head in given for tail, head in ends], np.bool_)
-    proteins = _columns(partial(_proteins, result=result), inputs, counts)
-    edges = _columns(partial(_edges, result=result), at_inputs, counts)
-    notices = list(result.notices)
-    if not (shuffles := counts.get((_SHUFFLED,), 0)):
-        notices.append("No shuffle of the inputs gave a result, so there is no specificity.")
-    usual = np.flatnonzero(~inputs & (proteins["by_chance"] >= ROBUST))
+    repeats, shuffles = times([(_NOISY,), (_SHUFFLED,)])
+    held = np.where(inputs, times(_proteins(_SHUFFLED, result)), times((_ADDED, name) for name in names))
+    chances = shuffles - ~inputs * times((_PLACED, name) for name in names)
+    proteins = _columns(times(_proteins(_NOISY, result)), repeats, held, chances, inputs)
+    edges = _columns(
+        times(_edges(_NOISY, result)), repeats, times(_edges(_SHUFFLED, result)), shuffles, at_inputs
+    )
+    added = ~inputs & (positions(names, result.summary.get("causes", [])) < 0)
+    usual = np.flatnonzero(added & (proteins["by_chance"] >= ROBUST))
+    believed = added & (proteins["robustness"] >= ROBUST) & (proteins["specificity"] <= SPECIFIC)
+    summary = {
+        "shuffles": int(shuffles),
+        "robust_and_specific": int(believed.sum()),
+        "unspecific": [str(names[i]) for i in sorted(usual, key=lambda i: -proteins["by_chance"][i])[:50]],
+    }
+    failed = [] if shuffles else ["No shuffle of the inputs gave a result, so there is no specificity."]
     return result._replace(
         proteins=result.proteins._replace(more={**result.proteins.more, **proteins}),
         edges=result.edges._replace(more={**result.edges.more, **edges}),
-        summary={
-            **result.summary,
-            "shuffles": shuffles,
-            "robust_and_specific": int(
-                (~inputs & (proteins["robustness"] >= ROBUST) & (proteins["specificity"] <= SPECIFIC)).sum()
-            ),
-            "unspecific": [
-                str(result.proteins.id[i])
-                for i in usual[np.argsort(-proteins["by_chance"][usual], kind="stable")][:50]
-            ],
-        },
-        notices=notices,
+        summary={**result.summary, **summary},
+        notices=[*result.notices, *failed],
     )
 
 
-def _columns(
-    items: Callable[[str], list[Item]], given: Flags, counts: Mapping[Item, int]
-) -> dict[str, Floats]:
-    noisy, shuffled = (
-        np.array([counts.get(i, 0) for i in items(kind)], np.float64) for kind in (_NOISY, _SHUFFLED)
-    )
-    repeats, shuffles = (counts.get((kind,)) or np.nan for kind in (_NOISY, _SHUFFLED))
-    p_values = (1 + shuffled) / (1 + shuffles)
+def _columns(noisy: Floats, repeats: float, held: Floats, shuffles: Any, given: Flags) -> dict[str, Floats]:
+    shuffles = np.where(shuffles > 0, shuffles, np.nan)
+    p_values = (1 + held) / (1 + shuffles)
     for family in (given, ~given):
         p_values[family] = adjusted(p_values[family])
-    return {"robustness": noisy / repeats, "by_chance": shuffled / shuffles, "specificity": p_values}
+    return {"robustness": noisy / (repeats or np.nan), "by_chance": held / shuffles, "specificity": p_values}

@@ -75,16 +75,16 @@ def store_measurements(draft: Draft, measured: ProteinValues) -> None:
     loaded = [e for e in entries(draft.graph) if e.kind in NAMES_IN and not e.properties.get("illustrative")]
     networks = sorted(loaded, key=lambda entry: entry.properties["loaded_at"], reverse=True)[:_MOST_COMPARED]
     found = [match_names(draft.graph, network, measured.proteins) for network in networks]
-    said = [
-        coverage(measured, matches, title(network)) for network, matches in zip(networks, found, strict=True)
-    ]
+    shares = [signal_share(measured, matches.ids) for matches in found]
+    best = {networks[i].kind: i for i in np.argsort(shares, kind="stable")}
+    said = [coverage(measured, found[i], title(networks[i])) for i in sorted(best.values())]
     draft.properties.update(
         proteins=len(measured.proteins),
         samples=list(measured.samples),
         signed=measured.signed,
         matched_in=[network.name for network in networks],
         matched_proteins=[len(matches.ids) for matches in found],
-        matched_signal=[signal_share(measured, matches.ids) for matches in found],
+        matched_signal=shares,
         notices=[
             *draft.properties["notices"],
             *(

@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from cellwiring.api.output.diagram.diagram import GREY, INK
-from cellwiring.api.output.figures.marks import DOWN, ROBUST, SPECIFIC, UP, tint
+from cellwiring.api.output.figures.marks import DOWN, UP, tint
+from cellwiring.engine.measurements.thresholds import ROBUST, SPECIFIC
 
 _MOST_BARS, _MOST_PANELS = 40, 6
 _PALE = tint(GREY, 0.45)
@@ -48,7 +49,7 @@ def confidence_chart(run: Any) -> Figure:
     noisy.axvline(ROBUST, color=GREY, lw=0.5, ls=":")
     noisy.set_xlabel("Robustness:\nshare of the noisy repeats")
     shuffled.set_xlabel("By chance:\nshare of the shuffled inputs")
-    title = f"{len(table)} of {len(added):,} added proteins. Dark: specific (adjusted p ≤ {SPECIFIC})"
+    title = f"The most robust of {len(added):,} added proteins. Dark: specific (adjusted p ≤ {SPECIFIC})"
     figure.suptitle(title, size=8)
     return figure
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from cellwiring.api.output.diagram.diagram import GREY, INK, Link, Node, Stripes
+from cellwiring.engine.measurements.thresholds import ROBUST, SPECIFIC
 
-SPECIFIC, ROBUST = 0.05, 0.5
 UP, DOWN = "#ca3b32", "#2f72b5"
 """Red and blue, which colour-blind readers can tell apart."""
 UNSIGNED = "#e08214"
@@ -60,7 +60,7 @@ def confidence_key(rows: Iterable[Row]) -> list[Line]:
     return [
         [
             (Node("specific", "", "ellipse", border_width=1.7), f"Specific (adjusted p ≤ {SPECIFIC})"),
-            (Node("unspecific", "", "ellipse", border=_FAINT), "Also found for shuffled inputs"),
+            (Node("unspecific", "", "ellipse", border=_FAINT), "Not specific"),
             (Link("", "", "none", GREY, dashed=True), "In under half of the noisy repeats"),
         ]
     ]

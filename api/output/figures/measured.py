@@ -27,13 +27,13 @@ def labels(proteins: dict[str, dict[str, Any]]) -> dict[str, str]:
 
 
 def depths(names: list[str], edges: Iterable[tuple[str, str]], *, directed: bool) -> dict[str, int]:
-    """Steps from the nearest start, or from the best-connected protein of each piece."""
+    """Steps from the nearest start, or from the first protein of each piece."""
     network: Any = nx.DiGraph() if directed else nx.Graph()
     network.add_nodes_from(names)
     network.add_edges_from(edges)
     firsts = [[name for name in names if directed and not network.in_degree(name)]]
     depth: dict[str, int] = {}
-    for starts in firsts + [[name] for name in sorted(names, key=lambda name: -network.degree(name))]:
+    for starts in firsts + [[name] for name in names]:
         if starts and starts[0] not in depth:
             for steps, layer in enumerate(nx.bfs_layers(network, starts)):
                 depth |= {name: steps for name in layer if name not in depth}
@@ -59,8 +59,7 @@ class MeasuredView:
     @cached_property
     def _causes(self) -> set[str]:
         """Where a signed network starts."""
-        signed = [edge for edge, row in self.edges.items() if "sign" in row]
-        return {tail for tail, _ in signed}.difference(head for _, head in signed)
+        return {name for name, row in self.proteins.items() if row["role"] == "cause"}
 
     @cached_property
     def _values(self) -> dict[str, float]:
@@ -124,11 +123,13 @@ class MeasuredView:
         names = [name for name in self.proteins if name in shown]
         label = labels(self.proteins)
         depth = depths(names, edges, directed=self._directed)
-        tiers: list[list[Node]] = [[] for _ in range(max(depth.values(), default=0) + 1)]
-        for name in depth:
-            tiers[depth[name]].append(self._node(name, label[name]))
-        links = [self._link(edge) for edge in edges]
-        return Diagram([Tier(nodes) for nodes in tiers if nodes], links, [*self._legend(names), *notes])
+        nodes = [self._node(name, label[name]) for name in depth]
+        causes = [node for node in nodes if node.id in self._causes and not depth[node.id]]
+        tiers = [Tier(part) for part in (causes, [node for node in nodes if node not in causes]) if part]
+        # Without a direction, an edge is drawn downwards.
+        flipped = {edge for edge in edges if not self._directed and depth[edge[0]] > depth[edge[1]]}
+        links = [self._link(edge, edge in flipped) for edge in edges]
+        return Diagram(tiers, links, [*self._legend(names), *notes])
 
     def _node(self, name: str, label: str) -> Node:
         row = self.proteins[name]
@@ -145,15 +146,20 @@ class MeasuredView:
     def _signed_values(self) -> bool:
         return bool(self.run.summary.get("signed_values"))
 
-    def _link(self, edge: tuple[str, str]) -> Link:
+    def _link(self, edge: tuple[str, str], flipped: bool) -> Link:
         row = self.edges[edge]
         tip: Any = "bar" if row.get("sign") == -1 else "arrow" if self._directed else "none"
-        return marks.with_robustness(Link(*edge, tip, GREY, 0.9, data=row), row)
+        return marks.with_robustness(Link(edge[flipped], edge[not flipped], tip, GREY, 0.9, data=row), row)
 
     def _legend(self, names: list[str]) -> Key:
         rows = [self.proteins[name] for name in names]
         shapes: marks.Line = [(Node("cause", "", "triangle"), "Cause")] if self._causes else []
-        shapes.append((Node("given", "", "rectangle"), "Measured" if self._values else "Given"))
+        shapes.append(
+            (
+                Node("given", "", "rectangle"),
+                "Measured" if self._values else "Listed gene" if "genes" in self.run.summary else "Given",
+            )
+        )
         if self._causes:
             shapes += [
                 (Node("up", "", "ellipse", _state_fill(1)), "Inferred up"),

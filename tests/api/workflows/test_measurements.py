@@ -143,7 +143,7 @@ def test_a_hub_is_robust_but_unspecific(hub):
     proteins = run.proteins.set_index("protein")
     assert paths(run) in (["S X E", "S HUB E"], ["S HUB E", "S X E"])
     assert proteins["robustness"].tolist() == [1] * 4
-    assert proteins.at["HUB", "specificity"] > 0.5 > 0.1 > proteins.at["X", "specificity"]
+    assert proteins.at["HUB", "specificity"] > 0.5 > 0.05 > proteins.at["X", "specificity"]
     assert run.summary["unspecific"] == ["HUB"]
     assert run.edges["specificity"].between(0, 1).all()
     assert "robustness" not in link("plain", receptors="S", regulators="E", k=2).proteins
