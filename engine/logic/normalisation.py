@@ -51,7 +51,7 @@ def normalise(
         for why, lost in reasons.items()
         if lost.any()
     ]
-    return replace(experiment, values=values), notices
+    return replace(experiment, values=values, replicates=None), notices
 
 
 def signed_changes(
@@ -91,7 +91,8 @@ def signed_changes(
 
 def _controls(experiment: Experiment) -> Offsets:
     """For each condition, the unstimulated one with the same inhibitors."""
-    inhibitors = [row.tobytes() for row in experiment.inhibited]
+    lines = experiment.cell_lines or [""] * len(experiment.inhibited)
+    inhibitors = [(line, row.tobytes()) for line, row in zip(lines, experiment.inhibited, strict=True)]
     controls = {inhibitors[c]: c for c in np.flatnonzero(~experiment.stimulated.any(axis=1))}
     for condition, applied in enumerate(inhibitors):
         if applied not in controls:

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from cellwiring.api.output.diagram.drawing import draw_diagram
 from cellwiring.api.output.figures import bars, training
 from cellwiring.api.output.figures.choices import FIGURE_PATHS, Image, Palette
+from cellwiring.api.output.figures.continuous import charts
 from cellwiring.api.output.figures.difference import difference_diagram
 from cellwiring.api.output.figures.evaluation import plots
 from cellwiring.api.output.figures.model import model_diagram
@@ -50,10 +51,13 @@ def figures(run: Run, k: int = FIGURE_PATHS, palette: Palette = "paper") -> dict
         found["network"] = lambda: draw_diagram(difference_diagram(held, k))
     if "gates" in run.TABLES:
         found["network"] = lambda: draw_diagram(model_diagram(held))
+    if "gates" in run.TABLES and "fit" in run.TABLES:
         found["fit"] = partial(training.fit_chart, held)
         for name, chart in (("beta_path", training.beta_chart), ("family", training.family_chart)):
             if run.length(name):
                 found[name] = partial(chart, held)
+    if "strengths" in run.TABLES:
+        found |= {"network": lambda: draw_diagram(model_diagram(held))} | charts(held)
     if "curves" in run.TABLES:
         found |= plots(held)
     return found | {name: partial(draw, run) for name, draw in run.FIGURES.items()}
