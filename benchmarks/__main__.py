@@ -16,6 +16,7 @@ SUITES = (
     "logic",
     "continuous",
     "omics",
+    "studies",
     "interventions",
     "readers",
     "service",

@@ -18,7 +18,8 @@ _INTRODUCTION = """\
 Run a query by its name, or paste its text into Neo4j Browser or cypher-shell; `cellwiring db status` says
 how to connect. In Python it is `cw.query(NAME, {...})`, and over [HTTP](http.md) `GET /queries/NAME`.
 A symbol that several proteins share gives the rows of each, under its own id. The examples use the demo's
-data, and [the graph](graph.md) lists the labels and properties.
+data, or those of [networks from measurements](measurements.md). [The graph](graph.md) lists the labels
+and properties.
 
 ```sh
 cellwiring demo

@@ -40,7 +40,7 @@ def answer(
         )
     values: Row = {name: _value(recipe, name, given.get(name)) for name in recipe.parameters}
     for name, parameter in recipe.parameters.items():
-        if parameter.names in ("run", "reconstruction", "training"):
+        if parameter.names in ("run", "reconstruction", "training", "activity", "knockout", "diff"):
             run = find(graph, "run", values[name])  # refuses one that an edit has changed
             if recipe.name == "run-inputs":
                 used_by(graph, run)
@@ -119,9 +119,9 @@ def _value(recipe: Recipe, name: str, given: Any) -> str | int:
 
 def _check_named(graph: Graph, parameter: Parameter, value: Any) -> None:
     match parameter.names:
-        case "interactome" | "pathway" | "run" as kind:
+        case "interactome" | "pathway" | "measurements" | "run" as kind:
             find(graph, kind, value)
-        case "reconstruction" | "training" as wanted:
+        case "reconstruction" | "training" | "activity" | "knockout" | "diff" as wanted:
             if (job := find(graph, "run", value).properties["job"]) != wanted:
                 raise InputError(f"This query is for a {wanted}, and {value!r} is a {job}.")
         case "dataset":

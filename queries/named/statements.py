@@ -3,7 +3,19 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Names = Literal["interactome", "pathway", "dataset", "run", "reconstruction", "training", "protein"]
+Names = Literal[
+    "interactome",
+    "pathway",
+    "dataset",
+    "run",
+    "reconstruction",
+    "training",
+    "protein",
+    "measurements",
+    "activity",
+    "knockout",
+    "diff",
+]
 
 
 @dataclass(frozen=True)
@@ -146,6 +158,60 @@ MATCH (:Run:Cellwiring {name: $run})-[ranked:RANKS]->(protein)
 MATCH (:Run:Cellwiring {name: $other})-[same:RANKS]->(protein)
 RETURN protein.id AS protein, protein.symbol AS symbol, ranked.rank AS rank, same.rank AS other_rank
 ORDER BY rank, other_rank, protein""",
+    ),
+    Recipe(
+        "strongest-values",
+        "The measured values of largest size, in any sample.",
+        {"measurements": Parameter("Loaded measurements.", "drug", "measurements"), "top": _TOP},
+        """\
+MATCH (dataset:Dataset:Cellwiring {name: $measurements, kind: 'measurements', retired: false})
+MATCH (dataset)-[:FOUND]->(row:Measurement)
+UNWIND range(0, size(row.values) - 1) AS i
+WITH row.name AS name, dataset.samples[i] AS sample, row.values[i] AS value WHERE NOT isNaN(value)
+RETURN name, sample, value
+ORDER BY abs(value) DESC, name, sample LIMIT $top""",
+    ),
+    Recipe(
+        "active-factors",
+        "The transcription factors whose activity changed most, each with its number of measured targets.",
+        {"run": Parameter("A stored run of `activity`.", "factors", "activity"), "top": _TOP},
+        """\
+MATCH (:Run:Cellwiring {name: $run})-[:FOUND]->(row:Activity)
+RETURN row.tf AS tf, row.sample AS sample, row.score AS score, row.padj AS padj, row.targets AS targets
+ORDER BY abs(score) DESC, tf, sample LIMIT $top""",
+    ),
+    Recipe(
+        "what-to-believe",
+        "The proteins that a method added, the most specific and robust first.",
+        {"run": Parameter("A reconstruction with repeats.", "wiring", "reconstruction"), "top": _TOP},
+        """\
+MATCH (run:Run:Cellwiring {name: $run})-[ranked:RANKS]->(protein)
+WHERE ranked.robustness IS NOT NULL AND ranked.value IS NULL AND NOT protein.id IN coalesce(run.genes, [])
+  AND NOT protein.id IN coalesce(run.causes, [])
+  AND (run.objective IS NOT NULL OR NOT protein.id IN run.receptors + run.regulators)
+RETURN protein.id AS protein, protein.symbol AS symbol, ranked.sign AS sign, ranked.robustness AS robustness,
+       ranked.by_chance AS by_chance, ranked.specificity AS specificity
+ORDER BY specificity, robustness DESC, protein LIMIT $top""",
+    ),
+    Recipe(
+        "weak-points",
+        "The proteins whose removal loses or costs most.",
+        {"run": Parameter("A stored run of `knockout`.", "knockout-wiring", "knockout"), "top": _TOP},
+        """\
+MATCH (:Run:Cellwiring {name: $run})-[row:KNOCKS_OUT]->(protein)
+RETURN row.rank AS rank, protein.id AS protein, protein.symbol AS symbol, row.cut AS cut, row.cost AS cost,
+       row.lost_proteins AS lost
+ORDER BY rank LIMIT $top""",
+    ),
+    Recipe(
+        "changed-proteins",
+        "The proteins that only one of two reconstructions has, or that they give opposite signs.",
+        {"run": Parameter("A stored run of `diff`.", "diff-wiring-bypass", "diff")},
+        """\
+MATCH (:Run:Cellwiring {name: $run})-[row:COMPARES]->(protein) WHERE row.status <> 'both'
+RETURN protein.id AS protein, protein.symbol AS symbol, row.status AS status,
+       row.first_sign AS first_sign, row.second_sign AS second_sign
+ORDER BY row.row""",
     ),
     Recipe(
         "model-gates",

@@ -124,7 +124,9 @@ def test_the_page_is_current_and_its_queries_read_by_index(graph):
         with graph.session() as session:
             result = session.run("PROFILE " + cypher, values(f"RETURN {parameters}")[0])
             rows, plan = list(result), result.consume().profile["args"]["string-representation"]
-        assert rows or re.search("Mechanism|INFLUENCES|Difference", cypher), cypher
+        assert rows or "demo" not in parameters or re.search("Mechanism|INFLUENCES|Difference", cypher), (
+            cypher
+        )
         assert "IndexSeek" in plan and re.findall(r"\+\w*Scan", plan) == [], cypher
 
 

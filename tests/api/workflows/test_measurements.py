@@ -133,6 +133,13 @@ def test_an_activity_run_stands_for_measurements(study):
     assert column(run.proteins, "robustness")["AKT1"] == 1
     assert "AKT1\t-1\tFOXO3\n" in cw.export("signed", format="sif").text
     assert nx.parse_graphml(cw.export("signed", format="graphml").text).nodes["MYC"]["value"] == scores["MYC"]
+    assert column(cw.query("active-factors", {"run": "tfs"}), "score", "tf") == scores
+    strongest = pd.read_csv(EXAMPLE / "expression.tsv", sep="\t", comment="#")["t"].abs().max()
+    assert cw.query("strongest-values", {"measurements": "drug"})["value"].abs()[0] == strongest
+    added = run.proteins[run.proteins["role"] == "intermediate"]
+    assert column(cw.query("what-to-believe", {"run": "signed"}), "specificity") == column(
+        added, "specificity"
+    )
     cw.activity(measurements="drug", name="tfs", replace=True)
     with pytest.raises(cw.InputError, match="'tfs' was replaced"):
         cw.knockout("signed")
@@ -217,6 +224,8 @@ def test_knockout_and_diff_of_signed_runs(study):
         "PIK3CA",
     ]
     assert (diff.summary["edges_both"], diff.summary["edges_second"], status["MYC"]) == (3, 0, "first")
+    assert column(cw.query("changed-proteins", {"run": diff.name}), "status") == status
+    assert list(cw.query("weak-points", {"run": "knockout-down"})["protein"]) == list(table.index)
     assert "FOXO3" not in set(
         signed("without", perturbed="EGFR=-1", exclude="akt1", repeats=0).proteins["protein"]
     )
