@@ -36,3 +36,7 @@ class DiffRun(Run):
             f"{held[f'{what}_second']:,} only in the second, {held[f'{what}_opposite']:,} of opposite sign"
             for what in ("proteins", "edges")
         )
+
+    def describe(self) -> str:
+        shown = ["protein", "symbol", "status", "first_rank", "second_rank", "first_sign", "second_sign"]
+        return f"{self}\n\n{as_columns(self.rows('proteins', 10).filter(shown).dropna(axis='columns', how='all'))}"

@@ -28,6 +28,7 @@ class Outcome(NamedTuple):
     """The given proteins that the result joins to others, each with its sign or 0."""
     cost: float = np.nan
     proved: bool = True
+    optimised: bool = False
 
 
 def outcome(method: Method, data: Any, protein: str | None = None) -> Outcome:
@@ -44,7 +45,12 @@ def outcome(method: Method, data: Any, protein: str | None = None) -> Outcome:
         else dict(zip(result.proteins.id, result.proteins.sign, strict=True))
     )
     connected = frozenset((name, int(signs.get(name) or 0)) for name in linked)
-    return Outcome(connected, _cost(result), bool(result.summary.get("proved_optimal", True)))
+    return Outcome(
+        connected,
+        _cost(result),
+        bool(result.summary.get("proved_optimal", True)),
+        "objective" in result.summary,
+    )
 
 
 def _cost(result: Reconstruction) -> float:
@@ -108,11 +114,14 @@ class Scan:
         whole, *others = outcomes or [Outcome()]
         after = dict(zip(self.tried, others, strict=True))
         lost = {p: sorted({name for name, _ in whole.connected - after[p].connected} - {p}) for p in after}
-        cost = {p: round(after[p].cost - whole.cost, 9) + 0.0 for p in after}
+        cost = {p: float(np.maximum(round(after[p].cost - whole.cost, 9), 0)) for p in after}
 
         def importance(place: int) -> tuple[float, ...]:
             protein = self.proteins[place]
-            return -len(lost.get(protein, ())), -np.nan_to_num(cost.get(protein, 0)), -self.cut[place]
+            losses, rise = len(lost.get(protein, ())), cost.get(protein, 0.0)
+            if whole.optimised:  # its objective weighs the losses; with no route at all, it has none
+                return -np.nan_to_num(rise, nan=np.inf), -losses, -self.cut[place]
+            return -losses, -np.nan_to_num(rise), -self.cut[place]
 
         order = sorted(range(len(self.proteins)), key=importance)
         names = [self.proteins[place] for place in order]

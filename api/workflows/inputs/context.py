@@ -1,5 +1,6 @@
 """A network for one kind of cell: without some proteins, or only with those it expresses."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -43,7 +44,7 @@ class Context(Options):
             f"`{name}`" for name in ("exclude", "expressed") if getattr(self, name) is not None
         )
 
-    def applied(self, sources: Sources, network: "queries.Entry", data: Any) -> Any:
+    def applied(self, sources: Sources, network: "queries.Entry", data: Any, named: Collection[str]) -> Any:
         if self.exclude is not None:
             typed = (
                 sources.typed(self.exclude)
@@ -53,10 +54,12 @@ class Context(Options):
             sources.parameters["exclude"] = typed
             data = engine.without(data, typed)
         if self.expressed is not None:
-            data = engine.without(data, self._silent(sources, network, data, self.expressed))
+            data = engine.without(data, self._silent(sources, network, data, self.expressed, named))
         return data
 
-    def _silent(self, sources: Sources, network: "queries.Entry", data: Any, name: str) -> set[str]:
+    def _silent(
+        self, sources: Sources, network: "queries.Entry", data: Any, name: str, named: Collection[str]
+    ) -> set[str]:
         """The proteins that are not expressed. Those that the method is given stay."""
         entry = find_values(sources.graph, name)
         values = take_values(sources, entry, Samples(sample=self.expressed_in), "expressed")
@@ -70,7 +73,7 @@ class Context(Options):
         expressed = {ids[protein] for protein in values.proteins[high.any(axis=1)] if protein in ids}
         if not expressed:
             raise InputError(f"By {name!r}, no protein of the network is expressed. Lower `min_expression`.")
-        proteins, given = engine.network_of(data).proteins, engine.given_proteins(data)
+        proteins, given = engine.network_of(data).proteins, engine.given_proteins(data).union(named)
         # A complex, such as FOS_JUN, is there if its members are.
         silent = {p for p in proteins if p not in expressed and not expressed.issuperset(p.split("_"))}
         spared = sorted(silent & given)

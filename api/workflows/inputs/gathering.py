@@ -125,11 +125,9 @@ def check_inputs(inputs: type[Any], given: Mapping[str, Any]) -> None:
 class Gathering:
     """One method's inputs. `sources` keeps what the run should record of them."""
 
-    def __init__(
-        self, graph: "queries.Graph", inputs: type[Any], given: Mapping[str, Any], *, joint: bool = False
-    ) -> None:
-        self._inputs, self._given, self._joint = inputs, given, joint
-        self._needs, self._context = list(_needs(inputs)), built(Context, given)
+    def __init__(self, graph: "queries.Graph", method: "engine.Method", given: Mapping[str, Any]) -> None:
+        self._method, self._given = method, given
+        self._needs, self._context = list(_needs(method.Inputs)), built(Context, given)
         named = {need.kind: given.get(need.name) for need in self._needs}
         self.selection = (
             select(graph, name, built(Cuts, given), built(EndNames, given))
@@ -146,14 +144,14 @@ class Gathering:
         values = {need.name: self._ends(need) for need in self._needs if need.kind is Ends}
         if network is None and self.selection is not None:
             network = self.selection.extract()
-        data = self._inputs(
+        data = self._method.Inputs(
             **values, **{n.name: self._fetch(n, network) for n in self._needs if n.kind is not Ends}
         )
         if not (in_context and self._context.given):
             return data
         if self._network is None:
             raise InputError(f"This method has no network for {self._context.given} to cut.")
-        return self._context.applied(self.sources, self._network, data)
+        return self._context.applied(self.sources, self._network, data, self._method.named(data))
 
     def blame(self, search: Callable[[Any], object]) -> None:
         """When `search` found no route in the data: name what removed it, if the whole network has one."""
@@ -207,7 +205,9 @@ class Gathering:
         if name is not None:
             if listed:
                 raise InputError(f"Give either `{need.name}` or `genes`; not both.")
-            return measured_values(self.sources, self._network, name, part, role=need.name, joint=self._joint)
+            return measured_values(
+                self.sources, self._network, name, part, role=need.name, joint=self._method.joint_samples
+            )
         if part != Strongest():
             raise InputError(f"`sample` and `top` have no effect without `{need.name}`.")
         if listed:
@@ -229,14 +229,14 @@ class Gathering:
         """Optional scores that were not asked for are taken only if the network's proteins have any."""
         name, sources = self._given.get("localization"), self.sources
         # Only routes between ends are ranked by them. Other methods merely show them.
-        notices = sources.notices if any(other.kind is Ends for other in self._needs) else []
+        ranks_by_it = any(other.kind is Ends for other in self._needs)
         optional = need.optional and all(
             self._given.get(o) is None for o in ("localization", "flow", "flow_file")
         )
         if optional and not need.implied:
             return None
         if optional and not queries.find_or_only(sources.graph, "localization", None):
-            notices.append("No localization is loaded, so edges are ranked without it.")
+            sources.notices += ["No localization is loaded, so edges are ranked without it."] * ranks_by_it
             return None
         dataset = sources.find_localization(
             name, "leave out the flow" if need.optional else "pass `method` pathlinker"
@@ -244,8 +244,12 @@ class Gathering:
         scores: engine.Localization = self._matched(
             dataset, queries.extract_localization(sources.graph, dataset), network
         )
-        if optional and network is not None and not scores.scores_of(network.proteins).any():
-            notices.append("No protein has a localization score, so edges are ranked without any.")
+        proteins = None if network is None else network.proteins
+        if proteins is None and self._network is not None:
+            proteins = list(queries.names_in(sources.graph, self._network))
+        if optional and proteins is not None and not scores.scores_of(proteins).any():
+            lack = "edges are ranked without any" if ranks_by_it else "routes have no compartments"
+            sources.notices.append(f"No protein has a localization score, so {lack}.")
             return None
         sources.use(dataset)
         return scores

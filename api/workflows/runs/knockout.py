@@ -18,6 +18,9 @@ from cellwiring.engine.progress import Progress
 if TYPE_CHECKING:
     from cellwiring.engine.data.table import Findings
 
+_MOST_PROVED = 100_000
+"""In more edges than this, each direction counted, a proof for each protein would take many minutes."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Knockout(OfRuns):
@@ -86,7 +89,10 @@ class Knockout(OfRuns):
                     tuple(held["flow_compartments"]), moves, held["flow_start"], held["flow_end"]
                 ),
             )
-        return request.chosen_method.settled(data), data
+        method: Any = request.chosen_method.settled(data)
+        if "quick" in method.parameters and len(engine.network_of(data).tail) > _MOST_PROVED:
+            method = replace(method, quick=True)
+        return method, data
 
 
 def _scan(scan: "engine.Scan", progress: Progress) -> "Findings":

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 
 import numpy as np
 
-from cellwiring.engine.arrays import Flags, Floats, Offsets, positions
+from cellwiring.engine.arrays import Flags, Floats, Offsets
 from cellwiring.engine.data.protein_values import ProteinValues
 from cellwiring.engine.data.signed_network import SignedNetwork
 from cellwiring.engine.data.table import Table
@@ -106,6 +106,10 @@ class Signed(ForestMethod):
         method._known_inputs(data)
         return method
 
+    def named(self, data: SignedInputs) -> list[str]:
+        inputs = self.settled(data)._known_inputs(data)
+        return [] if inputs is None else list(data.pkn.proteins[~np.isnan(inputs).all(axis=0)])
+
     @property
     def parameters(self) -> dict[str, Any]:
         return {k: v for k, v in super().parameters.items() if self.perturbed is None or k != "cause_cost"}
@@ -163,6 +167,7 @@ class Signed(ForestMethod):
             return None
         samples, proteins = data.measurements.samples, data.pkn.proteins
         inputs = np.full((len(samples), len(proteins)), np.nan)
+        places = {name: place for place, name in enumerate(proteins)}
         for entry in self.perturbed:
             name, _, state = (part.strip() for part in entry.rpartition("="))
             if not name or state.lower() not in STATES:
@@ -173,7 +178,7 @@ class Signed(ForestMethod):
             rows, name = (
                 ([samples.index(sample)], rest) if sample in samples else (list(range(len(samples))), name)
             )
-            if (protein := positions([name], proteins)[0]) < 0:
+            if (protein := places.get(name)) is None:
                 hint = f" The samples are {listing(samples)}." if ":" in name else suggestion(name, proteins)
                 raise InputError(f"`perturbed` has {name!r}, which the network lacks.{hint}")
             if (np.abs(inputs[rows, protein] - STATES[state.lower()]) > 0).any():
@@ -234,7 +239,7 @@ def _result(case: Case, found: "Explanation", data: SignedInputs | None = None) 
             proteins[network.tail[edges]], proteins[network.head[edges]], ranks_of(edge_score[edges]), None,
             edge_score[edges], network.sign[edges], more,
         ),
-        data and ranked_paths(paths, proteins, data),
+        None if data is None else ranked_paths(paths, proteins, data),
         summary={
             **proof(found.objective, found.lower_bound),
             "causes": proteins[causes].tolist(),

@@ -23,4 +23,4 @@ def test_from_a_table_to_a_knockout(service):
     assert service.finish("/diffs", json={"first": "run", "second": "run"})["edges_jaccard"] == 1
     # A client may not make the server connect anywhere.
     answer = service.client.post("/reconstructions", json=asked | {"cluster": service.url})
-    assert "cluster" in refused(answer, 422, "invalid_request")
+    assert "cluster" in refused(answer, 422, "invalid_input")

@@ -226,6 +226,9 @@ def test_knockout_and_diff_of_signed_runs(study):
     assert (diff.summary["edges_both"], diff.summary["edges_second"], status["MYC"]) == (3, 0, "first")
     assert column(cw.query("changed-proteins", {"run": diff.name}), "status") == status
     assert list(cw.query("weak-points", {"run": "knockout-down"})["protein"]) == list(table.index)
+    cw.add_measurements({"PIK3CA": 1, "AKT1": 1, "KRAS": 0}, name="tpm")
+    kept = signed("kept", perturbed="EGFR=-1", expressed="tpm", repeats=0).proteins["protein"]
+    assert sorted(kept) == ["AKT1", "EGFR", "FOXO3", "PIK3CA"]
     assert "FOXO3" not in set(
         signed("without", perturbed="EGFR=-1", exclude="akt1", repeats=0).proteins["protein"]
     )
