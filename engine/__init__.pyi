@@ -35,7 +35,7 @@ from .reconstruction.given import with_values as with_values
 from .reconstruction.given import without as without
 from .reconstruction.knockout import Scan as Scan
 from .reconstruction.knockout import cut_off as cut_off
-from .reconstruction.knockout import outcome as outcome
+from .reconstruction.knockout import outcomes as outcomes
 from .reconstruction.method import METHODS as METHODS
 from .reconstruction.method import Ends as Ends
 from .reconstruction.method import Method as Method

@@ -39,4 +39,5 @@ class DiffRun(Run):
 
     def describe(self) -> str:
         shown = ["protein", "symbol", "status", "first_rank", "second_rank", "first_sign", "second_sign"]
-        return f"{self}\n\n{as_columns(self.rows('proteins', 10).filter(shown).dropna(axis='columns', how='all'))}"
+        top = self.rows("proteins", 10).filter(shown).dropna(axis="columns", how="all")
+        return f"{self}\n\n{as_columns(top)}"

@@ -151,12 +151,18 @@ def with_confidence(result: Reconstruction, data: Any, counts: Mapping[Item, int
         "robust_and_specific": int(believed.sum()),
         "unspecific": [str(names[i]) for i in sorted(usual, key=lambda i: -proteins["by_chance"][i])[:50]],
     }
-    failed = [] if shuffles else ["No shuffle of the inputs gave a result, so there is no specificity."]
+    notices = [] if shuffles else ["No shuffle of the inputs gave a result, so there is no specificity."]
+    if unseen := int((added & (proteins["by_chance"] == 0) & (proteins["specificity"] > SPECIFIC)).sum()):
+        notices.append(
+            f"No shuffle gave {unseen:,} of the added proteins, but {shuffles:,.0f} shuffles are "
+            "too few to call "
+            "that specific. Raise `repeats`."
+        )
     return result._replace(
         proteins=result.proteins._replace(more={**result.proteins.more, **proteins}),
         edges=result.edges._replace(more={**result.edges.more, **edges}),
         summary={**result.summary, **summary},
-        notices=[*result.notices, *failed],
+        notices=[*result.notices, *notices],
     )
 
 

@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
 
+from cellwiring.engine.data.protein_values import ProteinValues
 from cellwiring.engine.data.table import Findings, Table
 from cellwiring.engine.errors import NoRouteError
 from cellwiring.engine.progress import unwatched
-from cellwiring.engine.reconstruction.given import given_proteins, without
+from cellwiring.engine.reconstruction.given import given_proteins, part_of, without
 from cellwiring.engine.reconstruction.method import Method
 from cellwiring.engine.reconstruction.paths.ranked import WEIGHT_FLOOR
 from cellwiring.engine.reconstruction.result import Reconstruction
@@ -31,9 +32,25 @@ class Outcome(NamedTuple):
     optimised: bool = False
 
 
-def outcome(method: Method, data: Any, protein: str | None = None) -> Outcome:
+def outcomes(method: Method, data: Any, protein: str | None) -> tuple[Outcome | None, Outcome]:
+    """With the protein, and without it. The first is None where that is the run itself.
+
+    A measured protein is compared with a run that may use it but gains nothing by it. Its own value, and
+    the edge that fetched it, would otherwise hide what it does for the others.
+    """
+    values = part_of(data, ProteinValues)
+    before = None
+    if values is not None and protein in values.proteins and len(values.proteins) > 1:
+        rest = values.keeping(values.proteins != protein)
+        before = _outcome(
+            method, replace(data, **{n: rest for n, part in vars(data).items() if part is values}), []
+        )
+    return before, _outcome(method, data, [] if protein is None else [protein])
+
+
+def _outcome(method: Method, data: Any, gone: list[str]) -> Outcome:
     try:
-        result = method.run(data if protein is None else without(data, [protein]), unwatched)
+        result = method.run(without(data, gone), unwatched)
     except NoRouteError:
         return Outcome()
     linked = given_proteins(data).intersection([*result.edges.tail, *result.edges.head])
@@ -109,12 +126,16 @@ class Scan:
         order = sorted(range(len(self.proteins)), key=lambda place: -self.cut[place])
         return [self.proteins[place] for place in order[: self.top]]
 
-    def findings(self, outcomes: Sequence[Outcome]) -> Findings:
-        """`outcomes` are that with all proteins, and then one for each of the `tried`."""
-        whole, *others = outcomes or [Outcome()]
-        after = dict(zip(self.tried, others, strict=True))
-        lost = {p: sorted({name for name, _ in whole.connected - after[p].connected} - {p}) for p in after}
-        cost = {p: float(np.maximum(round(after[p].cost - whole.cost, 9), 0)) for p in after}
+    def findings(self, solved: Sequence[tuple[Outcome | None, Outcome]]) -> Findings:
+        """`solved` are the `outcomes` for no protein, and then for each of the `tried`."""
+        whole = solved[0][1] if solved else Outcome()
+        lost, cost = dict[str, list[str]](), dict[str, float]()
+        for protein, (own, after) in zip(self.tried, solved[1:], strict=True):
+            before = own or whole
+            lost[protein] = sorted(
+                {name for name, _ in (whole.connected & before.connected) - after.connected} - {protein}
+            )
+            cost[protein] = float(np.maximum(round(after.cost - before.cost, 9), 0))
 
         def importance(place: int) -> tuple[float, ...]:
             protein = self.proteins[place]
@@ -135,11 +156,11 @@ class Scan:
             "lost_proteins": [lost.get(p) for p in names],
         }
         notices = []
-        if 0 < len(after) < len(names):
+        if 0 < len(lost) < len(names):
             notices.append(
-                f"Solved again for {len(after):,} of the {len(names):,} proteins. For more, raise `top`."
+                f"Solved again for {len(lost):,} of the {len(names):,} proteins. For more, raise `top`."
             )
-        if not all(one.proved for one in outcomes):
+        if not all(after.proved for _, after in solved):
             notices.append("Not every optimum was proved, so small costs and single losses may be noise.")
         table = Table("knockouts", "KNOCKS_OUT", columns, ("protein",))
-        return Findings([table], {"proteins": len(names), "solved": len(after)}, notices)
+        return Findings([table], {"proteins": len(names), "solved": len(lost)}, notices)

@@ -43,11 +43,9 @@ def with_specificity(node: Node) -> Node:
     """Only for what the method added: a given protein is specific by its nature."""
     if (specificity := node.data.get("specificity")) is None or node.data.get("role") != "intermediate":
         return node
-    return (
-        replace(node, border=INK, border_width=1.7)
-        if specificity <= SPECIFIC
-        else replace(node, border=_FAINT)
-    )
+    if specificity <= SPECIFIC:
+        return replace(node, border=INK, border_width=1.7)
+    return replace(node, border=_FAINT, label=node.label + "†" * (node.data["by_chance"] >= ROBUST))
 
 
 def with_robustness(link: Link, row: Row) -> Link:
@@ -61,6 +59,7 @@ def confidence_key(rows: Iterable[Row]) -> list[Line]:
         [
             (Node("specific", "", "ellipse", border_width=1.7), f"Specific (adjusted p ≤ {SPECIFIC})"),
             (Node("unspecific", "", "ellipse", border=_FAINT), "Not specific"),
+            (None, "† Found for most shuffled inputs"),
             (Link("", "", "none", GREY, dashed=True), "In under half of the noisy repeats"),
         ]
     ]

@@ -101,7 +101,7 @@ def _scan(scan: "engine.Scan", progress: Progress) -> "Findings":
     outcomes = []
     with local(None, threads=True) as workers:
         calls = (
-            [partial(engine.outcome, scan.method, scan.data, p) for p in (None, *scan.tried)]
+            [partial(engine.outcomes, scan.method, scan.data, p) for p in (None, *scan.tried)]
             if scan.tried
             else []
         )
