@@ -22,6 +22,7 @@ SUITES = (
     "service",
     "reports",
     "large_files",
+    "first_use",
     "startup",
     "scale",
 )

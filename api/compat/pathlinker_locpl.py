@@ -50,7 +50,7 @@ _NEEDS_THE_GRAPH = re.compile(r"(?<=\.) [A-Z][^.]*`(?:cellwiring )?load [a-z]+[^
 def _flags() -> Iterator[Declared]:
     """Our options, as the original tools spell them."""
     for own in (*declared(WeightOptions), *declared(PathOptions)[1:]):
-        about = own.option.help.removesuffix(" Only guided does by default.")
+        about = own.option.help
         yield replace(own, option=replace(own.option, help=about, flags=_FLAGS.get(own.name)))
 
 

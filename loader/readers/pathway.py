@@ -47,15 +47,13 @@ def read_pathway(nodes: Source, edges: Source | None = None) -> Reading[Pathway]
     receptors = _of_role(table, "receptor", _RECEPTOR)
     regulators = _of_role(table, "regulator", _REGULATOR)
     notices = [*table.notices, *table.unused_notices(), *_unknown_type_notices(table, types)]
-    if not receptors and not regulators:
-        held = (
-            f": {table.label('type')} holds {listing(map(shown, sorted(set(types))), 5)}"
-            if any(types)
-            else ""
-        )
+    if not any(types):
+        notices.append("No node has a type, so this is a list of members: a gold standard to `evaluate` by.")
+    elif not receptors and not regulators:
+        held = f"{table.label('type')} holds {listing(map(shown, sorted(set(types))), 5)}"
         remedy = "Give each a type: source or receptor, and target, tr or tf."
-        raise file_error(nodes, None, f"no node is a receptor or a regulator{held}. {remedy}")
-    if not receptors or not regulators:
+        raise file_error(nodes, None, f"no node is a receptor or a regulator: {held}. {remedy}")
+    elif not receptors or not regulators:
         notices.append(f"The pathway has no {'regulator' if receptors else 'receptor'}.")
     if both := sorted(set(receptors) & set(regulators)):
         notices.append(f"Kept as both receptor and regulator: {listing(both)}.")
