@@ -43,31 +43,19 @@ def _lapatinib(data: Path, scratch: Path) -> None:
 
 
 def egf(bench: Bench) -> Iterator[Figure]:
-    """Each method's first unmeasured proteins, against as many of highest degree. No method sees the gold."""
+    """The first unmeasured proteins, against as many hubs. `hidden_proteins` has the other methods."""
     folder = bench.shared / "data/omics/egf"
     gold = set((folder / "derived_gold_uniprot.txt").read_text().split())
     measured = set(pd.read_csv(folder / "derived_prizes_uniprot.tsv", sep="\t")["NODEID"])
     degree = Counter(pd.read_csv(_irefindex(bench.shared), sep="\t")["#tail"])
     hubs = sorted(set(degree) - measured, key=lambda protein: (-degree[protein], protein))
-    cw.load_measurements(folder / "derived_prizes_uniprot.tsv", name="prizes", replace=True)
     cw.load_localization(bench.scores, replace=True)
     ends = {"receptors": EGF, "regulators": sorted(measured.intersection(degree) - {EGF}), "k": 1000}
 
-    def judged(work: str, ranked: pd.DataFrame) -> Figure:
-        added = [protein for protein in ranked["protein"] if protein not in measured][:MOST_JUDGED]
+    for method in ("pathlinker", "locpl"):
+        ranked = cw.reconstruct(method=method, interactome="iref", name=method, **ends).proteins["protein"]
+        added = [protein for protein in ranked if protein not in measured][:MOST_JUDGED]
         ours, theirs = (f"{len(gold.intersection(ids))} of {len(ids)}" for ids in (added, hubs[: len(added)]))
-        return Figure(f"EGF, unmeasured proteins in the gold standard: {work}", ours, f"By degree: {theirs}")
-
-    for method, options in {
-        "steiner": {"measurements": "prizes", "repeats": 0},
-        "walk": {"measurements": "prizes"},
-        "pathlinker": ends,
-        "locpl": ends,
-        "guided": ends,
-    }.items():
-        found = cw.reconstruct(
-            method=method, interactome="iref", name="egf", replace=True, **options
-        ).proteins
-        yield judged(f"`{method}`", found)
-        if "specificity" in found:
-            yield judged(f"`{method}`, only the specific", found[found["specificity"] <= 0.05])
+        yield Figure(
+            f"EGF, unmeasured proteins in the gold standard: `{method}`", ours, f"By degree: {theirs}"
+        )

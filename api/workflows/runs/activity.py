@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cellwiring import engine, queries
-from cellwiring.api.results.omics import ActivityRun
 from cellwiring.api.results.stored import Run
 from cellwiring.api.workflows import inputs
 from cellwiring.api.workflows.execution import RunKind, Task
@@ -17,6 +16,15 @@ if TYPE_CHECKING:
     from cellwiring.engine.data.table import Findings
 
 _FEW_GENES = 2_000
+
+
+class ActivityRun(Run):
+    """`activities` has tf, sample, its measured targets, score, p_value and padj; the strongest first."""
+
+    @property
+    def content(self) -> str:
+        samples = len(self.summary["samples"])
+        return f"ulm, factors {self.summary['factors']:,}" + (f", samples {samples:,}" if samples > 1 else "")
 
 
 @dataclass(frozen=True, kw_only=True)

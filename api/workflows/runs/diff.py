@@ -5,15 +5,32 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cellwiring import engine, queries
-from cellwiring.api.results.omics import DiffRun
 from cellwiring.api.results.stored import Run
-from cellwiring.api.results.text import records
+from cellwiring.api.results.text import as_columns, records
 from cellwiring.api.workflows.derived import OfRuns, find_reconstruction
 from cellwiring.api.workflows.execution import Task
 from cellwiring.engine.options import Option
 
 if TYPE_CHECKING:
     from cellwiring.engine.data.table import Findings
+
+
+class DiffRun(Run):
+    """`proteins` and `edges` have a `status`, and each run's rank, sign and confidence."""
+
+    @property
+    def content(self) -> str:
+        held = self.summary
+        return f"diff of {held['first']!r} and {held['second']!r}: " + "; ".join(
+            f"{what} {held[f'{what}_both']:,} shared, {held[f'{what}_first']:,} only in the first, "
+            f"{held[f'{what}_second']:,} only in the second, {held[f'{what}_opposite']:,} of opposite sign"
+            for what in ("proteins", "edges")
+        )
+
+    def describe(self) -> str:
+        shown = ["protein", "symbol", "status", "first_rank", "second_rank", "first_sign", "second_sign"]
+        top = self.rows("proteins", 10).filter(shown).dropna(axis="columns", how="all")
+        return f"{self}\n\n{as_columns(top)}"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,8 +6,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cellwiring import engine, queries
-from cellwiring.api.results.omics import KnockoutRun
 from cellwiring.api.results.stored import Run
+from cellwiring.api.results.text import as_columns
 from cellwiring.api.workflows.derived import OfRuns, find_reconstruction, request_of
 from cellwiring.api.workflows.execution import Task
 from cellwiring.api.workflows.runs import reconstruction
@@ -20,6 +20,18 @@ if TYPE_CHECKING:
 
 _MOST_PROVED = 100_000
 """In more edges than this, each direction counted, a proof for each protein would take many minutes."""
+
+
+class KnockoutRun(Run):
+    """`knockouts` has protein, rank, role, cut, lost, cost, lost_proteins and symbol."""
+
+    @property
+    def content(self) -> str:
+        return f"knockout of {self.summary['proteins']:,} proteins of {self.summary['run']!r}"
+
+    def describe(self) -> str:
+        top = self.rows("knockouts", 10).drop(columns="lost_proteins").dropna(axis="columns", how="all")
+        return f"{self}\n\n{as_columns(top)}"
 
 
 @dataclass(frozen=True, kw_only=True)
