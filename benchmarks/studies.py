@@ -56,6 +56,4 @@ def egf(bench: Bench) -> Iterator[Figure]:
         ranked = cw.reconstruct(method=method, interactome="iref", name=method, **ends).proteins["protein"]
         added = [protein for protein in ranked if protein not in measured][:MOST_JUDGED]
         ours, theirs = (f"{len(gold.intersection(ids))} of {len(ids)}" for ids in (added, hubs[: len(added)]))
-        yield Figure(
-            f"EGF, unmeasured proteins in the gold standard: `{method}`", ours, f"By degree: {theirs}"
-        )
+        yield Figure(f"EGF, added proteins in the gold standard: `{method}`", ours, f"By degree: {theirs}")

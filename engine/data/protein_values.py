@@ -44,13 +44,12 @@ class ProteinValues:
         highest, lowest = np.full((2, len(proteins), values.shape[1]), np.nan)
         np.fmax.at(highest, place, values)
         np.fmin.at(lowest, place, values)
-        return cls(proteins, np.where(-lowest > highest, lowest, highest), tuple(samples), signed)
+        return cls(proteins, _larger(lowest, highest), tuple(samples), signed)
 
     @property
     def largest(self) -> Floats:
         """For each protein, its value of the largest size in any sample; of two such, the positive one."""
-        highest, lowest = np.fmax.reduce(self.values, axis=1), np.fmin.reduce(self.values, axis=1)
-        return np.where(-lowest > highest, lowest, highest)
+        return _larger(np.fmin.reduce(self.values, axis=1), np.fmax.reduce(self.values, axis=1))
 
     def values_of(self, proteins: Texts, absent: float = 0.0) -> Floats:
         """Shape (proteins, samples), for any proteins, with `absent` for what was not measured."""
@@ -68,7 +67,7 @@ class ProteinValues:
 
     def measured(self) -> Self:
         """Without the proteins that have no value."""
-        return self.keeping(~np.isnan(self.values).all(axis=1))
+        return self.keeping(~np.isnan(self.largest))
 
     def strongest(self, count: int) -> Self:
         """Only this many values in each sample, those of largest size; of equal ones, by id."""
@@ -79,3 +78,7 @@ class ProteinValues:
         """The values with other ids for some proteins. Those that get the same id become one."""
         proteins, (place,) = encoded([ids.get(protein, protein) for protein in self.proteins])
         return self.among(proteins, place, self.values, self.samples, signed=self.signed)
+
+
+def _larger(lowest: Floats, highest: Floats) -> Floats:
+    return np.where(-lowest > highest, lowest, highest)

@@ -57,8 +57,8 @@ class SignedNetwork:
 
     def keeping(self, edges: Flags) -> Self:
         """The flagged edges, among the same proteins."""
-        tail, head, sign, weight = (part[edges] for part in (self.tail, self.head, self.sign, self.weight))
-        return replace(self, tail=tail, head=head, sign=sign, weight=weight)
+        tail, head = self.tail[edges], self.head[edges]
+        return replace(self, tail=tail, head=head, sign=self.sign[edges], weight=self.weight[edges])
 
     def renamed(self, ids: Mapping[str, str]) -> Self:
         """The network with other ids for some proteins. Those that get the same id become one."""

@@ -42,7 +42,7 @@ def ulm(genes: ProteinValues, regulons: SignedNetwork, min_targets: int = 5) -> 
         spread_y = np.nansum((genes.values - mean) ** 2, axis=0)
         r = x @ np.nan_to_num(y) / np.sqrt(spread_x * spread_y)
         score = r * np.sqrt((n - 2) / np.maximum(1 - r**2, np.finfo(float).eps))
-    targets = ((x != 0) @ seen).astype(np.int64)
+    targets = (x.astype(np.bool_) @ seen).astype(np.int64)
     varied = np.fmax.reduce(genes.values) > np.fmin.reduce(genes.values)
     score[(targets < min_targets) | ~np.isfinite(score) | (n < 3) | ~varied] = np.nan
     kept = ~np.isnan(score).all(axis=1)

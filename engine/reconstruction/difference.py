@@ -10,7 +10,7 @@ STATUSES = ("opposite", "first", "second", "both")
 """In both with other signs, only in the first, only in the second, and alike in both."""
 _COMPARED = ("rank", "sign", "value", "robustness", "specificity")
 
-Row = Mapping[str, Any]
+Row = dict[str, Any]
 
 
 class Side(NamedTuple):

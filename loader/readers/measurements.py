@@ -84,7 +84,7 @@ def read_measurements(
         names = names.replace(_SITE, r"\1")
         notices.append("Read the names as phosphosites, and took the protein of each.")
     account = RowCounts()
-    kept = account.sift(table, reasons | {"no value": np.isnan(values).all(axis=1)})
+    kept = account.sift(table, reasons | {"no value": np.isnan(np.fmax.reduce(values, axis=1))})
     account.refuse_nothing_kept(table)
     proteins, (place,) = encoded(names.keeping(kept).coded())
     _check_size(source, len(proteins), MAX_PROTEINS, "proteins", "Give one row to each gene or protein")

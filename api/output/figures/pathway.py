@@ -74,8 +74,11 @@ class PathwayView:
         if (dataset := used.get("localization")) is None or dataset.properties["retired"]:
             return {}
         drawn = np.array(ids, dtype=object)
-        matcher = queries.Matcher(graph, used["interactome"], drawn, notices=[], used=[])
-        found = matcher.in_own_ids(dataset, queries.extract_localization(graph, dataset))
+        found = queries.extract_localization(graph, dataset)
+        if "interactome" in used:
+            found = queries.Matcher(graph, used["interactome"], drawn, [], []).in_own_ids(dataset, found)
+        elif "pkn" in used:
+            found = found.renamed(queries.match_names(graph, used["pkn"], found.proteins.tolist()).ids)
         return {
             name: {place: score for place, score in zip(found.offered, row, strict=True) if score}
             for name, row in zip(drawn, found.scores_in(drawn, found.offered).tolist(), strict=True)

@@ -110,7 +110,7 @@ class Knockout(OfRuns):
 def _scan(scan: "engine.Scan", progress: Progress) -> "Findings":
     from cellwiring.api.workflows.batch.workers import local  # slow to import
 
-    outcomes = []
+    outcomes: list[Any] = []
     with local(None, threads=True) as workers:
         calls = (
             [partial(engine.outcomes, scan.method, scan.data, p) for p in (None, *scan.tried)]
