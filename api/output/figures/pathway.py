@@ -23,6 +23,7 @@ from cellwiring.queries.runs.provenance import used_by
 
 _ROLES: dict[str, tuple[Any, str]] = {
     "receptor": ("triangle", "Receptor"),
+    "cause": ("triangle", "Cause"),
     "gene": ("rectangle", "Listed gene"),
     "measured": ("rectangle", "Measured, with its value"),
     "intermediate": ("ellipse", "Intermediate"),
