@@ -31,7 +31,7 @@ class ActivityRun(Run):
 class Activity(RunKind):
     """Score each transcription factor by its targets' values. The run can be given as measurements."""
 
-    command, path = "activity", "activities"
+    command, path = "activity", "/activities"
 
     measurements: Annotated[
         str, Option("Loaded values of all genes, such as limma's t.", names="measurements")

@@ -146,7 +146,7 @@ def test_an_activity_run_stands_for_measurements(study):
 
 
 def test_a_hub_is_robust_but_unspecific(hub):
-    run = link(receptors="S", regulators="E", k=2, repeats=60)
+    run = link(receptors="S", regulators="E", k=2, repeats=200)
     proteins = run.proteins.set_index("protein")
     assert paths(run) in (["S X E", "S HUB E"], ["S HUB E", "S X E"])
     assert proteins["robustness"].tolist() == [1] * 4
