@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from cellwiring.api.output.diagram.diagram import GREY, INK, Link, Node, Stripes
+from cellwiring.engine.measurements.thresholds import ROBUST, SPECIFIC
 
-SPECIFIC, ROBUST = 0.05, 0.5
 UP, DOWN = "#ca3b32", "#2f72b5"
 """Red and blue, which colour-blind readers can tell apart."""
 UNSIGNED = "#e08214"
@@ -43,11 +43,9 @@ def with_specificity(node: Node) -> Node:
     """Only for what the method added: a given protein is specific by its nature."""
     if (specificity := node.data.get("specificity")) is None or node.data.get("role") != "intermediate":
         return node
-    return (
-        replace(node, border=INK, border_width=1.7)
-        if specificity <= SPECIFIC
-        else replace(node, border=_FAINT)
-    )
+    if specificity <= SPECIFIC:
+        return replace(node, border=INK, border_width=1.7)
+    return replace(node, border=_FAINT, label=node.label + "†" * (node.data["by_chance"] >= ROBUST))
 
 
 def with_robustness(link: Link, row: Row) -> Link:
@@ -60,7 +58,8 @@ def confidence_key(rows: Iterable[Row]) -> list[Line]:
     return [
         [
             (Node("specific", "", "ellipse", border_width=1.7), f"Specific (adjusted p ≤ {SPECIFIC})"),
-            (Node("unspecific", "", "ellipse", border=_FAINT), "Also found for shuffled inputs"),
+            (Node("unspecific", "", "ellipse", border=_FAINT), "Not specific"),
+            (None, "† Found for most shuffled inputs"),
             (Link("", "", "none", GREY, dashed=True), "In under half of the noisy repeats"),
         ]
     ]

@@ -75,9 +75,7 @@ class Reconstruct(RunKind):
         return ReconstructionRun
 
     def prepare(self, graph: "queries.Graph") -> Task:
-        gathering = inputs.Gathering(
-            graph, self.chosen_method.Inputs, self.given, joint=self.chosen_method.joint_samples
-        )
+        gathering = inputs.Gathering(graph, self.chosen_method, self.given)
         with progress("Extracting"):
             data = gathering.data()
         method, sources = self.chosen_method.settled(data), gathering.sources

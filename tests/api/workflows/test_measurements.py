@@ -133,17 +133,24 @@ def test_an_activity_run_stands_for_measurements(study):
     assert column(run.proteins, "robustness")["AKT1"] == 1
     assert "AKT1\t-1\tFOXO3\n" in cw.export("signed", format="sif").text
     assert nx.parse_graphml(cw.export("signed", format="graphml").text).nodes["MYC"]["value"] == scores["MYC"]
+    assert column(cw.query("active-factors", {"run": "tfs"}), "score", "tf") == scores
+    strongest = pd.read_csv(EXAMPLE / "expression.tsv", sep="\t", comment="#")["t"].abs().max()
+    assert cw.query("strongest-values", {"measurements": "drug"})["value"].abs()[0] == strongest
+    added = run.proteins[run.proteins["role"] == "intermediate"]
+    assert column(cw.query("what-to-believe", {"run": "signed"}), "specificity") == column(
+        added, "specificity"
+    )
     cw.activity(measurements="drug", name="tfs", replace=True)
     with pytest.raises(cw.InputError, match="'tfs' was replaced"):
         cw.knockout("signed")
 
 
 def test_a_hub_is_robust_but_unspecific(hub):
-    run = link(receptors="S", regulators="E", k=2, repeats=60)
+    run = link(receptors="S", regulators="E", k=2, repeats=200)
     proteins = run.proteins.set_index("protein")
     assert paths(run) in (["S X E", "S HUB E"], ["S HUB E", "S X E"])
     assert proteins["robustness"].tolist() == [1] * 4
-    assert proteins.at["HUB", "specificity"] > 0.5 > 0.1 > proteins.at["X", "specificity"]
+    assert proteins.at["HUB", "specificity"] > 0.5 > 0.05 > proteins.at["X", "specificity"]
     assert run.summary["unspecific"] == ["HUB"]
     assert run.edges["specificity"].between(0, 1).all()
     assert "robustness" not in link("plain", receptors="S", regulators="E", k=2).proteins
@@ -217,6 +224,11 @@ def test_knockout_and_diff_of_signed_runs(study):
         "PIK3CA",
     ]
     assert (diff.summary["edges_both"], diff.summary["edges_second"], status["MYC"]) == (3, 0, "first")
+    assert column(cw.query("changed-proteins", {"run": diff.name}), "status") == status
+    assert list(cw.query("weak-points", {"run": "knockout-down"})["protein"]) == list(table.index)
+    cw.add_measurements({"PIK3CA": 1, "AKT1": 1, "KRAS": 0}, name="tpm")
+    kept = signed("kept", perturbed="EGFR=-1", expressed="tpm", repeats=0).proteins["protein"]
+    assert sorted(kept) == ["AKT1", "EGFR", "FOXO3", "PIK3CA"]
     assert "FOXO3" not in set(
         signed("without", perturbed="EGFR=-1", exclude="akt1", repeats=0).proteins["protein"]
     )
