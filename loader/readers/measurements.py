@@ -86,7 +86,7 @@ def read_measurements(
         notices.append("Read the names as phosphosites, and took the protein of each.")
     reasons[f"a name of over {MAX_ID:,} characters"] = names.too_long
     account = RowCounts()
-    kept = account.sift(table, reasons | {"no value": np.isnan(values).all(axis=1)})
+    kept = account.sift(table, reasons | {"no value": np.asarray(np.isnan(values).all(axis=1))})
     account.refuse_nothing_kept(table)
     proteins, (place,) = encoded(names.keeping(kept).coded())
     _check_size(source, len(proteins), MAX_PROTEINS, "proteins", "Give one row to each gene or protein")

@@ -14,7 +14,7 @@ from cellwiring.loader.messages import file_error, on_lines, shown
 from cellwiring.loader.tables.headers import HeaderTest, folded
 from cellwiring.loader.tables.ids import BLANK
 from cellwiring.loader.tables.lines import SPACES, Lines, split_line
-from cellwiring.loader.tables.numbers import FRACTION, NUMBER
+from cellwiring.loader.tables.numbers import FRACTION, NUMBER, PROBABILITY
 
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", ",": "commas", SPACES: "spaces"}
 _NUMBER = re.compile(NUMBER)
@@ -204,9 +204,10 @@ def _counts_rows(header: tuple[str, ...], rows: _Rows) -> bool:
     before_text = not _NUMBER.match(rows[0][1])
     if header:
         return folded(header[0]) in ("", "unnamed0", "x", "1", "index") and (counting or before_text)
-    # In a network of numbered nodes, the heads are among the tails.
+    # In a network of numbered nodes, the heads are among the tails, or a weight follows them.
     nodes = 2 * len({row[1] for row in rows} & {row[0] for row in rows}) >= len(rows) - 1
-    return counting and numbers[-1] > numbers[0] * 2 and (before_text or (len(rows[0]) > 2 and not nodes))
+    two_ids = len(rows[0]) > 2 and not nodes and not re.match(PROBABILITY, rows[0][2])
+    return counting and numbers[-1] > numbers[0] * 2 and (before_text or two_ids)
 
 
 def _separator(rows: list[str]) -> str:

@@ -100,6 +100,7 @@ KINDS = {
         (",from,to\n4,A,B\n9,B,C\n", DIRECTED, "A>B B>C"),
         ("3,11,12,.5\n7,12,13,.5\n8,13,14,.5\n", net(directed=True, max_weight=1), refused("row numbers")),
         ("1,2,.5\n2,3,.5\n3,4,.5\n", DIRECTED, "1>2:0.5 2>3:0.5 3>4:0.5"),
+        ("1,9,1\n2,9,.5\n3,9,.5\n", DIRECTED, "1>9:1 2>9:0.5 3>9:0.5"),
         ("0,EGF,1,Ras\n1,Ras,-1,Akt\n", model, "!Ras=Akt EGF=Ras"),
     ],
     "fourth-column.sif": [
