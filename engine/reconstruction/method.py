@@ -1,6 +1,6 @@
 """What a method of `reconstruct` is: options, the inputs that it asks for, and one function."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
@@ -52,6 +52,10 @@ class Method(Options):
     def repeater(self, data: Any) -> "Callable[..., Reconstruction] | None":
         """Quicker than `run`: `repeat(random)` adds noise, and `repeat(random, values)` takes a shuffle."""
         return None
+
+    def named(self, data: Any) -> Collection[str]:
+        """The proteins that its own options name. Like its inputs, they stay whatever is expressed."""
+        return ()
 
     def settled(self, data: Any) -> Self:
         """With the options filled in that depend on the inputs."""
