@@ -9,6 +9,7 @@ import pytest
 import cellwiring.api as cw
 from cellwiring import queries
 from cellwiring.api.output.exports.formats import export_document
+from cellwiring.api.workflows.output import report_document
 from cellwiring.queries.database.schema import prepare
 from tests.support import snapshot
 
@@ -62,7 +63,7 @@ def test_its_datasets_and_runs_can_be_used_and_deleted(old):
     assert "A=Z" in trained.summary["added_links"]
     assert trained.mechanisms["path"][0] == cw.run("explained").mechanisms["path"][0]
     for name in ("locpl", "model", "judged", "noisy.stability"):
-        assert name in cw.report(name).text
+        assert name in report_document(cw.run(name)).text
 
     for item in cw.list_stored().itertuples():
         cw.delete(item.name, kind=item.kind)

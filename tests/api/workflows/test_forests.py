@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import cellwiring.api as cw
+from cellwiring.api.workflows.output import report_document
 
 EXAMPLE = Path(cw.__file__).with_name("example")
 
@@ -74,4 +75,4 @@ def test_a_gene_list_gives_a_forest_and_an_empty_one_is_stored(graph, tmp_path, 
     assert "sign" in run.proteins and "sign" in run.edges
     run = cw.reconstruct(interactome="ppi", genes="GRB2,RAF1", prize_weight=0.01, name="empty")
     assert (len(run.proteins), len(run.edges), run.summary["objective"]) == (0, 0, 0.02)
-    assert "the forest is empty" in cw.report("empty").text
+    assert "the forest is empty" in report_document(cw.run("empty")).text
