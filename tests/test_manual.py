@@ -1,14 +1,17 @@
 """Each page's examples run, in order, on an empty graph, and do what they say."""
 
+import gzip
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import cellwiring.api as cw
+from cellwiring.loader.downloads import public_files
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = re.compile(r"^```(sh|python)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL)
@@ -16,8 +19,30 @@ EXAMPLE = re.compile(r"^```(sh|python)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", r
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
+def lay_out_downloads(page, data, folder):
+    """What a tutorial's `curl`, R and `fetch` would download, from the copies of the same commits."""
+    text, sources = page.read_text(), "".join(file.read_text() for file in data.glob("*/SOURCES.md"))
+    for repository, commit, name in re.findall(
+        r"^curl -O https://[^/]+/([^/]+/[^/]+)/(\w+)/.*/(.+)", text, re.M
+    ):
+        assert re.search(f"{repository}.*{commit}", sources), name
+        if name == "dorothea_hs.rda":
+            regulons = pd.read_table(data / "omics/regulons/derived_dorothea_ABC_nonacademic.tsv")
+            regulons.to_csv(folder / "dorothea.csv", index=False)
+        else:
+            (copy,) = data.rglob(f"{name}*")
+            content = copy.read_bytes()
+            (folder / name).write_bytes(gzip.decompress(content) if copy.suffix == ".gz" else content)
+    (folder / "cellwiring-data").mkdir()
+    for source in re.findall(r"^cellwiring fetch (\w+)", text, re.M):
+        for file in public_files(source):
+            (folder / "cellwiring-data" / file.name).symlink_to(next(data.rglob(file.name)))
+
+
 @pytest.mark.parametrize("page", [p for p in PAGES if EXAMPLE.search(p.read_text())], ids=lambda p: p.name)
-def test_examples_store_write_and_print_what_they_say(graph, page, tmp_path):
+def test_examples_store_write_and_print_what_they_say(graph, page, tmp_path, request):
+    if page.parent.name == "tutorials":
+        lay_out_downloads(page, request.getfixturevalue("shared") / "data", tmp_path)
     for folder in ("api", "examples"):
         (tmp_path / folder).symlink_to(ROOT / folder)
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
