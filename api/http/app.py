@@ -13,6 +13,7 @@ from typing import Any
 import uvicorn
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
 from cellwiring import queries
@@ -21,7 +22,7 @@ from cellwiring.api.http.auth import Access, Gate
 from cellwiring.api.http.jobs import Jobs
 from cellwiring.api.http.routes import catalogue as browsing
 from cellwiring.api.http.routes import cypher as asking
-from cellwiring.api.http.routes import downloads
+from cellwiring.api.http.routes import downloads, views
 from cellwiring.api.http.routes import jobs as work
 
 _FAILURES: dict[int | str, Any] = {
@@ -65,8 +66,15 @@ def application(access: Access, jobs: Jobs, scratch: Path) -> FastAPI:
         queries.open_graph()
         return {"status": "ok", "version": app.version}
 
-    for router in (work.routes(jobs, scratch), downloads.router, browsing.router, asking.routes(readers)):
+    @app.get("/access", tags=["service"])
+    async def get_access(request: Request) -> dict[str, bool]:
+        """Whether the server needs a token, and whether this request has the right one. Anyone may ask."""
+        return {"needs_token": access.token is not None, "signed_in": access.admits(request.headers)}
+
+    for router in (work.routes(jobs, scratch), downloads.router, views.router, browsing.router):
         app.include_router(router)
+    app.include_router(asking.routes(readers))
+    app.mount("/web", StaticFiles(packages=[("cellwiring.api", "web")]))
     return app
 
 

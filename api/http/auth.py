@@ -1,10 +1,13 @@
 """Whom the service answers, and how much it takes from them."""
 
+import re
 import secrets
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cellwiring.api.http import errors as failures
@@ -12,8 +15,14 @@ from cellwiring.api.http import errors as failures
 MAX_JSON_BYTES = 1_000_000
 WITH_FILES = "/reconstructions/with-files"
 LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
-MANUAL = ("/docs", "/openapi.json", "/static-offline-docs/")
-"""These hold no data, and a browser cannot send a token for them."""
+PUBLIC = re.compile(r"/(docs|openapi\.json|access|(static-offline-docs|web)/.*)?")
+"""The application's files and the manual. They hold no data, and a browser cannot send a token for them."""
+_HEADERS = {
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Frame-Options": "SAMEORIGIN",
+    "Cache-Control": "no-cache",  # or a browser would mix the scripts of two releases
+}
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,12 @@ class Access:
     """The names to answer to, besides loopback's and the address that a request arrives at."""
     max_upload_bytes: int
     token: str | None = field(repr=False)
+
+    def admits(self, headers: Headers) -> bool:
+        if self.token is None:
+            return True
+        scheme, _, given = headers.get("authorization", "").partition(" ")
+        return secrets.compare_digest(given.encode("latin-1"), self.token.encode()) and scheme.lower() == "bearer"
 
 
 @dataclass(frozen=True)
@@ -46,15 +61,15 @@ class Gate:
 
         async def marked(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(
-                    {"X-Content-Type-Options": "nosniff", "Cross-Origin-Resource-Policy": "same-origin"}
-                )
+                MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
         try:
             self._check_sender(scope, headers)
             _check_size(int(headers.get("content-length", 0)), most)
         except HTTPException as refusal:
+            if refusal.status_code == 401 and "text/html" in headers.get("accept", ""):
+                return await RedirectResponse(_view_of(scope["path"]), 303)(scope, receive, marked)
             return await failures.response(refusal)(scope, receive, marked)
         await self.app(scope, counted, marked)
 
@@ -66,14 +81,24 @@ class Gate:
             raise HTTPException(403, "This server does not answer to that Host name. See --allow-hosts.")
         origin = headers.get("origin")
         foreign = origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}")
-        if foreign or headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
+        from_elsewhere = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
+        if foreign or (from_elsewhere and not _is_link(scope, headers)):
             raise HTTPException(403, "This server does not answer other sites' pages.")
-        if self.access.token is not None and not scope["path"].startswith(MANUAL):
-            scheme, _, given = headers.get("authorization", "").partition(" ")
-            right = secrets.compare_digest(given.encode("latin-1"), self.access.token.encode())
-            if scheme.lower() != "bearer" or not right:
-                message = "Send the server's token in the header `Authorization: Bearer TOKEN`."
-                raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
+        if not (PUBLIC.fullmatch(scope["path"]) or self.access.admits(headers)):
+            message = "Send the server's token in the header `Authorization: Bearer TOKEN`."
+            raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
+
+
+def _is_link(scope: Scope, headers: Headers) -> bool:
+    """A link opens a whole tab, which the page that held it cannot read, and no GET changes anything."""
+    fetched = headers.get("sec-fetch-mode"), headers.get("sec-fetch-dest")
+    return scope["method"] == "GET" and fetched == ("navigate", "document")
+
+
+def _view_of(path: str) -> str:
+    """Where a person who follows a link without the token can sign in, and then see its run."""
+    run = re.fullmatch(r"/runs/(.+?)(/(report|about|network|(tables|exports|figures)/[^/]+))?", path)
+    return f"/#/runs/{quote(run[1], safe='')}" if run else "/"
 
 
 def _check_size(size: int, most: int) -> None:

@@ -119,6 +119,15 @@ class Interaction(BaseModel):
     directed: bool
 
 
+class Evidence(BaseModel):
+    dataset: str = Field(examples=["human"])
+    kind: str = Field(examples=["interactome"])
+    weight: float | None = Field(examples=[0.75])
+    directed: bool | None
+    evidence: list[str] | None = Field(examples=[["MI:0018 (two hybrid)"]])
+    publications: list[str] | None
+
+
 class NamedQuery(BaseModel):
     name: str = Field(examples=["top-paths"])
     purpose: str

@@ -1,6 +1,6 @@
 """`report`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from cellwiring.api.options import File, Help
 from cellwiring.api.output import reports
@@ -29,5 +29,9 @@ def report(
 def report_document(run: Run, *, k: int | None = None, palette: Palette | None = None) -> Document:
     """The report, without writing it."""
     check_path_options(run, k, MOST_REPORT_PATHS, palette)
-    page = reports.report_page(run, k or MOST_REPORT_PATHS, palette or "paper")
+    page = reports.report_page(run, described(run), k or MOST_REPORT_PATHS, palette)
     return Document(run.name, ".html", page.encode())
+
+
+def described(run: Run) -> dict[str, Any]:
+    return reports.about(run) | {"command": None, "caveats": [], "form": None, "options": {}}

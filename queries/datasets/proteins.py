@@ -6,8 +6,9 @@ from cellwiring.queries.database.frames import PAGE, window
 
 PROTEINS = (
     """
-MATCH (protein:Protein:Cellwiring) WHERE protein.id STARTS WITH $prefix OR protein.symbol STARTS WITH $prefix
-RETURN protein.id AS id, protein.symbol AS symbol ORDER BY id"""
+UNWIND [$prefix, toUpper($prefix)] AS prefix
+MATCH (protein:Protein:Cellwiring) WHERE protein.id STARTS WITH prefix OR protein.symbol STARTS WITH prefix
+RETURN DISTINCT protein.id AS id, protein.symbol AS symbol ORDER BY coalesce(symbol, id), id"""
     + PAGE
 )
 
@@ -34,6 +35,29 @@ RETURN protein.id AS id, protein.symbol AS symbol,
   } AS runs
 ORDER BY id
 """
+
+SYMBOLS = """
+MATCH (protein:Protein:Cellwiring) WHERE protein.id IN $ids AND protein.symbol IS NOT NULL
+RETURN protein.id AS id, protein.symbol AS symbol
+"""
+
+INTERACTIONS = """
+MATCH (tail:Protein:Cellwiring {id: $tail})-[edge:INTERACTS]-(:Protein:Cellwiring {id: $head})
+WHERE startNode(edge) = tail OR NOT edge.directed
+MATCH (dataset:Dataset:Cellwiring {id: edge.dataset, retired: false})
+RETURN dataset.name AS dataset, dataset.kind AS kind, edge.weight AS weight, edge.directed AS directed,
+       split(toStringOrNull(edge.evidence), '|') AS evidence,
+       split(toStringOrNull(edge.publications), '|') AS publications
+ORDER BY kind, dataset, directed
+"""
+
+
+def symbols(graph: Graph, ids: list[str]) -> dict[str, str]:
+    return {row["id"]: row["symbol"] for row in graph.read(SYMBOLS, ids=ids)}
+
+
+def interactions(graph: Graph, tail: str, head: str) -> list[Row]:
+    return graph.read(INTERACTIONS, tail=tail, head=head)
 
 
 def proteins(graph: Graph, prefix: str, page: range) -> list[Row]:

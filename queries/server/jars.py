@@ -22,6 +22,7 @@ from cellwiring.queries.progress import progress
 
 NEO4J_VERSION = "5.26.30"
 JAVA_VERSIONS = ("17", "21")
+_NEO4J = f"Neo4j {NEO4J_VERSION}"
 
 
 class Jar(NamedTuple):
@@ -45,11 +46,16 @@ def pinned_jars() -> list[Jar]:
 
 def class_path() -> list[Path]:
     """Every pinned jar, with its sum checked now."""
-    folder = platformdirs.user_cache_path("cellwiring", appauthor=False) / f"neo4j-{NEO4J_VERSION}"
-    return fetch(pinned_jars(), os.environ.get("CELLWIRING_MAVEN_MIRROR") or MAVEN_CENTRAL_URL, folder)
+    return cached(pinned_jars(), _NEO4J)
 
 
-def fetch(jars: list[Jar], repository: str, folder: Path) -> list[Path]:
+def cached(jars: list[Jar], title: str) -> list[Path]:
+    """The jars' places in the user's cache, in a folder that is named after the title."""
+    folder = platformdirs.user_cache_path("cellwiring", appauthor=False) / title.lower().replace(" ", "-")
+    return fetch(jars, os.environ.get("CELLWIRING_MAVEN_MIRROR") or MAVEN_CENTRAL_URL, folder, title)
+
+
+def fetch(jars: list[Jar], repository: str, folder: Path, title: str = _NEO4J) -> list[Path]:
     """Download the jars that are missing or damaged. A file gets its name only once its sum is right."""
 
     def place(jar: Jar) -> Path:
@@ -64,9 +70,9 @@ def fetch(jars: list[Jar], repository: str, folder: Path) -> list[Path]:
             if error.response is not None:
                 cause = f"HTTP {error.response.status_code}"
                 error.response.close()
-            raise _not_fetched(jar, f"the Maven repository did not deliver it ({cause})") from error
+            raise _not_fetched(jar, f"the Maven repository did not deliver it ({cause})", title) from error
         except ValueError as error:
-            raise _not_fetched(jar, "the download does not have the pinned SHA-256 sum") from error
+            raise _not_fetched(jar, "the download does not have the pinned SHA-256 sum", title) from error
         return jar.size
 
     folder.mkdir(parents=True, exist_ok=True)
@@ -75,7 +81,7 @@ def fetch(jars: list[Jar], repository: str, folder: Path) -> list[Path]:
         if wanted:
             pooch.get_logger().setLevel("WARNING")
             total, done = sum(jar.size for jar in wanted), 0
-            doing = f"Fetching Neo4j {NEO4J_VERSION} ({total / 1e6:.0f} MB, once)"
+            doing = f"Fetching {title} ({total / 1e6:.3g} MB, once)"
             for leftover in folder.glob("tmp*"):  # pooch's drafts, from a download that was killed
                 leftover.unlink()
             # Unlike an executor, this pool lets Ctrl-C end the command while a download hangs.
@@ -85,10 +91,11 @@ def fetch(jars: list[Jar], repository: str, folder: Path) -> list[Path]:
     return [place(jar) for jar in jars]
 
 
-def _not_fetched(jar: Jar, cause: str) -> DatabaseError:
+def _not_fetched(jar: Jar, cause: str, title: str) -> DatabaseError:
+    own = ", or name a Neo4j of your own in NEO4J_URI" if title == _NEO4J else ""
     return DatabaseError(
-        f"Cannot fetch {Path(jar.path).name}: {cause}. Try again, name a mirror in CELLWIRING_MAVEN_MIRROR, "
-        "or name a Neo4j of your own in NEO4J_URI."
+        f"Cannot fetch {Path(jar.path).name}: {cause}. "
+        f"Try again, or name a mirror in CELLWIRING_MAVEN_MIRROR{own}."
     )
 
 

@@ -32,6 +32,11 @@ class WithPrefix(Paging):
     prefix: str = Field("", description="How the id or the symbol starts.", examples=["GRB"])
 
 
+class Between(Paging):
+    tail: str = Field(description="A protein's id.", examples=["EGFR"])
+    head: str = Field(description="Another's.", examples=["GRB2"])
+
+
 router = APIRouter()
 
 
@@ -87,6 +92,12 @@ def list_proteins(asked: Annotated[WithPrefix, Query()]) -> Any:
 def get_protein(protein: str) -> Any:
     """By id or symbol: the datasets that have it, where in the cell it is, and the runs that rank it."""
     return proteins.protein(queries.open_graph(), protein)
+
+
+@router.get("/interactions", tags=["proteins"], response_model=Page[responses.Evidence])
+def list_interactions(asked: Annotated[Between, Query()]) -> Any:
+    """The edges from one protein to another, in every stored dataset, with their evidence and papers."""
+    return asked.of_list(proteins.interactions(queries.open_graph(), asked.tail, asked.head))
 
 
 @router.post(

@@ -1,68 +1,39 @@
-"""A run as a page. Every value reaches it through Jinja's escaping, and the page may load nothing."""
+"""A run as a page. Every value reaches it as escaped JSON or through Jinja's escaping, and it may load nothing."""
 
 import base64
 import hashlib
 from dataclasses import dataclass
-from importlib import resources
 from typing import Any
 
 import jinja2
 
+from cellwiring import queries
 from cellwiring.api.output import figures
+from cellwiring.api.output.exports.formats import export_formats
 from cellwiring.api.output.figures.choices import Palette
-from cellwiring.api.output.figures.pathway import PathwayView
-from cellwiring.api.output.reports.explorer import explorer_data
-from cellwiring.api.results.document import Document, safe_stem
+from cellwiring.api.output.reports import scripts
+from cellwiring.api.output.reports.network import has_network, network_data
+from cellwiring.api.results.document import Document
 from cellwiring.api.results.reconstruction import ReconstructionRun
 from cellwiring.api.results.stored import Run
-from cellwiring.api.results.text import readable
+from cellwiring.api.results.text import as_data, readable, records
 from cellwiring.queries.provenance import used_by
 from cellwiring.queries.runs.figures import FIRST_MODELS
 
 _MOST_ROWS, _NOTEBOOK_ROWS = 1_000, 10
-_CAPTIONS = {
-    "network": (
-        "The model",
-        "The gates that the best model selects. A species is on if any link or AND gate into it is.",
-    ),
-    "fit": (
-        "Data against prediction",
-        "Each row is a condition, with a dot for each stimulus and inhibitor that was applied. "
-        "Purple marks activity that the model misses, and orange activity that it predicts wrongly.",
-    ),
-    "beta_path": (
-        "The beta path",
-        "As added links get dearer, the best model gives them up and fits less well. "
-        "The links that last to the right are those that the data need most.",
-    ),
-    "family": (
-        "The family",
-        "How often each gate occurs among the listed models, which all fit about as well as this one.",
-    ),
-    "precision_recall": (
-        "Precision and recall",
-        "Of the known pathway's edges, as ranks are added. As in the LocPL paper, precision counts only a "
-        "sample of the other edges, 50 for each known one, so it is higher than the share that is known.",
-    ),
-    "f1": ("F1", "The harmonic mean of that precision and recall, up to each rank."),
-    "ties": ("Ties", "How the signaling score tells apart the largest group of paths with one score."),
-    "posfrac": ("PosFrac", "The share of a path's edges that the known pathway has."),
-}
-
-
-def _asset(name: str) -> str:
-    return (
-        resources.files("cellwiring.api.output.reports")
-        .joinpath("templates", name)
-        .read_text(encoding="utf-8")
-    )
-
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.FunctionLoader(_asset), autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
+    loader=jinja2.PackageLoader("cellwiring.api.output.reports"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
 )
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-_TEMPLATES.filters.update(readable=readable, thousands="{:,}".format)
+_TEMPLATES.filters.update(
+    readable=readable,
+    thousands="{:,}".format,
+    digest=lambda script: base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+)
 
 
 @dataclass(frozen=True)
@@ -80,38 +51,52 @@ def _table(run: Run, name: str, most: int) -> _Table:
         table, total = run._table(FIRST_MODELS, rows=most), run.summary.get("family_models", 1)
     else:
         table, total = getattr(run, name), len(getattr(run, name))
-    return _Table(name, table[:most].dropna(axis="columns", how="all").to_dict("records"), total)
+    return _Table(name, records(table[:most].dropna(axis="columns", how="all")), total)
 
 
-def _pictures(run: Run, count: int | None = None) -> dict[str, Document]:
-    drawings = list(figures.figures(run).items())[:count]
-    return {name: figures.rendered(f"{run.name}-{name}", draw, "svg") for name, draw in drawings}
+def _picture(run: Run, name: str) -> Document:
+    return figures.rendered(f"{run.name}-{name}", figures.figures(run)[name], "svg")
 
 
-def report_page(run: Run, k: int, palette: Palette) -> str:
-    script, tables = _asset("figures.js"), run.TABLES
-    parts: dict[str, Any] = {"explorer": None, "pictures": {}}
-    if isinstance(run, ReconstructionRun):
-        view = PathwayView(run, run.top(k))
-        script += _asset("network.js") + _asset("explorer.js")
-        parts |= {"explorer": explorer_data(view), "view": view, "palette": palette}
-        tables = tuple(name for name in tables if name != "paths")
-    else:
-        parts["pictures"] = _pictures(run)
+def about(run: Run) -> dict[str, Any]:
+    """What a run's page says of it, and which views it has."""
+    properties = as_data(queries.plain(dict(sorted(run._entry.properties.items()))))
+    described = ("kind", "name", "file", "sha256", "retired", "illustrative")
+    return {
+        "name": run.name,
+        "content": run.content,
+        "notices": properties.pop("notices"),
+        "properties": properties,
+        "datasets": [{key: d.properties.get(key) for key in described} for d in used_by(run._graph, run._entry)],
+        "has_network": has_network(run),
+        "tables": list(run.TABLES),
+        "figures": list(figures.figures(run)),
+        "exports": list(export_formats(run)),
+    }
+
+
+def report_page(run: Run, described: dict[str, Any], k: int, palette: Palette | None) -> str:
+    """`described` is `about`, with the command that repeats the run."""
+    tables = [table for name in run.TABLES if (table := _table(run, name, _MOST_ROWS)).rows]
+    drawn = described["has_network"]
+    pictures = {name: _picture(run, name).text for name in described["figures"] if not (drawn and name == "network")}
+    held = {
+        "about": described | {"tables": [table.name for table in tables], "figures": list(pictures)},
+        "network": network_data(run, k) if drawn else None,
+        "tables": {table.name: {"rows": table.rows, "total": table.total} for table in tables},
+        "figures": pictures,
+        "palette": palette,
+    }
     return _TEMPLATES.get_template("report.html").render(
-        parts,
-        run=run,
-        stem=safe_stem(run.name),
-        captions=_CAPTIONS,
-        tables=[table for name in tables if (table := _table(run, name, _MOST_ROWS)).rows],
-        datasets=[dataset.properties for dataset in used_by(run._graph, run._entry)],
-        styles=_asset("report.css"),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        held=held,
+        table=_table(run, run.TABLES[0], _NOTEBOOK_ROWS),
+        styles=(scripts.WEB / "views" / "views.css").read_text("utf-8"),
+        scripts=[scripts.d3(), scripts.bundled("report.js")],
     )
 
 
 def notebook_view(run: Run) -> str:
     """The main figure and the top of the main table. Without a script, it shows in any viewer."""
+    pictures = {name: _picture(run, name) for name in list(figures.figures(run))[:1]}
     table = _table(run, run.TABLES[0], _NOTEBOOK_ROWS)
-    return _TEMPLATES.get_template("notebook.html").render(run=run, pictures=_pictures(run, 1), table=table)
+    return _TEMPLATES.get_template("notebook.html").render(run=run, pictures=pictures, table=table)

@@ -1,0 +1,103 @@
+"""A run's network as data, for the browser to lay out and draw."""
+
+from collections.abc import Iterator
+from typing import Any, get_args
+
+from cellwiring.api.output.diagram.diagram import Diagram
+from cellwiring.api.output.figures import compartments
+from cellwiring.api.output.figures.choices import Palette
+from cellwiring.api.output.figures.model import model_diagram
+from cellwiring.api.output.figures.pathway import PathwayView
+from cellwiring.api.results.reconstruction import ReconstructionRun
+from cellwiring.api.results.stored import Run
+from cellwiring.api.results.text import as_data, records
+from cellwiring.engine.errors import NotFoundError
+from cellwiring.queries.datasets.proteins import symbols
+
+
+def has_network(run: Run) -> bool:
+    return "gates" in run.TABLES or {"proteins", "edges"} <= set(run.TABLES)
+
+
+def network_data(run: Any, k: int) -> dict[str, Any]:
+    """Its nodes by tier and its edges by rank, with its first `k` paths."""
+    if not has_network(run):
+        raise NotFoundError(f"The {run.summary['job']} {run.name!r} has no network.")
+    if "gates" in run.TABLES:
+        notes = ["These are the gates of the best model. A species is on if any edge or AND gate into it is."]
+        return _drawn(model_diagram(run)) | {"noun": "species", "notes": notes}
+    return _reconstruction(run, k)
+
+
+def _drawn(diagram: Diagram) -> dict[str, Any]:
+    tiers = [tier for tier in diagram.tiers if tier.nodes]
+    return {
+        "tiers": [tier.band for tier in tiers],
+        "nodes": [
+            {"id": node.id, "label": node.label, "tier": number, "data": as_data(dict(node.data))}
+            for number, tier in enumerate(tiers)
+            for node in tier.nodes
+        ],
+        "edges": [{"tail": link.tail, "head": link.head, "data": dict(link.data)} for link in diagram.links],
+    }
+
+
+def _reconstruction(run: ReconstructionRun, k: int) -> dict[str, Any]:
+    view = PathwayView(run, run.top(k))
+    network, palettes = _drawn(view.whole("paper")), get_args(Palette) if view.scores else ()
+    for node in network["nodes"]:
+        scores = view.stored_scores.get(node["id"], {})
+        node |= {"data": view.proteins[node["id"]], "localization": scores}
+    network["nodes"].sort(key=lambda node: node["data"].get("rank", 0))
+    paths = records(view.paths.filter(["path", "score", "signaling_score", "tie_rank", "compartments"]))
+    for path in paths:
+        steps = path["compartments"] or ()
+        path["compartments"] = [" \N{RIGHTWARDS ARROW} ".join(map(compartments.plain_name, at)) for at in steps]
+    return network | {
+        "paths": paths,
+        "total_paths": run.summary.get("paths", 0),
+        "unreached": _unreached(view),
+        "palettes": {palette: _palette(view, palette) for palette in palettes},
+        "notes": list(_notes(view)),
+    }
+
+
+def _unreached(view: PathwayView) -> list[dict[str, str]]:
+    """The receptors and regulators that were asked for, and that the network lacks."""
+    given = {name: role for role in ("receptor", "regulator") for name in view.run.summary.get(f"{role}s", ())}
+    absent = [name for name in given if name not in view.proteins]
+    known = symbols(view.run._graph, absent)
+    return [{"id": name, "label": known.get(name, name), "role": given[name]} for name in absent]
+
+
+def _palette(view: PathwayView, palette: Palette) -> dict[str, Any]:
+    key = compartments.key(view._kinds_of_scores, view.compartments, palette)
+    return {
+        "fills": {name: view.node(name, palette).fill for name in view.proteins},
+        "key": [(meaning, sample.fill) for sample, meaning in key],
+    }
+
+
+def _notes(view: PathwayView) -> Iterator[str]:
+    summary = view.run.summary
+    if view.run.edges["score"].notna().any():
+        yield (
+            "Edges are ranked by a score of their own: their odds of being in the pathway, over those of the best "
+            "edge. It is not a probability. A path is the likeliest route through one edge, and has its score."
+        )
+    else:
+        yield (
+            "Paths are ranked by their score, the product of their edges' weights. "
+            "A protein or an edge has the rank of the first path that it is on."
+        )
+    if view.stored_scores:
+        yield "A protein lies in the compartment where the paths most often place it."
+    elif view.scores:
+        yield (
+            "The run's localization scores have since been replaced or deleted, "
+            "so places and colours show where the paths put each protein."
+        )
+    else:
+        yield "The run used no localization scores, so the rows follow the signal and are not compartments."
+    if direct := summary.get("direct_edges"):
+        yield f"Direct receptor-to-regulator edges ({direct:,}) are no paths; the table `direct` has them."

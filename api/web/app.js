@@ -1,0 +1,81 @@
+// The shell: signing in, and showing the page that the address names.
+
+import { ask, keepToken } from "./api.js";
+import { cypherPage } from "./cypher.js";
+import { dataPage, datasetPage, proteinPage } from "./data.js";
+import { formPage } from "./forms.js";
+import { jobPage } from "./jobs.js";
+import { comparePage, runPage, runsPage } from "./runs.js";
+import { startPage } from "./start.js";
+import { follow, here } from "./views/address.js";
+import { fill, h, problem } from "./views/dom.js";
+
+// A page gives its `element` and `title`, and may `update` itself when only its settings change.
+const PAGES = {
+  "": () => startPage(),
+  ask: ([command], query) => formPage(command, query),
+  runs: ([name]) => (name === undefined ? runsPage() : runPage(name)),
+  compare: () => comparePage(),
+  data: ([kind, name]) => (name === undefined ? dataPage() : datasetPage(kind, name)),
+  proteins: ([name]) => proteinPage(name),
+  jobs: ([id]) => jobPage(id),
+  cypher: () => cypherPage(),
+};
+const SECTIONS = { Ask: ["", "ask", "jobs"], Runs: ["runs", "compare"], Data: ["data", "proteins"], Cypher: ["cypher"] };
+
+const main = document.querySelector("main");
+const sections = Object.entries(SECTIONS).map(([title, [first]]) => h("a", { href: `#/${first}` }, title));
+const signOut = h("button.quiet", { type: "button", hidden: true, onclick: () => (keepToken(null), enter()) }, "Sign out");
+const logo = h("img", { src: document.querySelector("link[rel=icon]").href, alt: "" });
+fill(document.querySelector(".top"), h("a.brand", { href: "#/" }, logo, "cellwiring"), h("nav", { "aria-label": "Sections" }, sections), h("a", { href: "docs" }, "HTTP API"), signOut);
+
+let [signedIn, current] = [false, null];
+
+async function show({ path: [section = "", ...names], query }) {
+  if (!signedIn) return;
+  Object.values(SECTIONS).forEach((own, i) => (sections[i].ariaCurrent = own.includes(section) ? "page" : null));
+  const key = JSON.stringify([section, names]);
+  if (current?.key === key && current.page?.stale?.(query) !== true) return current.page?.update?.(query);
+  const opening = (current = { key });
+  fill(main, h("p.waiting", "Loading…"));
+  try {
+    if (!Object.hasOwn(PAGES, section)) throw new Error("There is no such page.");
+    opening.page = await PAGES[section](names, query);
+  } catch (error) {
+    opening.page = { title: "Not shown", element: h("div.page", problem(error), h("p", h("a", { href: "#/" }, "Back to the start"))) };
+  }
+  if (current !== opening) return;
+  document.title = `${opening.page.title} · cellwiring`;
+  fill(main, opening.page.element).focus({ preventScroll: true });
+  scrollTo(0, 0);
+  opening.page.update?.(here().query);
+}
+
+/** The address stays as it is meanwhile, so a link leads to its view once its reader has signed in. */
+function signInPage() {
+  const [token, message] = [h("input", { type: "password", id: "token", autocomplete: "current-password", required: true }), h("div")];
+  async function submit(event) {
+    event.preventDefault();
+    keepToken(/^[!-~]+$/.test(token.value.trim()) && token.value.trim());
+    if (!(await enter(false))) fill(message, problem(new Error("That is not this server's token.")));
+  }
+  document.title = "Sign in · cellwiring";
+  fill(main, h("form.card.sign-in", { onsubmit: submit },
+    h("h1", "Sign in"),
+    h("p.note", "Whoever started this server has its token. This browser remembers it until you sign out."),
+    h("label", { for: "token" }, "Token"), token, message, h("button.primary", "Sign in")));
+  token.focus();
+}
+
+async function enter(asking = true) {
+  const access = await ask("access");
+  [signedIn, current, signOut.hidden] = [access.signed_in, null, !(access.needs_token && access.signed_in)];
+  if (signedIn) show(here());
+  else if (asking) signInPage();
+  if (!signedIn) keepToken(null);
+  return signedIn;
+}
+
+addEventListener("signedout", () => signedIn && enter());
+follow(show);
+enter().catch((error) => fill(main, h("div.page", problem(error))));

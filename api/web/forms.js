@@ -1,0 +1,2 @@
+export const QUESTIONS = {}, KINDS = {};
+export const titleOf = (f) => f.command, formPage = () => {}, formView = () => {};

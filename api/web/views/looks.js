@@ -1,0 +1,117 @@
+// How a network's numbers become colours and lines, and the key that says so. It asks only what the network holds.
+
+import { brief, titled } from "./dom.js";
+
+export const [INK, LINE, ACCENT] = ["#1c2733", "#66758a", "#d1490f"];
+const [RAISED, LOWERED, WHITE] = ["#b2182b", "#2166ac", "#ffffff"];
+const ROLES = {
+  receptor: ["hexagon", "#bfe5d6", "Receptor"],
+  source: ["hexagon", "#bfe5d6", "Source"],
+  stimulus: ["hexagon", "#bfe5d6", "Stimulus"],
+  gene: ["rectangle", "#fbe3a6", "Listed gene"],
+  intermediate: ["pill", WHITE, "Intermediate"],
+  hidden: ["pill", WHITE, "Not measured"],
+  regulator: ["rectangle", "#d9d0f3", "Transcriptional regulator"],
+  readout: ["rectangle", "#d9d0f3", "Readout"],
+};
+const GROUP_COLOURS = ["#8b97a6", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
+const PALETTES = { colourblind: "Localization", paper: "Localization, as in the LocPL paper" };
+const MEASURES = { value: "Measured value", predicted: "Prediction", score: "Score", robustness: "Robustness", specificity: "Specificity", paths: "Number of paths" };
+
+const rolesOf = (node) => String(node.data.role ?? "").split("|");
+const roleOf = (node) => ROLES[rolesOf(node).find((role) => Object.hasOwn(ROLES, role))] ?? ["pill", WHITE, node.data.role && rolesOf(node)[0] !== "inhibited" ? titled(node.data.role) : null];
+const holds = (items, key) => items.some((item) => typeof item.data[key] === "number");
+const solid = (colour) => [[colour, 1]];
+const pale = (colour) => d3.interpolateRgb(colour, WHITE)(0.72);
+
+/** The ways to colour this network, each with its title, and the most telling first. */
+export function colourings({ nodes, palettes, groups }) {
+  const measures = Object.entries(MEASURES).filter(([key]) => holds(nodes, key));
+  const leading = measures.filter(([key]) => key === "value" || key === "predicted");
+  return Object.fromEntries([
+    ...(groups ? [["group", "Group"]] : []),
+    ...leading,
+    ...(holds(nodes, "sign") ? [["sign", "Sign"]] : []),
+    ["role", "Role"],
+    ...Object.entries(PALETTES).filter(([name]) => palettes?.[name]),
+    ...measures,
+  ]);
+}
+
+function fills(network, colouring) {
+  if (Object.hasOwn(PALETTES, colouring)) {
+    const { fills: known, key } = network.palettes[colouring];
+    return { of: (node) => known[node.id] ?? solid(WHITE), key: key.map(([text, fill]) => ({ text, fill })) };
+  }
+  if (colouring === "role") return { of: (node) => solid(roleOf(node)[1]), key: [] };
+  if (colouring === "group") {
+    const of = (group) => solid(pale(groupColour(network, group)));
+    return { of: (node) => of(node.data.group), key: network.groups.map((text) => ({ text, fill: of(text) })) };
+  }
+  if (colouring === "sign") return { of: ({ data }) => solid(data.sign ? pale(data.sign > 0 ? RAISED : LOWERED) : WHITE), key: [] };
+  const [least, most] = d3.extent(network.nodes, (node) => node.data[colouring]);
+  const reach = Math.max(-least, most) || 1;
+  const tint = (share) => d3.interpolateYlOrBr(0.08 + 0.55 * share);
+  let [scale, marks] = [d3.scaleSequential([Math.min(least, 0), reach], tint), [Math.min(least, 0), reach / 2, reach]];
+  if (least < 0) [scale, marks] = [d3.scaleDiverging([reach, 0, -reach], (share) => d3.interpolateRdBu(0.1 + 0.8 * share)), [-reach, 0, reach]];
+  if (colouring === "specificity") [scale, marks] = [d3.scaleSequentialLog([1, 0.001], tint).clamp(true), [1, 0.05, 0.001]];
+  const of = (value) => solid(value == null ? WHITE : scale(value));
+  const key = marks.map((mark, i) => ({ text: `${i ? "" : `${MEASURES[colouring]} `}${brief(Number(mark.toPrecision(2)))}`, fill: of(mark) }));
+  if (network.nodes.some((node) => node.data[colouring] == null)) key.push({ text: "None", fill: of(null) });
+  return { of: (node) => of(node.data[colouring]), key };
+}
+
+const groupColour = ({ groups }, group) => GROUP_COLOURS[groups.indexOf(group) % GROUP_COLOURS.length] ?? LINE;
+
+/** Give the shown nodes and edges their `look`, and return the key. */
+export function dress(network, { nodes, edges }, colouring) {
+  const colours = fills(network, colouring);
+  const key = new Map();
+  const explain = (text, sample) => key.has(text) || key.set(text, { text, ...sample });
+  for (const node of nodes) {
+    const [shape, tint, meaning] = roleOf(node);
+    const fill = colours.of(node);
+    const dark = d3.sum(fill, ([colour, share]) => share * d3.lab(colour).l) < 55;
+    const { sign, kind } = node.data;
+    const text = node.label + (sign ? (sign > 0 ? " ▲" : " ▼") : "");
+    node.look = { shape, fill, text, ink: dark ? WHITE : INK, border: "#7c8898", borderWidth: 1 };
+    if (kind === "gate") Object.assign(node.look, { shape: "gate", fill: solid(node.data.origin === "added" ? ACCENT : LINE), ink: WHITE, borderWidth: 0 });
+    else if (meaning) explain(meaning, { shape, fill: solid(colouring === "role" ? tint : WHITE) });
+    if (rolesOf(node).includes("inhibited")) Object.assign(node.look, { border: "#882255", borderWidth: 2.2 });
+  }
+  if (nodes.some((node) => rolesOf(node).includes("inhibited"))) explain("Inhibited in some conditions", { border: "#882255", borderWidth: 2.2 });
+  if (holds(nodes, "sign")) {
+    explain("▲ More active", colouring === "sign" ? { fill: solid(pale(RAISED)) } : { shape: "none" });
+    explain("▼ Less active", colouring === "sign" ? { fill: solid(pale(LOWERED)) } : { shape: "none" });
+  }
+  for (const { text, ...sample } of colours.key) explain(text, sample);
+  dressEdges(network, edges, explain);
+  return [...key.values()];
+}
+
+function dressEdges(network, edges, explain) {
+  const byPaths = (count) => Math.min(1 + 0.62 * Math.log2(count), 5);
+  const scored = !edges.some((edge) => edge.uses) && holds(edges, "score");
+  const byScore = d3.scaleSqrt([0, d3.max(edges, ({ data }) => Math.abs(data.score)) || 1], [0.7, 3.4]);
+  const varies = (key) => new Set(edges.map(({ data }) => data[key])).size > 1;
+  const trust = holds(edges, "robustness") ? "robustness" : varies("weight") && d3.max(edges, ({ data }) => data.weight) <= 1 ? "weight" : null;
+  const best = trust === "weight" ? d3.max(edges, ({ data }) => data.weight) : 1;
+  const shade = (value) => (value == null ? LINE : d3.interpolateRgb("#d5dbe3", LINE)(value / best));
+  const firstTime = d3.min(edges, ({ data }) => data.time);
+  for (const edge of edges) {
+    const { sign, origin, time, score, group } = edge.data;
+    edge.look = {
+      width: edge.uses ? byPaths(edge.uses) : scored ? byScore(Math.abs(score ?? 0)) : 1.4,
+      colour: origin === "added" ? ACCENT : network.groups && group ? groupColour(network, group) : shade(edge.data[trust]),
+      tip: sign < 0 ? "bar" : edge.to.data.kind === "gate" || edge.data.directed === false ? "none" : "arrow",
+      dashed: time > firstTime,
+    };
+  }
+  const line = (look) => ({ line: { width: 1.4, colour: LINE, tip: "arrow", ...look } });
+  if (edges.some((edge) => edge.uses)) for (const count of [1, 8]) explain(count > 1 ? `${count} paths` : "1 path", line({ width: byPaths(count) }));
+  if (scored) explain("Wider: higher score", line({ width: 3 }));
+  if (trust && !network.groups) explain(trust === "weight" ? "Paler: weaker evidence" : "Paler: less robust", line({ width: 2, colour: shade(0.3 * best) }));
+  if (holds(edges, "sign")) for (const [text, tip] of [["Activates", "arrow"], ["Inhibits", "bar"]]) explain(text, line({ tip }));
+  if (edges.some(({ data }) => data.origin === "added")) explain("Added to prior knowledge", line({ colour: ACCENT }));
+  if (edges.some(({ look }) => look.dashed)) explain("Takes over at a later time", line({ dashed: true }));
+}
