@@ -39,6 +39,7 @@ class Network(BaseModel):
     nodes: list[Row] = Field(description="Each with `id`, `label`, `tier`, and its table's row as `data`.")
     edges: list[Row] = Field(description="The best first, each with `tail`, `head` and `data`.")
     paths: list[Row] = Field([], description="In rank order.")
+    placings: list[Row] = Field([], description="The `tiers`, and each protein's `tier`, by the first `paths` alone.")
     total_paths: int = 0
     unreached: list[Row] = Field([], description="The given receptors and regulators that it lacks.")
     palettes: Row = Field({}, description="For each, the proteins' colours by localization, and their key.")

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+import cellwiring.queries.runs.reconstruction  # noqa: F401
 from cellwiring import queries
 from cellwiring.api.output.diagram.diagram import Diagram, Key, Link, Node, Tier
 from cellwiring.api.output.figures import compartments

@@ -1,6 +1,7 @@
 """A run's network as data, for the browser to lay out and draw."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Any, get_args
 
 from cellwiring.api.output.diagram.diagram import Diagram
@@ -13,6 +14,9 @@ from cellwiring.api.results.stored import Run
 from cellwiring.api.results.text import as_data, records
 from cellwiring.engine.errors import NotFoundError
 from cellwiring.queries.datasets.proteins import symbols
+
+_PLACED = (25, 100, 500, 2000)
+"""The first so many paths have tiers of their own, as later ones may put a protein in other compartments."""
 
 
 def has_network(run: Run) -> bool:
@@ -50,16 +54,30 @@ def _reconstruction(run: ReconstructionRun, k: int) -> dict[str, Any]:
         node |= {"data": view.proteins[node["id"]], "localization": scores}
     network["nodes"].sort(key=lambda node: node["data"].get("rank", 0))
     paths = records(view.paths.filter(["path", "score", "signaling_score", "tie_rank", "compartments"]))
+    stay = cache(partial(_stay, view))
     for path in paths:
-        steps = path["compartments"] or ()
-        path["compartments"] = [" \N{RIGHTWARDS ARROW} ".join(map(compartments.plain_name, at)) for at in steps]
+        steps = zip(path["path"], path["compartments"] or (), strict=False)
+        path["compartments"] = [stay(name, *places) for name, places in steps]
     return network | {
         "paths": paths,
+        "placings": [_placing(view, count) for count in _PLACED if count < len(paths)],
         "total_paths": run.summary.get("paths", 0),
         "unreached": _unreached(view),
         "palettes": {palette: _palette(view, palette) for palette in palettes},
         "notes": list(_notes(view)),
     }
+
+
+def _placing(view: PathwayView, count: int) -> dict[str, Any]:
+    drawn = _drawn(view.diagram(count, "paper"))
+    return {"paths": count, "tiers": drawn["tiers"], "tier": {node["id"]: node["tier"] for node in drawn["nodes"]}}
+
+
+def _stay(view: PathwayView, protein: str, *places: str) -> str:
+    """A protein's part of an itinerary, which marks where the flow needs it but it has no score."""
+    scored = view.stored_scores.get(protein, {}) if view.stored_scores else places
+    names = (compartments.plain_name(name) + ("" if name in scored else " [no score]") for name in places)
+    return " \N{RIGHTWARDS ARROW} ".join(names)
 
 
 def _unreached(view: PathwayView) -> list[dict[str, str]]:

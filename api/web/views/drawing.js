@@ -2,7 +2,7 @@
 // Zooming moves proteins apart but keeps their size; where names would collide, the lesser proteins become dots.
 
 import { NODE_HEIGHT } from "./layout.js";
-import { ACCENT, INK, LINE } from "./looks.js";
+import { ACCENT, INK } from "./looks.js";
 
 export const FONT = "Inter, 'Helvetica Neue', Arial, 'Liberation Sans', sans-serif";
 const [FONT_SIZE, DOT, TIP, MOST_ROUTED] = [12, 4, 7, 400];
@@ -22,17 +22,17 @@ export function draw(group, scene, scale, lit) {
   const rows = scene.edges.length <= MOST_ROUTED ? d3.groups(at.values(), (box) => Math.round(box.y)).sort(([a], [b]) => a - b) : [];
   group.selectChildren().remove();
   backdrop(group.append("g"), scene, scale);
-  const haze = Math.min(1, Math.max(0.16, (260 * Math.min(scale, 2)) / scene.edges.length));
+  const haze = Math.min(1, Math.max(0.16, (220 * Math.min(scale, 2)) / scene.edges.length));
   const layer = (name, opacity) => group.append("g").attr("class", name).attr("opacity", opacity);
-  const [back, front] = [layer("rest", lit ? 0.3 * haze : haze), lit && layer("lit", 1)];
+  const [back, dim] = [layer("rest", lit ? 0.25 * haze : haze), layer("rest", lit ? 0.45 : 1)];
+  const [front, bright] = lit ? [layer("lit", 1), layer("lit", 1)] : [];
   for (const edge of scene.edges) {
     const isLit = lit?.edges.has(edge);
-    const look = isLit && lit.edges.size < 60 ? { ...edge.look, width: Math.max(2, edge.look.width), colour: edge.look.colour === ACCENT ? ACCENT : INK } : edge.look;
+    const look = isLit && lit.edges.size < 20 ? { ...edge.look, width: Math.max(1.6, edge.look.width), colour: edge.look.colour === ACCENT ? ACCENT : INK } : edge.look;
     const points = route(at.get(edge.from), at.get(edge.to), rows, look.tip);
     const drawn = drawLine((isLit ? front : back).append("g").attr("class", "edge").datum(edge), points, look);
     drawn.select("path").clone().attr("stroke", "none").attr("stroke-width", 9).attr("pointer-events", "stroke");
   }
-  const [dim, bright] = [layer("rest", lit ? 0.4 : 1), lit && layer("lit", 1)];
   for (const [node, box] of d3.sort(at, ([, { dot }]) => !dot)) {
     const drawn = (lit?.nodes.has(node) ? bright : dim).append("g").attr("class", "node").attr("data-id", node.id).datum(node);
     const look = node === lit?.chosen ? { ...node.look, border: INK, borderWidth: 2.4 } : node.look;
@@ -46,7 +46,8 @@ function placed(nodes, scale, lit) {
   const [at, named] = [new Map(), []];
   for (const node of d3.sort(nodes, (n) => n !== lit?.chosen, (n) => !lit?.nodes.has(n), (n) => -n.importance)) {
     const box = { x: scale * node.x, y: scale * node.y, rx: node.width / 2, ry: node.look.shape === "gate" ? 8 : NODE_HEIGHT / 2, dot: false };
-    const collides = (other) => Math.abs(other.y - box.y) < other.ry + box.ry + 2 && Math.abs(other.x - box.x) < other.rx + box.rx + 2;
+    const air = scale < 0.75 && !lit?.nodes.has(node) && node.data.role === "intermediate" ? 40 : 2; // so that edges show between
+    const collides = (other) => Math.abs(other.y - box.y) < other.ry + box.ry + 2 && Math.abs(other.x - box.x) < other.rx + box.rx + air;
     if (scale < 1 && named.some(collides)) Object.assign(box, { rx: DOT, ry: DOT, dot: true });
     else named.push(box);
     at.set(node, box);
@@ -118,27 +119,37 @@ function stripes(group, fill) {
   return `url(#${gradient.attr("id")})`;
 }
 
-/** The cell: a membrane through the first tier, a nucleus round its band, and a plain field for any other band. */
-function backdrop(group, { bands, width, height }, scale) {
+/** The cell: a membrane through the top of its band, a nucleus round its own, and a plain field for any other. */
+function backdrop(group, { bands, width }, scale) {
   const box = (inset, top, bottom, radius) =>
     group.append("rect").attr("x", inset).attr("y", top).attr("width", scale * width - 2 * inset).attr("height", Math.max(bottom - top, 0)).attr("rx", radius);
-  const isCell = bands[0]?.name === "Membrane" && bands.length > 1;
-  if (isCell) {
-    const [top, bottom] = [scale * bands[0].first, scale * height + 24 * (1 - Math.min(scale, 1)) - 11];
-    box(12, top, bottom, 34).attr("fill", "#fdfaf3").attr("stroke", "#f5ead0").attr("stroke-width", 9);
-    for (const side of [-4.5, 4.5]) {
-      box(12 + side, top + side, bottom - side, 34 - side).attr("fill", "none").attr("stroke", "#dcc28b").attr("stroke-width", 4)
-        .attr("stroke-linecap", "round").attr("stroke-dasharray", "0 5.5");
+  const margin = Math.max(15, 23 * Math.min(scale, 1));
+  const fields = bands.map(({ name, top, bottom }) => ({ name, upper: scale * top - margin - 2, lower: scale * bottom + margin + 2, top: scale * top }));
+  const outer = fields.findIndex(({ name }) => /^Membrane|Cytosol|Nucleus/.test(name));
+  if (outer >= 0) {
+    const top = fields[outer].name.startsWith("Membrane") ? fields[outer].top : fields[outer].upper - 8;
+    const bottom = fields.at(-1).lower + 15;
+    const inner = fields.findIndex(({ name }, i) => i >= outer && name !== "Membrane");
+    box(12, top, bottom, 34).attr("fill", "#fffefb");
+    if (inner > outer) box(12, top, (fields[inner - 1].lower + fields[inner].upper) / 2, 0).attr("fill", "#fcf6e8").attr("clip-path", "inset(0 round 34px 34px 0 0)");
+    box(12, top, bottom, 34).attr("fill", "none").attr("stroke", "#f5ead0").attr("stroke-width", 8);
+    for (const side of [-4, 4]) {
+      box(12 + side, top + side, bottom - side, 34 - side).attr("fill", "none").attr("stroke", "#e3cd9d").attr("stroke-width", 3.4)
+        .attr("stroke-linecap", "round").attr("stroke-dasharray", "0 4.6");
     }
   }
-  for (const [i, { name, top, bottom }] of bands.entries()) {
+  for (const [i, { name, upper, lower, top }] of fields.entries()) {
     if (!name) continue;
-    const margin = Math.max(17, 24 * Math.min(scale, 1));
-    const [upper, lower] = [scale * top - margin - 6, scale * bottom + margin];
-    if (name === "Nucleus") box(24, upper, lower, 26).attr("fill", "#f1eefb").attr("stroke", "#c6bce8").attr("stroke-width", 2.5).attr("stroke-dasharray", "34 5");
-    else if (!isCell) box(10, upper, lower, 12).attr("fill", "#f4f6f8");
-    else if (i) group.append("path").attr("d", `M26 ${upper}H${scale * width - 26}`).attr("stroke", "#eadfc5").attr("stroke-dasharray", "2 4");
-    group.append("text").attr("x", 38).attr("y", upper + 14).attr("font-size", 11).attr("letter-spacing", 0.6).attr("fill", LINE).text(name.toUpperCase());
+    const [onTop, rule] = [i === outer && name.startsWith("Membrane"), (fields[i - 1]?.lower + upper) / 2];
+    if (name === "Nucleus") box(24, upper, lower, 22).attr("fill", "#f5f2fc").attr("stroke", "#cfc6ec").attr("stroke-width", 2).attr("stroke-dasharray", "34 5");
+    else if (outer < 0) box(10, upper, lower, 12).attr("fill", "#f4f6f8");
+    else if (i > outer && fields[i - 1].name !== "Membrane") group.append("path").attr("d", `M22 ${rule}H${scale * width - 22}`).attr("stroke", "#e3cd9d").attr("stroke-dasharray", "2 4");
+    const label = group.append("text").attr("font-size", 11).attr("font-style", "italic").attr("fill", "#5f6e83");
+    if (onTop) label.attr("x", 30).attr("y", top - 18).text(name);
+    else {
+      label.attr("transform", `translate(${name === "Nucleus" ? 39 : 31} ${(upper + lower) / 2}) rotate(-90)`).attr("text-anchor", "middle");
+      label.selectAll().data(name.split(/ (?=or )/)).join("tspan").attr("x", 0).attr("y", (_, line) => 11 * line).text((line) => line);
+    }
   }
 }
 

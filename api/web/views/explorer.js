@@ -20,6 +20,7 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
     path.nodes = path.path.map((id) => byId.get(id));
     path.edges = d3.pairs(path.path).flatMap(([tail, head]) => between.get(tail).get(head));
   }
+  const usualTier = new Map(nodes.map((node) => [node, node.tier]));
   const ranked = edges.some((edge) => edge.data.rank != null) || edges.length > WHOLE_UP_TO;
   const units = { ...(paths.length && { paths: paths.length }), ...(ranked && { edges: Math.min(edges.length, MOST_EDGES_DRAWN) }) };
   const colours = colourings(network);
@@ -41,7 +42,7 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
       h("div.toolbar",
         Object.keys(units).length > 0 && h("span.amount", "First", count, unit, slider),
         Object.keys(colours).length > 1 && h("label", "Colour", colour),
-        picture.savers),
+        picture.tools),
       picture.element, status),
     h("aside", search, details, lists, rows));
 
@@ -81,7 +82,12 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
     const extra = new Set([...extraEdges, ...extraPaths.flatMap((path) => path.edges)]);
     const kept = edges.filter((edge, i) => (of === "paths" ? edge.uses : !of || i < k) || extra.has(edge));
     const ends = new Set([protein, ...kept.flatMap(({ from, to }) => [from, to])]);
-    return { edges: kept, nodes: kept.length === edges.length && of !== "paths" ? nodes : nodes.filter((node) => ends.has(node)) };
+    const members = kept.length === edges.length && of !== "paths" ? nodes : nodes.filter((node) => ends.has(node));
+    // A protein's compartment is the one that the paths on the screen give it.
+    const last = of === "paths" ? d3.max(drawn, (path) => path.rank) : Infinity;
+    const placing = network.placings?.find((one) => one.paths >= last && members.every(({ id }) => Object.hasOwn(one.tier, id)));
+    for (const node of members) node.tier = placing ? placing.tier[node.id] : usualTier.get(node);
+    return { nodes: members, edges: kept, tiers: (placing ?? network).tiers };
   }
 
   function update(query) {
@@ -120,9 +126,9 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
     const close = h("button.close", { type: "button", "aria-label": "Clear the selection", onclick: () => choose(null) }, "×");
     if (path) fill(details, close, pathDetails(path));
     else if (edge) fill(details, close, edgeDetails(edge, edge.from.data.kind ? null : source.interactions?.(edge.tail, edge.head)));
-    else if (protein) fill(details, close, proteinDetails(protein, protein.data.kind ? null : source.protein?.(protein.id)), whereabouts(protein, through, early, of, k));
+    else if (protein) fill(details, close, whereabouts(protein, through, early, of, k), proteinDetails(protein, protein.data.kind ? null : source.protein?.(protein.id)));
     else if (query.protein) fill(details, close, absence(query.protein, found, unreached));
-    else fill(details, h("p.note", "Click a protein, an edge or a row to see what is known of it."), reading());
+    else fill(details, h("p.note", "Click a protein, an edge or a row to learn more."), reading());
 
     const own = { paths: through ?? paths.slice(0, of === "paths" ? k : undefined), proteins: found.length > 1 ? found : proteins, edges: touching && protein ? touching : part.edges };
     showList(Object.hasOwn(own, query.list) ? query.list : paths.length && of === "paths" && own.paths.length ? "paths" : "edges", own);

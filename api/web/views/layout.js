@@ -1,31 +1,34 @@
 // Placing a network in rows that fill the reader's window. A tier's rows lie below those of the tiers before.
 
 export const NODE_HEIGHT = 22;
-const [GAP, SIDE, TOP, BOTTOM, BAND_GAP] = [10, 34, 40, 46, 26];
-const [TIGHT_ROW, LOOSE_ROW] = [40, 76];
-const FULLNESS = 0.72;
+const [GAP, SIDE, TOP, BOTTOM, BAND_GAP] = [10, 48, 38, 50, 24];
+const [TIGHT_ROW, LOOSE_ROW] = [42, 84];
+const [FULLNESS, MOST_TIDIED] = [0.72, 250];
 
 const widthOf = (nodes) => d3.sum(nodes, (node) => node.width + GAP);
 
-/** Give each node an x and a y. The whole is at least as wide as the window, and grows with the network. */
+/** Give each node an x and a y. The whole has the window's size, or its shape if the network needs more room. */
 export function layOut({ nodes, edges, tiers }, viewWidth, viewHeight) {
-  const area = (widthOf(nodes) / FULLNESS) * TIGHT_ROW;
-  const width = Math.max(viewWidth, Math.sqrt((area * viewWidth) / viewHeight), d3.max(nodes, (node) => node.width) + 3 * SIDE || 0);
-  const room = width - 2 * SIDE;
   const members = d3.groups(nodes, (node) => node.tier).sort(([a], [b]) => a - b);
-  const bandChanges = d3.sum(d3.pairs(members), ([[a], [b]]) => tiers[a] !== tiers[b]);
-  const spare = viewHeight - TOP - BOTTOM - bandChanges * BAND_GAP;
-  const mostRows = Math.max(spare / TIGHT_ROW + 1, nodes.length <= 80 ? 12 : 0);
-  const rows = rowsOf(members.map(([, own]) => levelsOf(own, edges)), room, mostRows);
-  const pitch = Math.min(LOOSE_ROW, Math.max(nodes.length > 150 ? 1.3 * TIGHT_ROW : TIGHT_ROW, spare / Math.max(rows.length - 1, 1)));
+  const fixed = TOP + BOTTOM + BAND_GAP * d3.sum(d3.pairs(members), ([[a], [b]]) => tiers[a] !== tiers[b]);
+  // Receptors lie side by side in the membrane, whatever edges join them.
+  const levels = members.map(([, own]) => (own.every((node) => node.data.role === "receptor") ? [own] : levelsOf(own, edges)));
+  const sparse = edges.length < 1.6 * nodes.length;
+  let [scale, rows] = [Math.max(1, (d3.max(nodes, (node) => node.width) + 3 * SIDE) / viewWidth || 1), []];
+  const pitch = () => (scale * viewHeight - fixed) / Math.max(rows.length - 1, 1);
+  for (; ; scale *= 1.06) {
+    // A chain reads best with a row for each step; a tangle, in a few wide rows.
+    rows = rowsOf(levels, scale * viewWidth - 2 * SIDE, (scale * viewHeight - fixed) / (sparse ? TIGHT_ROW : 1.4 * TIGHT_ROW) + 1);
+    if (pitch() >= TIGHT_ROW * (scale > 1.5 ? 1.2 : 0.85)) break;
+  }
   let y = TOP;
   for (const [i, row] of rows.entries()) {
-    if (i) y += pitch + (tiers[row[0].tier] === tiers[rows[i - 1][0].tier] ? 0 : BAND_GAP);
+    if (i) y += Math.min(pitch(), LOOSE_ROW) + (tiers[row[0].tier] === tiers[rows[i - 1][0].tier] ? 0 : BAND_GAP);
     for (const node of row) node.y = y;
   }
-  arrange(rows, edges, room);
+  arrange(rows, edges, scale * viewWidth - 2 * SIDE, sparse ? 100 : 200);
   for (const node of nodes) node.x += SIDE;
-  return { width, height: y + BOTTOM };
+  return { width: scale * viewWidth, height: y + BOTTOM };
 }
 
 /** A tier's nodes by their longest way down from its top. Of a loop, the edge met last goes upwards. */
@@ -48,7 +51,7 @@ function levelsOf(nodes, edges) {
 /** A row for each level while there is room; the deepest tiers give up theirs first. */
 function rowsOf(tiers, room, mostRows) {
   const needed = (nodes, fullness) => Math.ceil(widthOf(nodes) / (fullness * room));
-  const layered = tiers.map((levels) => levels.flatMap((level) => dealt(level, needed(level, 0.92), room)));
+  const layered = tiers.map((levels) => levels.flatMap((level) => dealt(level, needed(level, 0.97), room)));
   const least = tiers.map((levels) => needed(levels.flat(), FULLNESS));
   const counts = layered.map((rows) => rows.length);
   while (d3.sum(counts) > mostRows) {
@@ -62,38 +65,42 @@ function rowsOf(tiers, room, mostRows) {
 /** Nodes in their order, in about `count` rows of equal length. */
 function dealt(nodes, count, room) {
   const [rows, share] = [[[]], widthOf(nodes) / count];
-  let done = 0;
+  let [done, used] = [0, 0];
   for (const node of nodes) {
-    const full = done + node.width / 2 > share * rows.length || widthOf([...rows.at(-1), node]) > room;
-    if (full && rows.at(-1).length) rows.push([]);
+    if (used && (done + node.width / 2 > share * rows.length || used + node.width + GAP > room)) {
+      rows.push([]);
+      used = 0;
+    }
     rows.at(-1).push(node);
-    done += node.width + GAP;
+    [done, used] = [done + node.width + GAP, used + node.width + GAP];
   }
   return rows;
 }
 
-/** Each node moves towards its neighbours, from several seeded starts. The one with the fewest crossings stays. */
-function arrange(rows, edges, room) {
+/** Nodes move towards their neighbours and trade places, from several seeded starts. The tidiest outcome stays. */
+function arrange(rows, edges, room, widest) {
   const nodes = rows.flat();
-  const ends = d3.rollup(edges.flatMap(({ from, to }) => [[from, to], [to, from]]), (own) => own.map((pair) => pair[1]), (pair) => pair[0]);
-  const random = d3.randomLcg(0.5);
-  const tries = d3.range(edges.length <= 250 ? 10 : 1).map(() => {
+  const own = new Map(nodes.map((node) => [node, []]));
+  for (const edge of edges) for (const end of [edge.from, edge.to]) own.get(end).push(edge);
+  const [random, small] = [d3.randomLcg(0.5), edges.length <= MOST_TIDIED];
+  const tries = d3.range(small ? 8 : 1).map(() => {
     for (const node of nodes) node.x = room * random();
-    for (let sweep = 0; sweep < 14; sweep++) {
-      for (const row of sweep % 2 ? rows.toReversed() : rows) settle(row, ends, room, sweep < 11 ? 0.85 : 0.55);
+    for (let sweep = 0; sweep < 12; sweep++) {
+      if (sweep % 3 === 2 && sweep < 9) trade(rows, own, room, random);
+      for (const row of sweep % 2 ? rows.toReversed() : rows) settle(row, own, room, widest);
     }
-    return { xs: nodes.map((node) => node.x), cost: edges.length <= 250 ? untidiness(edges) : 0 };
+    return { places: nodes.map(({ x, y }) => ({ x, y })), cost: small ? untidiness(edges) : 0 };
   });
-  d3.least(tries, (tried) => tried.cost).xs.forEach((x, i) => (nodes[i].x = x));
+  d3.least(tries, (tried) => tried.cost).places.forEach((place, i) => Object.assign(nodes[i], place));
   const shift = (room - d3.min(nodes, (node) => node.x - node.width / 2) - d3.max(nodes, (node) => node.x + node.width / 2)) / 2;
   for (const node of nodes) node.x += shift;
 }
 
-/** `spread` is the share of the row's spare room that is dealt out evenly, against bunching. */
-function settle(row, ends, room, spread) {
-  for (const node of row) node.wish = d3.mean(ends.get(node) ?? [node], (other) => other.x);
+/** A row in the order that its neighbours ask for, with part of its spare room dealt out evenly against bunching. */
+function settle(row, own, room, widest) {
+  for (const node of row) node.wish = d3.mean(own.get(node), ({ from, to }) => (from === node ? to : from).x) ?? node.x;
   row.sort((a, b) => a.wish - b.wish);
-  const padding = Math.min(90, (spread * (room - widthOf(row))) / row.length);
+  const padding = Math.min(widest, (0.75 * (room - widthOf(row))) / row.length);
   let used = 0;
   const packed = row.map((node) => (used += node.width + GAP + padding) - (node.width + GAP + padding) / 2);
   const shifts = row.map((node, i) => node.wish - packed[i]);
@@ -103,13 +110,32 @@ function settle(row, ends, room, spread) {
   row.forEach((node, i) => (node.x = packed[i] + Math.max(0, Math.min(room - used, (rising[i] + falling[i]) / 2))));
 }
 
+/** Long edges cost, and so do those that fail to point downwards. */
+const strain = ({ from, to }) => Math.hypot(from.x - to.x, from.y - to.y) + (to.y > from.y ? 0 : 240);
+
+/** Two nodes of one tier trade rows wherever that lessens the strain on their edges. */
+function trade(rows, own, room, random) {
+  const pick = (items) => Math.floor(random() * items.length);
+  const cost = (a, b) => d3.sum(own.get(a), strain) + d3.sum(own.get(b), strain);
+  const swap = (a, b) => ([a.x, a.y, b.x, b.y] = [b.x, b.y, a.x, a.y]);
+  for (const tier of d3.group(rows, (row) => row[0].tier).values()) {
+    for (let tries = tier.length > 1 ? 12 * tier.flat().length : 0; tries > 0; tries--) {
+      const [upper, lower] = [tier[pick(tier)], tier[pick(tier)]];
+      const [i, j] = [pick(upper), pick(lower)];
+      const [a, b] = [upper[i], lower[j]];
+      if (upper === lower || Math.max(widthOf(upper) + b.width - a.width, widthOf(lower) + a.width - b.width) > room) continue;
+      const before = cost(a, b);
+      swap(a, b);
+      if (cost(a, b) < before) [upper[i], lower[j]] = [b, a];
+      else swap(a, b);
+    }
+  }
+}
+
 function untidiness(edges) {
   const side = (a, b, c) => Math.sign((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
   const parts = (e, f) => side(e.from, e.to, f.from) * side(e.from, e.to, f.to) < 0;
-  let cost = 0;
-  for (const [i, edge] of edges.entries()) {
-    cost += Math.abs(edge.from.x - edge.to.x) / 60;
-    for (let j = 0; j < i; j++) cost += parts(edge, edges[j]) && parts(edges[j], edge);
-  }
+  let cost = d3.sum(edges, strain) / 60;
+  for (const [i, edge] of edges.entries()) for (let j = 0; j < i; j++) cost += parts(edge, edges[j]) && parts(edges[j], edge);
   return cost;
 }

@@ -1,8 +1,8 @@
 // How a network's numbers become colours and lines, and the key that says so. It asks only what the network holds.
 
-import { brief, titled } from "./dom.js";
+import { brief, counted, titled } from "./dom.js";
 
-export const [INK, LINE, ACCENT] = ["#1c2733", "#66758a", "#d1490f"];
+export const [INK, LINE, ACCENT] = ["#1c2733", "#74839a", "#d1490f"];
 const [RAISED, LOWERED, WHITE] = ["#b2182b", "#2166ac", "#ffffff"];
 const ROLES = {
   receptor: ["hexagon", "#bfe5d6", "Receptor"],
@@ -90,8 +90,9 @@ export function dress(network, { nodes, edges }, colouring) {
 }
 
 function dressEdges(network, edges, explain) {
-  const byPaths = (count) => Math.min(1 + 0.62 * Math.log2(count), 5);
-  const scored = !edges.some((edge) => edge.uses) && holds(edges, "score");
+  const busiest = d3.max(edges, (edge) => edge.uses);
+  const byPaths = d3.scaleSqrt([1, Math.max(busiest, 16)], [0.9, 3.8]);
+  const scored = !busiest && holds(edges, "score");
   const byScore = d3.scaleSqrt([0, d3.max(edges, ({ data }) => Math.abs(data.score)) || 1], [0.7, 3.4]);
   const varies = (key) => new Set(edges.map(({ data }) => data[key])).size > 1;
   const trust = holds(edges, "robustness") ? "robustness" : varies("weight") && d3.max(edges, ({ data }) => data.weight) <= 1 ? "weight" : null;
@@ -108,7 +109,7 @@ function dressEdges(network, edges, explain) {
     };
   }
   const line = (look) => ({ line: { width: 1.4, colour: LINE, tip: "arrow", ...look } });
-  if (edges.some((edge) => edge.uses)) for (const count of [1, 8]) explain(count > 1 ? `${count} paths` : "1 path", line({ width: byPaths(count) }));
+  if (busiest) for (const count of [1, busiest]) explain(counted(count, "path"), line({ width: byPaths(count) }));
   if (scored) explain("Wider: higher score", line({ width: 3 }));
   if (trust && !network.groups) explain(trust === "weight" ? "Paler: weaker evidence" : "Paler: less robust", line({ width: 2, colour: shade(0.3 * best) }));
   if (holds(edges, "sign")) for (const [text, tip] of [["Activates", "arrow"], ["Inhibits", "bar"]]) explain(text, line({ tip }));

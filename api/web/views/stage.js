@@ -7,7 +7,7 @@ import { layOut } from "./layout.js";
 import { dress } from "./looks.js";
 import { savePicture, standalone } from "./picture.js";
 
-const [STEP, OVERHANG] = [60, 80];
+const [STEP, OVERHANG, MARGIN] = [60, 80, 44];
 
 /** Turn the ids at the ends of a network's edges into its nodes. */
 export function linked(network) {
@@ -31,10 +31,10 @@ export function stage({ choose, caption }) {
     .filter((event) => !event.button && (event.type !== "wheel" || event.ctrlKey || document.documentElement.scrollHeight <= innerHeight));
   const pane = d3.select(view).call(zoom);
   const tool = (text, name, onclick) => h("button", { type: "button", title: name, "aria-label": name, onclick }, text);
-  const tools = h("div.tools", tool("+", "Zoom in", () => zoom.scaleBy(pane, 1.4)), tool("−", "Zoom out", () => zoom.scaleBy(pane, 1 / 1.4)), tool("Fit", "Fit", fit));
-  const element = h("div.stage", h("div.frame", view, tools, hint), keySvg.node());
+  const tools = h("span.buttons", tool("+", "Zoom in", () => zoom.scaleBy(pane, 1.4)), tool("−", "Zoom out", () => zoom.scaleBy(pane, 1 / 1.4)), tool("Fit", "Fit", fit));
+  const element = h("div.stage", h("div.frame", view, hint), keySvg.node());
   const save = (format) => savePicture(standalone(scene, lit, key, caption()), `${fileStem(caption().title)}-network`, format);
-  const savers = h("span.buttons", ["svg", "png"].map((format) => h("button", { type: "button", onclick: () => save(format) }, `Save ${format.toUpperCase()}`)));
+  const savers = ["svg", "png"].map((format) => tool(format.toUpperCase(), `Save the picture as ${format.toUpperCase()}`, () => save(format)));
 
   svg.call(d3.drag().container(() => drawing.node()).clickDistance(3).subject(grabbed).on("drag", ({ subject: { node }, x, y }) => {
     Object.assign(node, { x: Math.max(0, Math.min(scene.width, x / drawnAt)), y: Math.max(0, Math.min(scene.height, y / drawnAt)) });
@@ -66,7 +66,8 @@ export function stage({ choose, caption }) {
   }
 
   function fit() {
-    const scale = Math.min(1, view.clientWidth / scene.width, view.clientHeight / scene.height);
+    const within = (margin) => Math.min(1, (view.clientWidth - margin) / scene.width, (view.clientHeight - margin) / scene.height);
+    const scale = within(0) > 0.999 ? 1 : within(MARGIN); // names keep their size, so they overhang a shrunken drawing
     const centred = [(view.clientWidth - scale * scene.width) / 2, (view.clientHeight - scale * scene.height) / 2];
     drawnAt = null;
     zoom.transform(pane, d3.zoomIdentity.translate(...centred).scale(scale));
@@ -97,20 +98,19 @@ export function stage({ choose, caption }) {
     for (const node of nodes) Object.assign(node, { width: nodeWidth(node.look), importance: 0 });
     for (const { from, to, uses } of edges) for (const node of [from, to]) node.importance += uses || 1;
     scene = { ...shown, ...layOut(shown, view.clientWidth, view.clientHeight) };
-    scene.bands = d3.groups(d3.sort(nodes, (node) => node.y), (node) => tiers[node.tier]).map(([name, own]) => ({
-      name,
-      top: own[0].y,
-      bottom: own.at(-1).y,
-      first: d3.mean(d3.extent(own.filter((node) => node.tier === own[0].tier), (node) => node.y)),
-    }));
+    scene.bands = [];
+    for (const { tier, y } of d3.sort(nodes, (node) => node.y)) {
+      if (scene.bands.at(-1)?.name !== tiers[tier]) scene.bands.push({ name: tiers[tier], top: y });
+      scene.bands.at(-1).bottom = y;
+    }
     fit();
   }
 
   /** Show `part` of a network. While that stays the same, so do the places and the zoom. */
   function show(network, part, { colouring, lit: chosen = null }) {
     const same = (name) => shown?.[name].length === part[name].length && shown[name].every((item, i) => item === part[name][i]);
-    const stays = scene && same("nodes") && same("edges");
-    [shown, lit, key] = [{ ...part, tiers: network.tiers }, chosen, dress(network, part, colouring)];
+    const stays = scene && shown.tiers === part.tiers && same("nodes") && same("edges");
+    [shown, lit, key] = [part, chosen, dress(network, part, colouring)];
     if (!stays) {
       [size, scene] = ["", null];
       return place();
@@ -119,5 +119,5 @@ export function stage({ choose, caption }) {
     redraw();
   }
 
-  return { element, savers, show };
+  return { element, tools: h("span.tools", tools, h("span.buttons", "Save", savers)), show };
 }

@@ -1,0 +1,30 @@
+"""Reading what a page shows."""
+
+from xml.etree import ElementTree
+
+
+def proteins(page, within=".window"):
+    page.locator(".window .node").first.wait_for()
+    return set(page.locator(f"{within} .node").evaluate_all("all => all.map(e => e.dataset.id)"))
+
+
+def listed(page):
+    return page.locator("aside tbody td:nth-child(2)").all_text_contents()
+
+
+def boxes(page, selector):
+    return page.locator(selector).evaluate_all("all => all.map(e => e.getBoundingClientRect().toJSON())")
+
+
+def download(page, button):
+    with page.expect_download() as started:
+        button.click()
+    return started.value.suggested_filename, started.value.path().read_bytes()
+
+
+def texts(svg):
+    return ["".join(text.itertext()) for text in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+
+
+def fits(page):
+    return page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
