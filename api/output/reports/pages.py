@@ -91,7 +91,7 @@ def report_page(run: Run, described: dict[str, Any], k: int, palette: Palette | 
         held=held,
         table=_table(run, run.TABLES[0], _NOTEBOOK_ROWS),
         styles=(scripts.WEB / "views" / "views.css").read_text("utf-8"),
-        scripts=[scripts.d3(), scripts.bundled("report.js")],
+        scripts=[scripts.d3(), scripts.bundled("report")],
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections import defaultdict
 from functools import cache
 from importlib import resources
 
@@ -13,7 +14,7 @@ _D3 = jars.Jar(
     236_614,
     "7ebbb7ec0bff05c40f5b724d12e383837a872f0183c54e443175ac76123d6e05",
 )
-_IMPORT = re.compile(r'^import .* from "\./(.+)";\n', re.MULTILINE)
+_IMPORT = re.compile(r'^import \{ (.+) \} from "\./(\w+)\.js";', re.MULTILINE)
 WEB = resources.files("cellwiring.api") / "web"
 
 
@@ -26,16 +27,21 @@ def d3() -> str:
     return f"/*\n{licence}*/\n{script}"
 
 
-def bundled(module: str) -> str:
-    """A view and all that it imports, as one script. So no two views may declare the same name."""
+def bundled(main: str) -> str:
+    """A view and all that it imports, as one script in which each module is a function's body."""
     bodies: dict[str, str] = {}
+    offered: dict[str, set[str]] = defaultdict(set)
 
-    def add(name: str) -> None:
-        source = (WEB / "views" / name).read_text("utf-8")
-        for imported in _IMPORT.findall(source):
+    def add(module: str) -> None:
+        source = (WEB / "views" / f"{module}.js").read_text("utf-8")
+        for names, imported in _IMPORT.findall(source):
+            offered[imported].update(names.split(", "))
             if imported not in bodies:
                 add(imported)
-        bodies[name] = _IMPORT.sub("", source)
+        bodies[module] = re.sub(r"(?m)^export ", "", _IMPORT.sub(r"const { \1 } = $\2;", source))
 
-    add(module)
-    return "".join(bodies.values())
+    add(main)
+    return "".join(
+        f"const ${module} = (() => {{\n{body}return {{ {', '.join(sorted(offered[module]))} }};\n}})();\n"
+        for module, body in bodies.items()
+    )
