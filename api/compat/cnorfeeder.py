@@ -3,9 +3,11 @@
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cellwiring import engine, queries
-from cellwiring.api.options import Help
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.logic.boolean.settings import Settings
+from cellwiring.engine.options import (
+    Option,
+)
 from cellwiring.queries.progress import progress
 
 if TYPE_CHECKING:
@@ -18,8 +20,8 @@ _TRAP = ("tnfa=map3k7",)
 
 def cnorfeeder_paper(
     *,
-    pkn: Annotated[str, Help("The paper's prior-knowledge network of DREAM 4, loaded.")],
-    experiment: Annotated[str, Help("The paper's HepG2 data of DREAM 4, loaded.")],
+    pkn: Annotated[str, Option("The paper's prior-knowledge network of DREAM 4, loaded.")],
+    experiment: Annotated[str, Option("The paper's HepG2 data of DREAM 4, loaded.")],
 ) -> "pd.DataFrame":
     """Compute each figure of the CNORfeeder paper, beside the published one. Nothing is stored."""
     import pandas as pd
@@ -47,7 +49,7 @@ def _figures(
     """What each figure is, its published value, and its value at the proved optimum."""
 
     def trained(*methods: str, **settings: Any) -> "engine.Training":
-        return engine.train(pkn, data, Settings(infer=methods, ban=ban, time_limit=None, **settings))
+        return engine.train(pkn, data, Settings(infer=methods, ban=ban, folds=0, time_limit=None, **settings))
 
     def added(training: "engine.Training") -> str:
         return " ".join(gate.rule for gate in training.added_links) or "none"

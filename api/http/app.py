@@ -22,7 +22,7 @@ from cellwiring.api.http.auth import Access, Gate
 from cellwiring.api.http.jobs import Jobs
 from cellwiring.api.http.routes import catalogue as browsing
 from cellwiring.api.http.routes import cypher as asking
-from cellwiring.api.http.routes import downloads, views
+from cellwiring.api.http.routes import downloads, forms, views
 from cellwiring.api.http.routes import jobs as work
 
 _FAILURES: dict[int | str, Any] = {
@@ -71,7 +71,7 @@ def application(access: Access, jobs: Jobs, scratch: Path) -> FastAPI:
         """Whether the server needs a token, and whether this request has the right one. Anyone may ask."""
         return {"needs_token": access.token is not None, "signed_in": access.admits(request.headers)}
 
-    for router in (work.routes(jobs, scratch), downloads.router, views.router, browsing.router):
+    for router in (work.routes(jobs, scratch), forms.router, downloads.router, views.router, browsing.router):
         app.include_router(router)
     app.include_router(asking.routes(readers))
     app.mount("/web", StaticFiles(packages=[("cellwiring.api", "web")]))

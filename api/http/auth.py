@@ -11,9 +11,9 @@ from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cellwiring.api.http import errors as failures
+from cellwiring.api.http.requests import WITH_FILES
 
 MAX_JSON_BYTES = 1_000_000
-WITH_FILES = "/reconstructions/with-files"
 LOOPBACK_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
 PUBLIC = re.compile(r"/(docs|openapi\.json|access|(static-offline-docs|web)/.*)?")
 """The application's files and the manual. They hold no data, and a browser cannot send a token for them."""
@@ -36,7 +36,10 @@ class Access:
         if self.token is None:
             return True
         scheme, _, given = headers.get("authorization", "").partition(" ")
-        return secrets.compare_digest(given.encode("latin-1"), self.token.encode()) and scheme.lower() == "bearer"
+        return (
+            secrets.compare_digest(given.encode("latin-1"), self.token.encode())
+            and scheme.lower() == "bearer"
+        )
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,9 @@ class Gate:
             return await self.app(scope, receive, send)
         headers, received = Headers(scope=scope), 0
         multipart = headers.get("content-type", "").lower().startswith("multipart/form-data")
-        uploads = multipart and scope["path"].startswith(("/datasets/", "/builds/", WITH_FILES))
+        uploads = multipart and (
+            scope["path"].startswith(("/datasets/", "/builds/")) or scope["path"].endswith(WITH_FILES)
+        )
         most = self.access.max_upload_bytes if uploads else MAX_JSON_BYTES
 
         async def counted() -> Message:

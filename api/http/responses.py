@@ -79,6 +79,7 @@ class StoredRun(Stored):
     job: str = Field(examples=["reconstruction"])
     tables: list[str] = Field(examples=[["paths", "edges"]])
     exports: list[str] = Field(examples=[["paths", "edges", "graphml"]])
+    figures: list[str] = Field([], examples=[["network"]])
 
 
 class Protein(BaseModel):

@@ -5,11 +5,18 @@ import ipaddress
 import os
 import re
 import socket
+import threading
+import webbrowser
 from typing import Annotated
 
 from cellwiring import queries
-from cellwiring.api.options import Help, Names, check_range, names
-from cellwiring.engine.errors import InputError
+from cellwiring.engine.errors import DatabaseError, InputError
+from cellwiring.engine.name_lists import names
+from cellwiring.engine.options import (
+    Names,
+    Option,
+    checked,
+)
 from cellwiring.queries.progress import log
 
 TOKEN_VARIABLE = "CELLWIRING_TOKEN"
@@ -17,20 +24,19 @@ USUAL_THRESHOLD = 2000
 """The garbage collector's, which the command line raises for short commands."""
 
 
+@checked
 def serve(
     *,
-    port: Annotated[int, Help("The port to listen on; 0 for any free one.")] = 8000,
+    port: Annotated[int, Option("The port to listen on; 0 for any free one.", 0, 65535)] = 8000,
     host: Annotated[
-        str, Help(f"The address to listen on. Any but loopback needs a token in {TOKEN_VARIABLE}.")
+        str, Option(f"The address to listen on. Any but loopback needs a token in {TOKEN_VARIABLE}.")
     ] = "127.0.0.1",
-    allow_hosts: Annotated[Names | None, Help("More Host names to answer to, such as a proxy's.")] = None,
-    workers: Annotated[int, Help("How many jobs run at once.")] = 2,
-    max_upload: Annotated[int, Help("The largest upload, in megabytes.")] = 1000,
+    allow_hosts: Annotated[Names | None, Option("More Host names to answer to, such as a proxy's.")] = None,
+    workers: Annotated[int, Option("How many jobs run at once.", 1, 256)] = 2,
+    max_upload: Annotated[int, Option("The largest upload, in megabytes.", 1, 1_000_000)] = 1000,
+    open_browser: Annotated[bool, Option("Open the application in your browser.", flags="--open")] = False,
 ) -> str:
-    """Serve the HTTP API until interrupted."""
-    check_range("--port", port, 0, 65535)
-    check_range("--workers", workers, 1, 256)
-    check_range("--max-upload", max_upload, 1, 1_000_000)
+    """Serve the application and the HTTP API until interrupted."""
     token, more = os.environ.get(TOKEN_VARIABLE) or None, names(allow_hosts or [])
     if token is not None and not re.fullmatch(r"[!-~]{16,}", token):
         raise InputError(f"{TOKEN_VARIABLE} needs 16 or more ASCII characters, and no spaces.")
@@ -49,11 +55,18 @@ def serve(
         queries.open_graph()
         from cellwiring.api.http import app as service
         from cellwiring.api.http import auth as gate
+        from cellwiring.api.output.reports import scripts
 
+        try:
+            scripts.d3()
+        except DatabaseError as error:
+            log.warning("%s Until then, only the HTTP API works.", error)
         gc.freeze()
         gc.set_threshold(USUAL_THRESHOLD)
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        log.info("Serving at %s, with its manual at %s/docs. Ctrl-C stops it.", url, url)
+        log.info("Open %s in your browser. The HTTP API's manual is at /docs. Ctrl-C stops the server.", url)
+        if open_browser:  # the listener holds the browser's request until the server is up
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         hosts = frozenset(name.lower() for name in [host, *more])
         service.run(listener, gate.Access(hosts, max_upload * 1_000_000, token), workers)
     return ""

@@ -23,13 +23,22 @@ export function deleter(path, question, then) {
   return [h("button", { type: "button", onclick: () => dialog.showModal() }, "Delete"), dialog];
 }
 
-/** What a load understood of a file, whether or not it was stored. */
-export function account(summary) {
+function account(summary) {
   const tile = (count, text) => typeof count === "number" && h("div", h("b", thousands(count)), h("span.note", text));
   return [
     h("div.tiles", tile(summary.rows, "rows read"), tile(summary.kept, "kept"), tile(summary.merged, "merged"), tile(summary.skipped, "skipped")),
     (summary.skipped_reasons ?? []).map((reason, i) => h("p.notice", `${thousands(summary.skipped_counts[i])} skipped: ${reason}`)),
     (summary.notices ?? []).map((text) => h("p.notice", prose(text))),
+  ];
+}
+
+export function understanding(summary) {
+  const { format, columns = {}, direction, rows = [] } = summary.understood ?? {};
+  return [
+    facts([["Format", format], ["Direction", direction], ["Columns", Object.entries(columns).map(([role, column]) => `${column} as ${spaced(role)}`)]]),
+    rows.length > 0 && h("div.rows", table(rows, { label: "Its first rows" })),
+    account(summary),
+    h("p.note", "Nothing is stored yet. If this is not what the file means, say so under More options."),
   ];
 }
 

@@ -11,17 +11,14 @@ export function shapeOf(property) {
   const parts = [property, ...(property.anyOf ?? [])].filter((part) => part.type !== "null");
   const [types, list] = [parts.map((part) => part.type), parts.find((part) => part.type === "array")];
   const isFile = (part) => part?.format === "binary" || part?.contentMediaType !== undefined;
-  const bound = (key) => parts.map((part) => part[key]).find((value) => Math.abs(value) < 1e15);
   return {
     file: parts.some(isFile) || isFile(list?.items),
     list: Boolean(list),
-    choices: [...parts, list?.items ?? {}].flatMap((part) => part.enum ?? ("const" in part ? [part.const] : [])),
-    free: parts.some((part) => part.type === "string" && !part.enum && !("const" in part)) && !list,
+    names: Boolean(list) && types.includes("string"),
+    choices: [...new Set([...parts, list?.items ?? {}].flatMap((part) => part.enum ?? ("const" in part ? [part.const] : [])))],
+    free: parts.some((part) => part.type === "string" && !part.enum && !("const" in part)) && !list && !property.enum,
     boolean: types.includes("boolean"),
     number: [...types, list?.items?.type].some((type) => type === "number" || type === "integer"),
-    whole: types.includes("integer") && !types.includes("number"),
-    least: bound("minimum"),
-    most: bound("maximum"),
   };
 }
 
@@ -29,7 +26,8 @@ export function shapeOf(property) {
 export const namesIn = (text) => text.split(/[\n\t]/.test(text.trim()) || /[,;]/.test(text) ? /[\n\t,;]/ : /\s/).map((name) => name.trim()).filter(Boolean);
 
 export function typed(text, property) {
-  const { list, boolean, number, choices } = shapeOf(property);
+  const { list, names, boolean, number, choices } = shapeOf(property);
+  if (names) return namesIn(text).join(","); // as one text, in which the server knows a comma within a name
   const one = (item) => (number && Number.isFinite(Number(item)) ? Number(item) : (choices.find((choice) => String(choice) === item) ?? item));
   if (list) return (property["x-dataset"] ? text.split("\n") : namesIn(text)).map(one);
   return boolean && /^(true|false)$/.test(text) ? text === "true" : one(text);
@@ -48,7 +46,7 @@ export function control(property, { fallback, stored }) {
     const input = h("input", { id, type: "file", multiple: shape.list });
     return { id, input, element: input, files: () => [...input.files], read: () => "", write: () => {} };
   }
-  if (stored && shape.list) return ticks(id, stored);
+  if (stored && shape.list) return ticks(id, stored, shape.names ? ", " : "\n");
   if (shape.list && shape.choices.length) return ticks(id, shape.choices.map(String), ", ");
   if (stored) return menu([["", usual || (stored.length ? "—" : "None is loaded")], ...stored.map((name) => [name, name])]);
   if (shape.boolean && typeof fallback === "boolean") {
@@ -67,7 +65,7 @@ export function control(property, { fallback, stored }) {
   return plain(h("input", { id, placeholder: usual, inputmode: shape.number && !shape.list && !shape.choices.length ? "decimal" : null, autocomplete: "off" }));
 }
 
-function ticks(id, names, separator = "\n") {
+function ticks(id, names, separator) {
   const boxes = names.map((value) => h("input", { type: "checkbox", value }));
   const element = h("div.ticks", { id, role: "group", tabindex: -1 }, boxes.length ? boxes.map((box) => h("label", box, box.value)) : h("span.note", "None is stored."));
   const read = () => boxes.filter((box) => box.checked).map((box) => box.value).join(separator);

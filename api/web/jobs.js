@@ -15,6 +15,7 @@ export async function watch(job, place) {
   const [step, bar] = [h("span", { role: "status" }), h("progress", { "aria-label": "Progress" })];
   const cancel = h("button", { type: "button", onclick: () => ((cancel.disabled = true), ask(route("jobs", job.id), { method: "DELETE" }).catch(() => (cancel.disabled = false))) }, "Cancel");
   fill(place, h("div.progress", h("div", step, bar), cancel));
+  cancel.focus();
   try {
     while (!job.finished_at) {
       const { step: doing = job.state === "queued" ? "Waiting for its turn" : "Starting", done, total } = job.progress ?? {};

@@ -54,7 +54,7 @@ export async function runPage(name) {
     },
   };
   const actions = h("div.buttons",
-    about.form && h("a.button", { href: addressOf(["ask", about.form], { from: name }) }, "Change and run again"),
+    about.form && h("a.button", { href: addressOf(["ask", about.form], { like: name }) }, "Change and run again"),
     about.has_network && h("a.button", { href: addressOf(["compare"], { a: name }) }, "Compare"),
     deleter(path, `Delete the run ${name}? This cannot be undone.`, "#/runs"));
   const more = { download: ["Download", () => ({ element: downloads(about, saving) })] };

@@ -48,7 +48,7 @@ export function offers({ upload = true } = {}) {
 export async function startPage() {
   const [declared, datasets, runs, jobs] = await Promise.all([forms(), all("datasets"), all("runs"), all("jobs")]);
   const working = jobs.filter((job) => !job.finished_at);
-  const questions = Object.entries(QUESTIONS).filter(([, { command, fits }]) => declared.some((form) => form.command === command && fits(form)));
+  const questions = Object.entries(QUESTIONS).filter(([, { command, choices }]) => declared.some((form) => form.command === command && choices?.(form).length !== 0));
   const others = declared.filter(({ command }) => !/^(load|build) /.test(command) && !questions.some(([, question]) => question.command === command));
   const card = ([name, { command, title, text }]) =>
     h("a.card.question", { href: addressOf(["ask", command], { have: name }) }, sketch(SKETCHES[name]), h("h3", title), h("p.note", text));

@@ -13,7 +13,7 @@ from cellwiring.engine.logic.boolean.result import Training
 from cellwiring.engine.logic.candidates.mapping_back import map_back
 from cellwiring.queries.database.connection import Row
 from cellwiring.queries.database.writing import BATCH, OWNER, Draft
-from cellwiring.queries.datasets.pkn import CREATE_GATES, gate_rows, species_nodes
+from cellwiring.queries.datasets.pkn import CREATE_GATES, gate_rows
 
 STORE_GATES = (
     OWNER + "WITH owner AS holder" + CREATE_GATES + "RETURN DISTINCT row.number AS number, id(gate) AS node"
@@ -60,23 +60,21 @@ class _Writer:
             self.draft.write(STORE_RELATIONS.replace("<type>", kind), rows=rows)
 
 
-def store_training(draft: Draft, result: Training, interactions: str | None = None) -> None:
-    """`interactions` is the id of the dataset that the mechanisms run through."""
+def store_training(draft: Draft, result: Training) -> None:
     described = _gate_properties(result)
-    species = species_nodes(
-        draft, [*(name for g in described for name in g.species), *result.experiment.readouts]
+    species = draft.species_nodes(
+        [*(name for g in described for name in g.species), *result.experiment.readouts]
     )
     rows = [{"number": number, **row} for number, row in enumerate(gate_rows(described, species))]
     stored = {row["number"]: row["node"] for row in draft.write(STORE_GATES, gates=rows)}
     writer = _Writer(draft, species, {gate: stored[number] for number, gate in enumerate(described)})
-    for store in _store_model, _store_inferences, _store_path, _store_family:
+    for store in _store_model, _store_inferences, _store_path, _store_family, _store_mechanisms:
         store(writer, result)
-    _store_mechanisms(writer, result, interactions)
     draft.properties.update(_summary(result))
 
 
 def _summary(result: Training) -> Row:
-    offer, family = result.offer, result.family
+    offer, family, held = result.offer, result.family, result.validation
     return {
         "mse": result.mse,
         "size": result.size,
@@ -87,7 +85,11 @@ def _summary(result: Training) -> Row:
         "lower_bound": result.lower_bound,
         "gap": result.gap,
         "beta": result.beta,
-        "held_out_mse": result.held_out_mse,
+        "unproved_time": result.unproved_time,
+        **result.errors(),
+        "held_out_proved": held and held.model.proved,
+        "pkn_held_out_proved": held and held.pkn.proved,
+        "beats_mean": result.beats_mean,
         "residual_mse": result.stages[0].problem.residual_error / result.stages[0].problem.measured,
         "candidate_gates": len(result.candidates.gates),
         "gates": [gate.rule for gate in result.model.gates],
@@ -136,12 +138,14 @@ def _store_model(writer: _Writer, result: Training) -> None:
     # The fit repeats each condition's cues and values, so it stays whole when the experiment is replaced.
     def fit() -> Iterator[Relation]:
         cues = [{"condition": c + 1, **_cues(experiment, c)} for c in range(len(experiment.stimulated))]
-        for stage in stages:
+        for stage, predicted in zip(stages, result.fitted, strict=True):
             for (c, r), value in np.ndenumerate(stage.problem.values):
-                values = {"predicted": int(stage.predicted[c, r]), "measured": _finite(value)}
+                values = {"predicted": int(predicted[c, r]), "measured": _finite(value)}
                 yield model, writer.species[experiment.readouts[r]], {**cues[c], "time": stage.time, **values}
 
     writer.relate("PREDICTS", list(fit()))
+    readouts = enumerate(experiment.readouts)
+    writer.relate("SCORES", [(model, writer.species[name], result.errors(r)) for r, name in readouts])
 
 
 def _store_inferences(writer: _Writer, result: Training) -> None:
@@ -200,13 +204,10 @@ def _store_family(writer: _Writer, result: Training) -> None:
     )
 
 
-def _store_mechanisms(writer: _Writer, result: Training, interactions: str | None) -> None:
+def _store_mechanisms(writer: _Writer, result: Training) -> None:
     paths = {found[:3]: found for explained in result.mechanisms.values() for found in explained}
     rows = [
-        {
-            "dataset": interactions,
-            **{k: v for k, v in path._asdict().items() if k not in ("proteins", "compartments")},
-        }
+        {k: v for k, v in path._asdict().items() if k not in ("proteins", "compartments")}
         for path in paths.values()
     ]
     nodes = dict(zip(paths, writer.findings("Mechanism", rows), strict=True))

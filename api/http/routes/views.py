@@ -10,7 +10,7 @@ from cellwiring.api.http.responses import IN_TURN, Row
 from cellwiring.api.output.figures.choices import MOST_REPORT_PATHS
 from cellwiring.api.output.reports import scripts
 from cellwiring.api.output.reports.network import network_data
-from cellwiring.api.workflows.report import described
+from cellwiring.api.workflows.output import described
 
 _PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data: blob:; base-uri 'none'; form-action 'none'",
@@ -39,7 +39,9 @@ class Network(BaseModel):
     nodes: list[Row] = Field(description="Each with `id`, `label`, `tier`, and its table's row as `data`.")
     edges: list[Row] = Field(description="The best first, each with `tail`, `head` and `data`.")
     paths: list[Row] = Field([], description="In rank order.")
-    placings: list[Row] = Field([], description="The `tiers`, and each protein's `tier`, by the first `paths` alone.")
+    placings: list[Row] = Field(
+        [], description="The `tiers`, and each protein's `tier`, by the first `paths` alone."
+    )
     total_paths: int = 0
     unreached: list[Row] = Field([], description="The given receptors and regulators that it lacks.")
     palettes: Row = Field({}, description="For each, the proteins' colours by localization, and their key.")

@@ -20,7 +20,7 @@ _PLACED = (25, 100, 500, 2000)
 
 
 def has_network(run: Run) -> bool:
-    return "gates" in run.TABLES or {"proteins", "edges"} <= set(run.TABLES)
+    return "gates" in run.TABLES or ("edges" in run.TABLES and bool(run.summary["edges"]))
 
 
 def network_data(run: Any, k: int) -> dict[str, Any]:
@@ -70,7 +70,11 @@ def _reconstruction(run: ReconstructionRun, k: int) -> dict[str, Any]:
 
 def _placing(view: PathwayView, count: int) -> dict[str, Any]:
     drawn = _drawn(view.diagram(count, "paper"))
-    return {"paths": count, "tiers": drawn["tiers"], "tier": {node["id"]: node["tier"] for node in drawn["nodes"]}}
+    return {
+        "paths": count,
+        "tiers": drawn["tiers"],
+        "tier": {node["id"]: node["tier"] for node in drawn["nodes"]},
+    }
 
 
 def _stay(view: PathwayView, protein: str, *places: str) -> str:
@@ -82,7 +86,9 @@ def _stay(view: PathwayView, protein: str, *places: str) -> str:
 
 def _unreached(view: PathwayView) -> list[dict[str, str]]:
     """The receptors and regulators that were asked for, and that the network lacks."""
-    given = {name: role for role in ("receptor", "regulator") for name in view.run.summary.get(f"{role}s", ())}
+    given = {
+        name: role for role in ("receptor", "regulator") for name in view.run.summary.get(f"{role}s", ())
+    }
     absent = [name for name in given if name not in view.proteins]
     known = symbols(view.run._graph, absent)
     return [{"id": name, "label": known.get(name, name), "role": given[name]} for name in absent]

@@ -14,11 +14,8 @@ from cellwiring.api.output.figures.choices import Palette
 from cellwiring.api.output.reports import scripts
 from cellwiring.api.output.reports.network import has_network, network_data
 from cellwiring.api.results.document import Document
-from cellwiring.api.results.reconstruction import ReconstructionRun
 from cellwiring.api.results.stored import Run
 from cellwiring.api.results.text import as_data, readable, records
-from cellwiring.queries.provenance import used_by
-from cellwiring.queries.runs.figures import FIRST_MODELS
 
 _MOST_ROWS, _NOTEBOOK_ROWS = 1_000, 10
 
@@ -44,14 +41,7 @@ class _Table:
 
 
 def _table(run: Run, name: str, most: int) -> _Table:
-    """Of the tables that can be very long, only what is shown is read."""
-    if isinstance(run, ReconstructionRun) and name == "paths":
-        table, total = run.top(most), run.summary["paths"]
-    elif name == "models":
-        table, total = run._table(FIRST_MODELS, rows=most), run.summary.get("family_models", 1)
-    else:
-        table, total = getattr(run, name), len(getattr(run, name))
-    return _Table(name, records(table[:most].dropna(axis="columns", how="all")), total)
+    return _Table(name, records(run.rows(name, most).dropna(axis="columns", how="all")), run.length(name))
 
 
 def _picture(run: Run, name: str) -> Document:
@@ -61,15 +51,18 @@ def _picture(run: Run, name: str) -> Document:
 def about(run: Run) -> dict[str, Any]:
     """What a run's page says of it, and which views it has."""
     properties = as_data(queries.plain(dict(sorted(run._entry.properties.items()))))
+    properties.pop("asked", None)
     described = ("kind", "name", "file", "sha256", "retired", "illustrative")
     return {
         "name": run.name,
         "content": run.content,
         "notices": properties.pop("notices"),
         "properties": properties,
-        "datasets": [{key: d.properties.get(key) for key in described} for d in used_by(run._graph, run._entry)],
+        "datasets": [
+            {key: d.properties.get(key) for key in described} for d in queries.used_by(run._graph, run._entry)
+        ],
         "has_network": has_network(run),
-        "tables": list(run.TABLES),
+        "tables": list(run.tables),
         "figures": list(figures.figures(run)),
         "exports": list(export_formats(run)),
     }
@@ -77,9 +70,11 @@ def about(run: Run) -> dict[str, Any]:
 
 def report_page(run: Run, described: dict[str, Any], k: int, palette: Palette | None) -> str:
     """`described` is `about`, with the command that repeats the run."""
-    tables = [table for name in run.TABLES if (table := _table(run, name, _MOST_ROWS)).rows]
+    tables = [table for name in run.tables if (table := _table(run, name, _MOST_ROWS)).rows]
     drawn = described["has_network"]
-    pictures = {name: _picture(run, name).text for name in described["figures"] if not (drawn and name == "network")}
+    pictures = {
+        name: _picture(run, name).text for name in described["figures"] if not (drawn and name == "network")
+    }
     held = {
         "about": described | {"tables": [table.name for table in tables], "figures": list(pictures)},
         "network": network_data(run, k) if drawn else None,
@@ -89,7 +84,7 @@ def report_page(run: Run, described: dict[str, Any], k: int, palette: Palette | 
     }
     return _TEMPLATES.get_template("report.html").render(
         held=held,
-        table=_table(run, run.TABLES[0], _NOTEBOOK_ROWS),
+        table=tables and _Table(tables[0].name, tables[0].rows[:_NOTEBOOK_ROWS], tables[0].total),
         styles=(scripts.WEB / "views" / "views.css").read_text("utf-8"),
         scripts=[scripts.d3(), scripts.bundled("report")],
     )
@@ -98,5 +93,5 @@ def report_page(run: Run, described: dict[str, Any], k: int, palette: Palette | 
 def notebook_view(run: Run) -> str:
     """The main figure and the top of the main table. Without a script, it shows in any viewer."""
     pictures = {name: _picture(run, name) for name in list(figures.figures(run))[:1]}
-    table = _table(run, run.TABLES[0], _NOTEBOOK_ROWS)
+    table = _table(run, run.tables[0], _NOTEBOOK_ROWS)
     return _TEMPLATES.get_template("notebook.html").render(run=run, pictures=pictures, table=table)

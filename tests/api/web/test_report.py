@@ -8,13 +8,13 @@ from matplotlib.image import imread
 from playwright.sync_api import expect
 
 import cellwiring.api as cw
-from cellwiring.api.workflows.report import report, report_document
+from cellwiring.api.workflows.output import report, report_document
 from tests.api import outputs
 from tests.api.outputs import AWKWARD
 from tests.api.web.screen import boxes, download, fits, listed, proteins, texts
 from tests.support import cellwiring, cellwiring_json
 
-DEMO = {"interactome": "cellwiring-demo", "pathway": "cellwiring-demo"}
+DEMO = {"interactome": "cellwiring-demo", "pathway": "cellwiring-demo", "localization": "cellwiring-demo"}
 
 
 @pytest.fixture
@@ -135,7 +135,11 @@ def test_names_can_be_read_in_a_large_network(graph, visit, file):
     layers = [["R"], *([f"KINASE{layer}x{i}" for i in range(100)] for layer in range(3)), ["T"]]
     ends = [(layers[0] * 100, layers[1]), (layers[3], layers[4] * 100)]
     ends += [(a, b[shift:] + b[:shift]) for a, b in pairwise(layers[1:4]) for shift in range(3)]
-    cw.load_interactome(file(";".join(f"{a} {b} 0.5" for pair in ends for a, b in zip(*pair, strict=True))), name="n", directed=True)
+    cw.load_interactome(
+        file(";".join(f"{a} {b} 0.5" for pair in ends for a, b in zip(*pair, strict=True))),
+        name="n",
+        directed=True,
+    )
     run = cw.reconstruct(interactome="n", receptors="R", regulators="T", method="pathlinker", k=900, name="r")
     page = visit(report_document(run).text)
     show_first(page, 900)
@@ -146,7 +150,9 @@ def test_names_can_be_read_in_a_large_network(graph, visit, file):
         counts.append(len(names))
         assert min(name["height"] for name in names) >= 12
         for a, b in combinations(names, 2):
-            assert min(a["right"], b["right"]) <= max(a["x"], b["x"]) or min(a["bottom"], b["bottom"]) <= max(a["y"], b["y"])
+            assert min(a["right"], b["right"]) <= max(a["x"], b["x"]) or min(a["bottom"], b["bottom"]) <= max(
+                a["y"], b["y"]
+            )
         for _ in range(3):
             page.get_by_label("Zoom in", exact=True).click()
     assert 30 < counts[0] < counts[1] == 302
@@ -170,7 +176,14 @@ def test_a_saved_picture_stands_alone_and_explains_its_scores(graph, visit):
     page.click("[data-id=EGFR]")
     said = " ".join(texts(download(page, page.get_by_label("Save the picture as SVG"))[1]))
     assert said.startswith("led ")
-    for note in ("first 4 of 10 paths", "Highlighted: EGFR", "not a probability", "made up", "Receptor", "Nucleus"):
+    for note in (
+        "first 4 of 10 paths",
+        "Highlighted: EGFR",
+        "not a probability",
+        "made up",
+        "Receptor",
+        "Nucleus",
+    ):
         assert note in said
 
 
@@ -230,7 +243,9 @@ def test_a_report_says_what_it_lacks(graph, visit, tmp_path, monkeypatch):
     run = outputs.awkward_paths(tmp_path)
     saved = report(run.name, k=1)
     assert saved.saved_as.resolve().parent == tmp_path
-    expect(visit(saved.saved_as.read_text(encoding="utf-8")).locator(".counts")).to_contain_text("first 1 of 2 paths")
+    expect(visit(saved.saved_as.read_text(encoding="utf-8")).locator(".counts")).to_contain_text(
+        "first 1 of 2 paths"
+    )
     cw.delete("scores")
     assert "replaced or deleted" in report(run.name).text
     cw.reconstruct(

@@ -127,12 +127,12 @@ def test_wrong_settings_are_explained(graph, monkeypatch, change, message):
 
 def test_a_newer_graph_is_refused(graph, file):
     cw.load_pkn(file("A 1 B"), name="pkn")
-    graph.write("MATCH (format:CellwiringFormat) SET format.version = 2")
+    graph.write("MATCH (format:CellwiringFormat) SET format.version = 3")
     try:
-        with pytest.raises(cw.DatabaseError, match=r"format version 2.*Upgrade"):
+        with pytest.raises(cw.DatabaseError, match=r"format version 3.*Upgrade"):
             cw.list_stored()
     finally:
-        graph.write("MATCH (format:CellwiringFormat) SET format.version = 1")
+        graph.write("MATCH (format:CellwiringFormat) SET format.version = 2")
 
 
 @pytest.fixture
@@ -202,7 +202,7 @@ def test_the_mirror_setting_is_followed(repository, tmp_path, monkeypatch):
 
 
 def test_the_compose_file_is_safe_by_default():
-    compose = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").read_text())
+    compose = yaml.safe_load((Path(__file__).parents[3] / "docker-compose.yml").read_text())
     service = compose["services"]["neo4j"]
     assert all(port.startswith("127.0.0.1:") for port in service["ports"])
     assert service["environment"]["NEO4J_AUTH"].startswith("neo4j/${NEO4J_PASSWORD:?")
