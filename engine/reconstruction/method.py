@@ -40,6 +40,8 @@ class Method(Options):
 
     Inputs: ClassVar[type[Any]]
     """A frozen dataclass, whose fields are marked with `Uses`, or are `Ends` or a `Flow`."""
+    ranking: ClassVar[str] = ""
+    """What its ranks and scores mean, in a few sentences. The application and the report show it."""
     ordered_ties: ClassVar[bool] = True
     """Whether paths of one score have come in a meaningful order in every release. Evaluation reads this."""
 

@@ -168,6 +168,11 @@ class PathMethod(PathOptions, Method):
 class WeightedPathMethod(WeightOptions, PathMethod):
     """One that ranks paths by their edges' weights."""
 
+    ranking = (
+        "Paths are ranked by their score: the product of their edges' weights, or the sum if these are "
+        "costs. A protein or an edge has the rank of the first path that it is on."
+    )
+
     @property
     def weighting(self) -> WeightOptions:
         return self

@@ -80,7 +80,7 @@ def routes(jobs: Jobs, scratch: Path) -> APIRouter:
 
     @router.post("/public-data", status_code=202, responses=_STARTED, tags=["datasets"])
     async def fetch_public_data(response: Response, wait: Wait = 0) -> Job:
-        """Download the papers' public data to the server's cache and load them, as `fetch all --load` does."""
+        """Download the public data to the server's cache and load them, as `fetch all --load` does."""
         folder = platformdirs.user_cache_path("cellwiring", appauthor=False) / "public-data"
         task = partial(perform, "fetch", {"source": "all", "folder": folder, "load": True})
         return await _started(jobs.submit("fetch", None, task), response, wait)

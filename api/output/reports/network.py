@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import Any, get_args
 
+from cellwiring import engine
 from cellwiring.api.output.diagram.diagram import Diagram
 from cellwiring.api.output.figures import compartments
 from cellwiring.api.output.figures.choices import Palette
@@ -104,18 +105,10 @@ def _palette(view: PathwayView, palette: Palette) -> dict[str, Any]:
 
 def _notes(view: PathwayView) -> Iterator[str]:
     summary = view.run.summary
-    if view.run.edges["score"].notna().any():
-        yield (
-            "Edges are ranked by a score of their own: their odds of being in the pathway, over those of the best "
-            "edge. It is not a probability. A path is the likeliest route through one edge, and has its score."
-        )
-    else:
-        yield (
-            "Paths are ranked by their score, the product of their edges' weights. "
-            "A protein or an edge has the rank of the first path that it is on."
-        )
+    if ranking := (engine.METHODS.get(summary["method"]) or engine.Method).ranking:
+        yield ranking
     if view.stored_scores:
-        yield "A protein lies in the compartment where the paths most often place it."
+        yield "A protein lies in a compartment where it has a score and where the paths place it."
     elif view.scores:
         yield (
             "The run's localization scores have since been replaced or deleted, "

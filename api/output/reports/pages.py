@@ -1,4 +1,4 @@
-"""A run as a page. Every value reaches it as escaped JSON or through Jinja's escaping, and it may load nothing."""
+"""A run as a page. Every value reaches it through Jinja's escaping, and the page may load nothing."""
 
 import base64
 import hashlib
@@ -50,7 +50,9 @@ def _picture(run: Run, name: str) -> Document:
 
 def about(run: Run) -> dict[str, Any]:
     """What a run's page says of it, and which views it has."""
-    properties = as_data(queries.plain(dict(sorted(run._entry.properties.items()))))
+    properties = as_data(
+        {key: run.summary[key] for key in sorted(run._entry.properties) if key in run.summary}
+    )
     properties.pop("asked", None)
     described = ("kind", "name", "file", "sha256", "retired", "illustrative")
     return {

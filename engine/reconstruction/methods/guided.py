@@ -30,6 +30,11 @@ class GuidedInputs(PathInputs):
 class Guided(PathMethod):
     """The edges that most resemble those of curated pathways, and paths through them."""
 
+    ranking = (
+        "Edges are ranked by a score of their own: their odds of being in the pathway, over those of the "
+        "best edge. It is not a probability. A path is the likeliest route through one edge, and takes that "
+        "edge's score. A protein has the rank of its first edge."
+    )
     Inputs = GuidedInputs
     sets_direct_aside = inner_by_default = True
 

@@ -25,6 +25,7 @@ def test_schemathesis_finds_no_fault(graph, tmp_path):
     cw.demo()
     examples = os.environ.get("CELLWIRING_FUZZ_EXAMPLES", "5")
     options = ["--checks", CHECKS, "--max-examples", examples, "--seed", "1", "--phases", "examples,fuzzing"]
+    options += ["--exclude-path", "/public-data", "--exclude-path", "/example"]  # these take no input
     with served() as service:
         line = [
             Path(sys.executable).with_name("schemathesis"),

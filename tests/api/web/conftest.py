@@ -7,7 +7,7 @@ expect.set_options(timeout=PATIENCE)
 
 @pytest.fixture
 def tab(browser):
-    """A page 800 px wide. A script error fails the test, as does a console message or request it did not allow."""
+    """A page 800 px wide. A script error or a console message fails the test, as does a stray request."""
     context = browser.new_context(viewport={"width": 800, "height": 900})
     context.set_default_timeout(PATIENCE)
     page = context.new_page()
