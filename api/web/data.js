@@ -12,7 +12,7 @@ import { table } from "./views/table.js";
 const COUNTED = ["proteins", "interactions", "scores", "receptors", "regulators", "species", "links", "names", "conditions", "samples"];
 
 export const when = (time) => (time ? new Date(time.replace(/(\.\d{3})\d+/, "$1")).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" }) : "");
-const contentOf = (dataset) => COUNTED.filter((key) => typeof dataset[key] === "number").map((key) => `${thousands(dataset[key])} ${key}`).join(", ");
+const contentOf = (dataset) => COUNTED.filter((key) => typeof dataset[key] === "number" && dataset[key]).map((key) => `${thousands(dataset[key])} ${key}`).join(", ");
 
 /** A button that asks before it deletes. */
 export function deleter(path, question, then) {

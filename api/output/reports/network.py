@@ -12,7 +12,7 @@ from cellwiring.api.output.figures.model import model_diagram
 from cellwiring.api.output.figures.pathway import PathwayView
 from cellwiring.api.results.reconstruction import ReconstructionRun
 from cellwiring.api.results.stored import Run
-from cellwiring.api.results.text import as_data, records
+from cellwiring.api.results.text import records
 from cellwiring.engine.errors import NotFoundError
 from cellwiring.queries.datasets.proteins import symbols
 
@@ -39,7 +39,7 @@ def _drawn(diagram: Diagram) -> dict[str, Any]:
     return {
         "tiers": [tier.band for tier in tiers],
         "nodes": [
-            {"id": node.id, "label": node.label, "tier": number, "data": as_data(dict(node.data))}
+            {"id": node.id, "label": node.label, "tier": number, "data": dict(node.data)}
             for number, tier in enumerate(tiers)
             for node in tier.nodes
         ],

@@ -48,12 +48,15 @@ function support({ evidence, publications }) {
   ];
 }
 
+export const edgeName = ({ from, to, data }) => `${from.label} ${data.sign < 0 ? "⊣" : data.directed === false ? "—" : "→"} ${to.label}`;
+
 /** `known` is the promise of the stored interactions between its ends, if they can be asked for. */
-export function edgeDetails({ from, to, data }, known) {
+export function edgeDetails(edge, known) {
+  const { data } = edge;
   const recorded = (data.evidence || data.publications) && [h("h4", "Evidence"), support(data)];
   const stored = (rows) => rows.map((row) => [h("h4", `Evidence in ${row.dataset}`), h("p.note", `Weight ${brief(row.weight)}, ${row.directed ? "directed" : "undirected"}`), support(row)]);
   return [
-    h("h3", `${from.label} ${data.sign < 0 ? "⊣" : "→"} ${to.label}`),
+    h("h3", edgeName(edge)),
     numbers(data),
     recorded || (known && awaited(known.then((rows) => (rows.length ? stored(rows) : h("p.note", "No stored interactome has this edge."))))),
   ];

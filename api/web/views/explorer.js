@@ -1,7 +1,7 @@
 // A network beside its paths, proteins and edges. Choosing one in either shows it in both.
 
 import { change } from "./address.js";
-import { edgeDetails, pathDetails, proteinDetails } from "./details.js";
+import { edgeDetails, edgeName, pathDetails, proteinDetails } from "./details.js";
 import { brief, counted, fill, h, prose, thousands } from "./dom.js";
 import { colourings } from "./looks.js";
 import { COLUMNS } from "./meanings.js";
@@ -168,7 +168,7 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
     const [columns, summed] = {
       paths: [["rank", "path", ...measure(["score"])], (item) => ({ rank: item.rank, path: item.nodes.map((node) => node.label), score: item.score })],
       proteins: [[...measure(["rank"]), "name", ...measure(["group", "value", "predicted", "score", "paths", "role"])], (item) => ({ ...item.data, name: item.label })],
-      edges: [[...measure(["rank"]), "edge", ...measure(["group", "score", "robustness", "paths", "weight", "origin"])], (item) => ({ ...item.data, edge: `${item.from.label} ${item.data.sign < 0 ? "⊣" : "→"} ${item.to.label}` })],
+      edges: [[...measure(["rank"]), "edge", ...measure(["group", "score", "robustness", "paths", "weight", "origin"])], (item) => ({ ...item.data, edge: edgeName(item) })],
     }[name];
     const cell = (row, key) => (typeof row[key] === "number" && !Number.isInteger(row[key]) ? brief(Number(row[key].toPrecision(3))) : null);
     const settings = { columns, cell, label: name, meanings: COLUMNS, choose: (row) => choose(row.item), isChosen: (row) => row.item === now.chosen };

@@ -59,7 +59,7 @@ function tables(source) {
       const sought = filter.value.trim().toLowerCase();
       const kept = rows.filter((row) => !sought || Object.values(row).some((value) => brief(value).toLowerCase().includes(sought)));
       const open = source.about.has_network && ["paths", "edges", "proteins"].includes(name) ? inNetwork : undefined;
-      fill(grid, kept.length ? table(kept, { columns: columnsOf(rows), label: name, meanings: COLUMNS, cell: open }) : h("p.empty", rows.length ? "No row matches." : "This table has no rows."));
+      fill(grid, kept.length ? table(kept, { columns: namesFirst(columnsOf(rows)), label: name, meanings: COLUMNS, cell: open }) : h("p.empty", rows.length ? "No row matches." : "This table has no rows."));
     }
 
     async function load() {
@@ -84,6 +84,12 @@ function tables(source) {
   }
 
   return { element: h("div.page.wide", choices, place), update };
+}
+
+/** Symbols stand before the ids that they spell out. */
+function namesFirst(columns) {
+  const ids = { symbols: "path", tail_symbol: "tail", head_symbol: "tail" };
+  return d3.sort(columns, (key) => (columns.includes(ids[key]) ? columns.indexOf(ids[key]) - 0.5 : columns.indexOf(key)));
 }
 
 /** A row's first cell leads to its place in the network. */

@@ -307,7 +307,8 @@ def test_a_link_opens_after_signing_in(tab, graph):
     with (
         served(CELLWIRING_TOKEN=TOKEN) as service,
         wiki(
-            f'<a href="{service.url}/#/runs/{PATHS}?k=2">view</a> <a href="{service.url}/runs/{PATHS}/report">file</a>'
+            f'<a href="{service.url}/#/runs/{PATHS}?k=2">view</a> '
+            f'<a href="{service.url}/runs/{PATHS}/report">file</a>'
         ) as site,
     ):
         tab.allowed += [service.url, site]
