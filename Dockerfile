@@ -6,6 +6,7 @@ RUN pip install --no-cache-dir --constraint /source/constraints.txt /source \
     && useradd --create-home cellwiring
 
 USER cellwiring
+RUN python -c "from cellwiring.api.output.reports.scripts import d3; d3()"
 ENV NUMBA_CACHE_DIR=/home/cellwiring/kernels
 EXPOSE 8000
 HEALTHCHECK --interval=10s --timeout=10s --start-period=30s CMD ["python", "-c", \

@@ -18,6 +18,7 @@ SUITES = (
     "readers",
     "service",
     "reports",
+    "browser",
     "large_files",
     "startup",
     "scale",
