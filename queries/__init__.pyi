@@ -3,6 +3,7 @@ from .database.catalogue import check_current as check_current
 from .database.catalogue import check_name as check_name
 from .database.catalogue import entries as entries
 from .database.catalogue import find as find
+from .database.catalogue import find_experiments as find_experiments
 from .database.catalogue import find_or_only as find_or_only
 from .database.catalogue import is_empty as is_empty
 from .database.catalogue import is_whole as is_whole
@@ -31,6 +32,14 @@ from .datasets.identifiers import symbols_of as symbols_of
 from .datasets.interactome import store_interactome as store_interactome
 from .datasets.localization import extract_localization as extract_localization
 from .datasets.localization import store_localization as store_localization
+from .datasets.measurements import extract_activities as extract_activities
+from .datasets.measurements import extract_measurements as extract_measurements
+from .datasets.measurements import extract_signed as extract_signed
+from .datasets.measurements import match_names as match_names
+from .datasets.measurements import names_in as names_in
+from .datasets.measurements import store_measurements as store_measurements
+from .datasets.measurements import store_regulons as store_regulons
+from .datasets.measurements import title as title
 from .datasets.pathway import extract_ends as extract_ends
 from .datasets.pathway import store_pathway as store_pathway
 from .datasets.pkn import extract_experiment as extract_experiment
@@ -44,6 +53,7 @@ from .datasets.pkn_routes import ranked_edges as ranked_edges
 from .datasets.pkn_routes import route_links as route_links
 from .datasets.pkn_routes import species_proteins as species_proteins
 from .datasets.skipped_rows import SKIPPED as SKIPPED
+from .datasets.skipped_rows import row_counts as row_counts
 from .datasets.skipped_rows import store_account as store_account
 from .datasets.subgraphs import Cut as Cut
 from .datasets.subgraphs import extract_neighbourhood as extract_neighbourhood
@@ -52,6 +62,8 @@ from .datasets.subgraphs import extract_subgraph as extract_subgraph
 from .datasets.subgraphs import members as members
 from .named.execution import answer as answer
 from .runs.boolean_write import store_training as store_training
+from .runs.continuous import STRENGTHS as STRENGTHS
+from .runs.continuous import store_strengths as store_strengths
 from .runs.evaluation import store_evaluation as store_evaluation
 from .runs.evaluation import stored_edges as stored_edges
 from .runs.evaluation import stored_paths as stored_paths
@@ -60,6 +72,7 @@ from .runs.reconstruction import DIRECT as DIRECT
 from .runs.reconstruction import read_edges as read_edges
 from .runs.reconstruction import read_paths as read_paths
 from .runs.reconstruction import read_proteins as read_proteins
+from .runs.reconstruction import store_evidence as store_evidence
 from .runs.reconstruction import store_reconstruction as store_reconstruction
 from .runs.stability import STABILITY_TABLES as STABILITY_TABLES
 from .runs.stability import store_stability as store_stability

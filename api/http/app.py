@@ -71,9 +71,9 @@ def application(access: Access, jobs: Jobs, scratch: Path) -> FastAPI:
         """Whether the server needs a token, and whether this request has the right one. Anyone may ask."""
         return {"needs_token": access.token is not None, "signed_in": access.admits(request.headers)}
 
-    for router in (work.routes(jobs, scratch), forms.router, downloads.router, views.router, browsing.router):
+    files = downloads.router, downloads.pkn_router, views.router  # before the routes that take any name
+    for router in (work.routes(jobs, scratch), forms.router, *files, browsing.router, asking.routes(readers)):
         app.include_router(router)
-    app.include_router(asking.routes(readers))
     app.mount("/web", StaticFiles(packages=[("cellwiring.api", "web")]))
     return app
 

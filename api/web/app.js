@@ -63,6 +63,7 @@ function signInPage() {
   fill(main, h("form.card.sign-in", { onsubmit: submit },
     h("h1", "Sign in"),
     h("p.note", "Whoever started this server has its token. This browser remembers it until you sign out."),
+    h("input", { hidden: true, autocomplete: "username", value: "cellwiring" }), // for password managers
     h("label", { for: "token" }, "Token"), token, message, h("button.primary", "Sign in")));
   token.focus();
 }

@@ -3,9 +3,9 @@
 import { all, ask, lookUp } from "./api.js";
 import { completing } from "./fields.js";
 import { addressOf, change, go, here } from "./views/address.js";
-import { brief, counted, download, fill, h, problem } from "./views/dom.js";
+import { brief, counted, fill, h, problem } from "./views/dom.js";
 import { explorer } from "./views/explorer.js";
-import { table } from "./views/table.js";
+import { saveRows, table } from "./views/table.js";
 
 const FIRST = "MATCH (a:Protein)-[edge:INTERACTS]->(b:Protein)\nRETURN a, edge, b LIMIT 25";
 const PARAMETER = "$";
@@ -34,11 +34,6 @@ function networkOf({ graph, rows }) {
   }
   const groups = [...new Set([...nodes.values()].map((node) => node.data.group))];
   return nodes.size > 0 && { tiers: [""], nodes: [...nodes.values()], edges: [...edges.values()], ...(groups.length > 1 && { groups, noun: "nodes" }) };
-}
-
-function asTsv({ columns, rows }) {
-  const cell = (value) => (typeof value === "string" ? value.replace(/^[=+\-@\t\r]/, "'$&") : value === null ? "" : JSON.stringify(value));
-  return new Blob([d3.tsvFormatRows([columns, ...rows.map((row) => columns.map((key) => row[key]))].map((row) => row.map(cell))), "\n"]);
 }
 
 export async function cypherPage() {
@@ -99,7 +94,7 @@ export async function cypherPage() {
     const extent = `${counted(outcome.rows.length, "row")}${outcome.truncated ? "; there are more, beyond the console's limit" : ""}`;
     result = { views, switches, made: {}, place: h("div.panel") };
     fill(answer,
-      h("div.toolbar", network && h("div.switch", switches), h("span.note", { role: "status" }, extent), h("button", { type: "button", onclick: () => download(asTsv(outcome), "query.tsv") }, "Download")),
+      h("div.toolbar", network && h("div.switch", switches), h("span.note", { role: "status" }, extent), h("button", { type: "button", onclick: () => saveRows(outcome.rows, "query.tsv", outcome.columns) }, "Download")),
       result.place);
     present(here().query);
   }

@@ -1,6 +1,6 @@
 // The stored datasets, each with the account of its rows, and a protein's own page.
 
-import { all, ask, forms, route } from "./api.js";
+import { all, ask, blobOf, forms, route, save } from "./api.js";
 import { completing } from "./fields.js";
 import { KINDS, titleOf } from "./forms.js";
 import { offers } from "./start.js";
@@ -9,6 +9,7 @@ import { proteinDetails } from "./views/details.js";
 import { awaited, facts, fill, h, problem, prose, spaced, thousands } from "./views/dom.js";
 import { table } from "./views/table.js";
 
+const MOST_LINKS_DRAWN = 300;
 const COUNTED = ["proteins", "interactions", "scores", "receptors", "regulators", "species", "links", "names", "conditions", "samples"];
 
 export const when = (time) => (time ? new Date(time.replace(/(\.\d{3})\d+/, "$1")).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" }) : "");
@@ -64,6 +65,7 @@ export async function dataPage() {
 export async function datasetPage(kind, name) {
   const path = route("datasets", kind, name);
   const dataset = await ask(path);
+  const failure = h("div");
   const skipped = async () => h("div.rows", table((await ask(`${path}/skipped`, { query: { limit: 1000 } })).items, { label: "Skipped rows" }));
   const properties = Object.entries(dataset).filter(([key]) => !/^(notices|skipped|name|kind|retired|rows|kept|merged)/.test(key));
   return {
@@ -73,6 +75,12 @@ export async function datasetPage(kind, name) {
         h("span.buttons", h("a.button.primary", { href: "#/" }, "Ask a question"), deleter(path, `Delete ${name}? The runs that used it stay whole.`, "#/data"))),
       account(dataset),
       dataset.skipped > 0 && [h("h2", dataset.skipped > 1000 ? "The first 1,000 skipped rows" : "Skipped rows"), h("div.grow", awaited(skipped()))],
+      kind === "pkn" && [
+        h("h2", "The network"),
+        h("p.buttons", ["sif", "sbml", "bnet", "graphml", "cx2"].map((format) => h("button", { type: "button", onclick: () => save(`${path}/exports/${format}`).catch((error) => fill(failure, problem(error))) }, format))),
+        failure,
+        dataset.links <= MOST_LINKS_DRAWN && awaited(blobOf(`${path}/figures/network`).then((svg) => h("div.picture", h("img", { alt: "The network", src: URL.createObjectURL(svg) })))),
+      ],
       h("h2", "Properties"), facts(properties.map(([key, value]) => [spaced(key), value]))),
   };
 }

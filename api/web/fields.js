@@ -22,18 +22,24 @@ export function shapeOf(property) {
   };
 }
 
-/** Names as people paste them: a line, a cell or a comma for each, or else spaces between them. */
-export const namesIn = (text) => text.split(/[\n\t]/.test(text.trim()) || /[,;]/.test(text) ? /[\n\t,;]/ : /\s/).map((name) => name.trim()).filter(Boolean);
+/** Names as people paste them, with commas between: a line, a cell or a comma for each, or else spaces. */
+function withCommas(text) {
+  const between = /[\n\t,]/.test(text) ? /[\r\n\t]+/g : /[;\s]+/g;
+  return text.replace(between, ",").replace(/^[\s,]+|[\s,]+$/g, "");
+}
 
 export function typed(text, property) {
   const { list, names, boolean, number, choices } = shapeOf(property);
-  if (names) return namesIn(text).join(","); // as one text, in which the server knows a comma within a name
+  if (names) return withCommas(text); // as one text, in which the server knows a comma within a name
   const one = (item) => (number && Number.isFinite(Number(item)) ? Number(item) : (choices.find((choice) => String(choice) === item) ?? item));
-  if (list) return (property["x-dataset"] ? text.split("\n") : namesIn(text)).map(one);
+  if (list) return (property["x-dataset"] ? text.split("\n") : withCommas(text).split(/\s*,[\s,]*/)).map(one);
   return boolean && /^(true|false)$/.test(text) ? text === "true" : one(text);
 }
 
-export const asText = (value, property) => (Array.isArray(value) ? value.join(property["x-dataset"] ? "\n" : ", ") : String(value ?? ""));
+export function asText(value, property) {
+  const text = Array.isArray(value) ? value.join(property["x-dataset"] ? "\n" : ", ") : String(value ?? "");
+  return shapeOf(property).names && /^[^,]*[\s;][^,]*$/.test(text) ? `${text},` : text; // one name, not several
+}
 
 /** Gives {element, read, write}. Empty text means the default. `stored` lists the names that a dataset may have. */
 export function control(property, { fallback, stored }) {

@@ -3,7 +3,7 @@
 import { all, ask, forms, route } from "./api.js";
 import { understanding } from "./data.js";
 import { asText, control, shapeOf, typed } from "./fields.js";
-import { addressOfResult, watch } from "./jobs.js";
+import { addressOfResult, answerOf, watch } from "./jobs.js";
 import { addressOf, addressWith, go } from "./views/address.js";
 import { fill, h, problem, prose, titled } from "./views/dom.js";
 
@@ -17,18 +17,25 @@ export const QUESTIONS = {
     title: "Two lists of proteins",
     text: "Which routes carry the signal from these receptors to those transcription factors?",
     choices: (form) => takers(form, (name) => name === "regulators"),
+    without: "measurements",
   },
   measurements: {
     command: "reconstruct",
     title: "A table of measurements",
     text: "Which network explains the proteins or genes that changed?",
-    choices: measuring,
+    choices: (form) => d3.sort(measuring(form), (choice) => takers(form, (name) => name === "regulators").includes(choice)),
+    without: "regulators",
   },
   experiment: {
     command: "train",
     title: "A perturbation experiment",
     text: "Which model fits these stimuli and inhibitors, and what would another drug do?",
   },
+};
+// The options that belong to the other question are folded away.
+const ASIDE = {
+  measurements: ["measurements", "sample", "top"],
+  regulators: ["pathway", "receptors", "regulators", "receptors_file", "regulators_file"],
 };
 export const KINDS = {
   interactome: "Interactome",
@@ -54,6 +61,16 @@ const TITLES = {
   "build pkn": "A prior-knowledge network",
 };
 
+/** The commands that ask more of a run, with the kind of run that each takes and the option that names it. */
+export const FOLLOW_UPS = {
+  evaluate: ["reconstruction", "runs"],
+  knockout: ["reconstruction", "run"],
+  diff: ["reconstruction", "first"],
+  "build pkn": ["reconstruction", "run"],
+  predict: ["training", "run"],
+  intervene: ["training", "run"],
+};
+
 export function titleOf({ command }, bare = false) {
   const kind = /^load (.*)/.exec(command)?.[1];
   if (kind) return `${bare ? "" : "Upload: "}${KINDS[kind] ?? titled(kind)}`;
@@ -70,6 +87,7 @@ export async function formPage(command, query) {
   const view = await formView(form, {
     values: { ...Object.fromEntries(start), ...query },
     choices: question?.choices?.(form),
+    aside: ASIDE[question?.without],
     remember(values) {
       own = addressOf(["ask", command], { have: query.have, back: query.back, ...values });
       history.replaceState(null, "", own);
@@ -80,38 +98,43 @@ export async function formPage(command, query) {
   return { title, element: h("div.page.narrow", h("h1", title), h("p.lead", question?.text ?? prose(form.description)), view), stale: () => location.hash !== own };
 }
 
-/** `fixed` options are sent unseen, and `choices` narrows the methods. `done` gets the job once it has succeeded. */
-export async function formView(form, { values = {}, fixed = {}, choices, verb, remember = () => {}, done }) {
+/** `choices` narrows the methods, and `aside` folds options away. `done` gets a job that has stored something. */
+async function formView(form, { values, choices, aside = [], remember, done }) {
   const { properties, required = [] } = form.schema;
   const [datasets, runs, declared] = await Promise.all([all("datasets"), all("runs"), forms()]);
   const newestFirst = (things) => d3.sort(things, (one) => one.created_at ?? one.loaded_at).reverse().map((one) => one.name);
-  const storedOf = (kind) => newestFirst(kind === "run" ? runs : [...datasets.filter((one) => one.kind === kind), ...runs.filter((run) => kind === "measurements" && run.job === "activity")]);
+  const storedOf = (kind) => newestFirst(kind === "run" ? runs.filter((run) => run.job === (FOLLOW_UPS[form.command]?.[0] ?? run.job)) : [...datasets.filter((one) => one.kind === kind), ...runs.filter((run) => kind === "measurements" && run.job === "activity")]);
   const loaded = /^load (.*)/.exec(form.command)?.[1];
   const chooser = Object.keys(properties).find((name) => properties[name]["x-descriptions"]);
-  const offered = chooser && d3.sort(properties[chooser].enum.filter((choice) => choices?.includes(choice) ?? true), (choice) => choice !== properties[chooser].default);
+  const offered = chooser && d3.sort(new Set(choices ?? properties[chooser].enum), (choice) => choice !== properties[chooser].default);
   const texts = { ...values };
   const [body, outcome, preview] = [h("div"), h("div"), h("div")];
   const button = h("button.primary.submit");
-  const element = h("form.form", { novalidate: true, onsubmit: submit, oninput: edited }, body, preview, outcome, button);
+  const element = h("form.form", { novalidate: true, onsubmit: submit, oninput: edited }, body, preview, button, outcome);
   const files = new Map(); // a chosen file cannot be written into a new control, so its control is kept
   let [fields, checked, named] = [new Map(), false, "name" in values];
 
   const choice = () => (offered?.includes(texts[chooser]) ? texts[chooser] : offered?.[0]);
   const needed = (name) => required.includes(name) || properties[name]["x-required"]?.includes(choice());
 
+  /** It leads back to this form, as it is by then. */
+  function uploadLink(kind, text) {
+    const path = ["ask", `load ${kind}`];
+    return declared.some(({ command }) => command === path[1]) && h("a", { href: addressOf(path), onclick: ({ target }) => (target.href = addressOf(path, { back: addressWith({}) })) }, text);
+  }
+
   function field(name) {
     const property = properties[name];
     const kind = property["x-dataset"];
     const stored = kind && storedOf(kind);
     const made = files.get(name) ?? control(property, { stored, fallback: property["x-only"] ? property["x-only"][chooser][choice()] : property.default });
-    const leads = needed(name) || (kind === "measurements" && choices && !texts.genes);
+    const leads = needed(name) || (kind === "measurements" && aside === ASIDE.regulators && !texts.genes);
     made.write(texts[name] ?? (stored && leads && !shapeOf(property).list ? stored[0] : null) ?? "");
     if (made.files) files.set(name, made);
     const [message, help] = [h("div", { id: `${made.id}-message` }), h("p.note", { id: `${made.id}-help` }, prose(property.description))];
     made.input.setAttribute("aria-describedby", `${message.id} ${help.id}`);
     Object.assign(made.input, { ariaLabel: LABELS[name] ?? titled(name), ariaRequired: Boolean(needed(name)) }).dataset.option = name;
-    const upload = declared.some(({ command }) => command === `load ${kind}`) &&
-      h("a", { href: addressOf(["ask", `load ${kind}`]), onclick: ({ target }) => (target.href = addressOf(["ask", `load ${kind}`], { back: addressWith({}) })) }, "Upload");
+    const upload = uploadLink(kind, "Upload");
     const label = made.inline ? h("label", made.element, made.input.ariaLabel) : [h("div.label", h("label", { for: made.id }, made.input.ariaLabel), upload), made.element];
     fields.set(name, { ...made, message });
     return h(made.files && needed(name) ? "div.field.whole" : "div.field", label, message, name === "name" || name === "replace" ? null : help);
@@ -131,11 +154,11 @@ export async function formView(form, { values = {}, fixed = {}, choices, verb, r
 
   function build() {
     fields = new Map();
-    const applies = (name) => name !== chooser && name !== "dry_run" && !(name in fixed) && (!properties[name]["x-only"] || choice() in properties[name]["x-only"][chooser]);
+    const applies = (name) => name !== chooser && name !== "dry_run" && (!properties[name]["x-only"] || choice() in properties[name]["x-only"][chooser]);
     const groups = d3.group(Object.keys(properties).filter(applies), (name) => {
       const property = properties[name];
       if (name === "name" || name === "replace") return "name";
-      if (!needed(name) && (property["x-advanced"] || (loaded && !shapeOf(property).file))) return "more";
+      if (!needed(name) && (property["x-advanced"] || aside.includes(name) || (loaded && !shapeOf(property).file))) return "more";
       return needed(name) || property["x-dataset"] || property["x-proteins"] || shapeOf(property).file ? "data" : "options";
     });
     // The network comes first, and two lists of proteins stand side by side.
@@ -179,13 +202,16 @@ export async function formView(form, { values = {}, fixed = {}, choices, verb, r
   function setChecked(summary) {
     checked = Boolean(summary);
     fill(preview, summary && h("section.card.understood", h("h2", "What was understood"), understanding(summary)));
-    button.textContent = verb ?? (!loaded ? "Run" : checked || !("dry_run" in properties) ? "Store it" : "Check the file");
+    button.textContent = !loaded ? "Run" : checked ? "Store it" : "Check the file";
   }
 
   /** Only what the user changed, so that the server's own defaults hold. */
   function request(dry) {
     const given = Object.fromEntries([...fields].filter(([, { read }]) => read()).map(([name, { read }]) => [name, typed(read(), properties[name])]));
-    Object.assign(given, fixed, chooser && { [chooser]: choice() }, dry && { dry_run: true, replace: true });
+    Object.assign(given, chooser && { [chooser]: choice() }, dry && { dry_run: true });
+    // The server never takes made-up data unasked, but the example's network needs the example's scores.
+    const isExample = (kind) => datasets.some((one) => one.kind === kind && one.name === given.interactome && one.illustrative);
+    if (form.command === "reconstruct" && fields.has("localization") && isExample("interactome") && isExample("localization")) given.localization ??= given.interactome;
     const uploads = [...fields].flatMap(([name, one]) => (one.files?.() ?? []).map((file) => [name, file]));
     if (form.encoding === "json" && !uploads.length) return [form.path, given];
     const parts = new FormData();
@@ -195,12 +221,14 @@ export async function formView(form, { values = {}, fixed = {}, choices, verb, r
 
   /** Put a message by the field that it names, in the form's own words. */
   function refuse(error) {
-    const quoted = [...fields].filter(([, { read }]) => read().split(/\s*[,;\n]\s*/).some((text) => text && error.message.includes(`'${text}'`))).map(([name]) => name);
+    const quoted = d3.sort(fields, ([name]) => Boolean(properties[name]["x-dataset"])).filter(([, { read }]) => read().split(/\s*[,;\n]\s*/).some((text) => text && error.message.includes(`'${text}'`))).map(([name]) => name);
     const mentioned = [...error.message.matchAll(/`(\w+)`|^(\w+)[.:]/g)].map((match) => match[1] ?? match[2]);
     const name = [...(error.code === "name_in_use" ? ["name"] : []), ...mentioned, ...quoted].find((one) => fields.has(one));
     const text = error.message.replace(/`(\w+)`|^(\w+)(?:\.[\w.[\]]+)?(?=: )/g, (whole, a, b) => ((a ?? b) in properties ? `“${LABELS[a ?? b] ?? titled(a ?? b)}”` : whole));
     const place = fields.get(name);
-    fill(place?.message ?? outcome, problem(new Error(text)));
+    const lacking = /`(?:cellwiring )?load (\w+)/.exec(text)?.[1];
+    const plainer = text.replace(/(?:with|by|Run) `cellwiring load (\w+)[^`]*`/, (whole) => (whole.startsWith("Run") ? "Upload one" : "by an upload"));
+    fill(place?.message ?? outcome, problem(new Error(plainer)), lacking && h("p", uploadLink(lacking, titleOf({ command: `load ${lacking}` }))));
     if (!place) return button.focus();
     place.input.ariaInvalid = true;
     place.input.closest("details")?.setAttribute("open", "");
@@ -220,8 +248,9 @@ export async function formView(form, { values = {}, fixed = {}, choices, verb, r
     const job = await ask(path.slice(1), { body: sent }).then((started) => watch(started, outcome)).catch((error) => (fill(outcome), error));
     button.hidden = body.inert = false;
     if (job instanceof Error) return refuse(job);
-    if (job && !dry) return done(job);
-    if (job) setChecked(job.result);
+    if (Array.isArray(job?.result)) fill(outcome, answerOf(job));
+    else if (job && !dry) return done(job);
+    else if (job) setChecked(job.result);
     button.focus();
   }
 

@@ -1,10 +1,11 @@
 // The stored runs: their list, one with its downloads, and two side by side.
 
-import { all, ask, blobOf, forms, lookUp, route, save } from "./api.js";
+import { all, ask, blobOf, lookUp, route, save } from "./api.js";
 import { deleter, when } from "./data.js";
-import { formView, titleOf } from "./forms.js";
+import { FOLLOW_UPS, titleOf } from "./forms.js";
+import { whatIf } from "./prediction.js";
 import { addressOf, change } from "./views/address.js";
-import { awaited, copyable, counted, fill, h, problem, spaced, titled } from "./views/dom.js";
+import { copyable, fill, h, problem, spaced, titled } from "./views/dom.js";
 import { explorer } from "./views/explorer.js";
 import { FIGURES, TABLES } from "./views/meanings.js";
 import { runView } from "./views/run.js";
@@ -53,11 +54,13 @@ export async function runPage(name) {
       return { rows: page.items, more: page.next_offset !== null, loadable: page.next_offset !== null };
     },
   };
+  const next = Object.entries(FOLLOW_UPS).filter(([, [job]]) => job === about.properties.job);
   const actions = h("div.buttons",
+    next.length > 0 && h("details.menu", h("summary.button", "Ask more"), h("div.card", next.map(([command, [, option]]) => h("a", { href: addressOf(["ask", command], { [option]: name }) }, titleOf({ command }))))),
     about.form && h("a.button", { href: addressOf(["ask", about.form], { like: name }) }, "Change and run again"),
     about.has_network && h("a.button", { href: addressOf(["compare"], { a: name }) }, "Compare"),
     deleter(path, `Delete the run ${name}? This cannot be undone.`, "#/runs"));
-  const more = { download: ["Download", () => ({ element: downloads(about, saving) })] };
+  const more = { ...(about.roles && { whatif: ["What if", () => whatIf(source)] }), download: ["Download", () => ({ element: downloads(about, saving) })] };
   const view = runView(source, { more, actions });
   view.element.querySelector(".tabs").before(failure);
   return view;
@@ -121,7 +124,7 @@ export async function comparePage() {
     if (networks instanceof Error) return fill(panel, problem(networks));
     const network = overlaid(networks, names);
     view = explorer(network, { title: names.join(" and "), notes: [network.shares], source: lookUp });
-    fill(shares, network.shares);
+    fill(shares, network.shares, " ", !network.noun && h("a", { href: addressOf(["ask", "diff"], { first: query.a, second: query.b }) }, "Store it as a run, with tables"));
     fill(panel, view.element);
     view.update(query);
   }

@@ -37,6 +37,8 @@ class Task(NamedTuple):
     """How much `compute` will report as done."""
     diagnose: Callable[[], object] = lambda: None
     """Called when `compute` finds no route. It has the graph, and may raise an error that tells more."""
+    once: Callable[[Any, Progress], Any] | None = None
+    """What a resample runs, where `compute` does more than that needs."""
 
     @contextmanager
     def diagnosed(self) -> Iterator[None]:
@@ -82,7 +84,9 @@ class RunKind(Options):
         """The same, with a record of the keywords."""
         given = {name: list(value) if isinstance(value, Iterator) else value for name, value in given.items()}
         request = cls.of(given)
-        kept = [o for o in cls.options() if o.name not in ("name", "replace") and not o.option.writes]
+        kept = [
+            o for o in cls.options() if o.name not in ("name", "replace", "workers") and not o.option.writes
+        ]
         values = {o.name: _as_asked(o, given.get(o.name)) for o in kept}
         asked = [f"{name}={json.dumps(value)}" for name, value in values.items() if value is not None]
         return replace(request, asked=asked)

@@ -24,6 +24,7 @@ class About(BaseModel):
     notices: list[str]
     properties: Row = Field(description="Its parameters and counts.")
     datasets: list[Row] = Field(description="Those that it used, each with its file and sum.")
+    roles: Row | None = Field(description="A model's `stimuli`, `inhibitors` and `readouts`.")
     has_network: bool
     tables: list[str]
     figures: list[str]
@@ -42,6 +43,7 @@ class Network(BaseModel):
     placings: list[Row] = Field(
         [], description="The `tiers`, and each protein's `tier`, by the first `paths` alone."
     )
+    by_paths: bool = Field(False, description="Whether the network is the union of its paths.")
     total_paths: int = 0
     unreached: list[Row] = Field([], description="The given receptors and regulators that it lacks.")
     palettes: Row = Field({}, description="For each, the proteins' colours by localization, and their key.")

@@ -9,6 +9,7 @@ import { linked, stage } from "./stage.js";
 import { table } from "./table.js";
 
 const [FIRST_PATHS, FIRST_EDGES, WHOLE_UP_TO, MOST_EDGES_DRAWN, BEYOND] = [100, 150, 400, 5000, 5];
+const NO_BANDS = ["", "", ""];
 const NOTHING = { protein: null, tail: null, head: null, path: null };
 
 /** `source` may look a protein or an interaction up in the graph. `notes` go below the saved picture. */
@@ -18,11 +19,15 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
   for (const [i, path] of paths.entries()) {
     path.rank = i + 1;
     path.nodes = path.path.map((id) => byId.get(id));
-    path.edges = d3.pairs(path.path).flatMap(([tail, head]) => between.get(tail).get(head));
+    path.edges = d3.pairs(path.path).flatMap(([tail, head]) => between.get(tail)?.get(head) ?? between.get(head)?.get(tail) ?? []);
   }
   const usualTier = new Map(nodes.map((node) => [node, node.tier]));
   const ranked = edges.some((edge) => edge.data.rank != null) || edges.length > WHOLE_UP_TO;
-  const units = { ...(paths.length && { paths: paths.length }), ...(ranked && { edges: Math.min(edges.length, MOST_EDGES_DRAWN) }) };
+  const sizes = [["paths", paths.length], ["edges", ranked && Math.min(edges.length, MOST_EDGES_DRAWN)]].filter(([, size]) => size);
+  const units = Object.fromEntries(network.by_paths ? sizes : sizes.reverse());
+  // Signs are read along the edges, so a signed network starts out in that order.
+  const orders = network.noun || network.groups ? ["cell"] : network.tiers.some(Boolean) ? ["cell", "signal"] : ["signal"];
+  if (edges.some(({ data }) => data.sign)) orders.reverse();
   const colours = colourings(network);
   let [now, listed, list] = [{}, null, null];
 
@@ -32,6 +37,7 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
   const slider = h("input", { type: "range", min: 0, "aria-label": "How many to show, as a slider", oninput: slide, onchange: () => (sliding = false) });
   const unit = h("select", { "aria-label": "What to count", onchange: () => change({ of: unit.value, k: null }) }, Object.keys(units).map((name) => h("option", name)));
   const colour = h("select", { "aria-label": "Colour", onchange: () => change({ colour: colour.value }) }, options(colours));
+  const order = h("select", { "aria-label": "Layout", onchange: () => change({ layout: order.value }) }, options({ cell: "As a cell", signal: "By signal" }));
   const search = h("input", { type: "search", placeholder: "Find a protein", "aria-label": "Find a protein", oninput: type, onblur: () => (typing = false) });
   const status = h("p.note.counts", { role: "status" });
   const details = h("div.details", { "aria-live": "polite" });
@@ -42,6 +48,7 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
       h("div.toolbar",
         Object.keys(units).length > 0 && h("span.amount", "First", count, unit, slider),
         Object.keys(colours).length > 1 && h("label", "Colour", colour),
+        orders.length > 1 && order,
         picture.tools),
       picture.element, status),
     h("aside", search, details, lists, rows));
@@ -83,6 +90,10 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
     const kept = edges.filter((edge, i) => (of === "paths" ? edge.uses : !of || i < k) || extra.has(edge));
     const ends = new Set([protein, ...kept.flatMap(({ from, to }) => [from, to])]);
     const members = kept.length === edges.length && of !== "paths" ? nodes : nodes.filter((node) => ends.has(node));
+    if (order.value === "signal") {
+      for (const node of members) node.tier = { receptor: 0, regulator: 2 }[node.data.role] ?? 1;
+      return { nodes: members, edges: kept, tiers: NO_BANDS };
+    }
     // A protein's compartment is the one that the paths on the screen give it.
     const last = of === "paths" ? d3.max(drawn, (path) => path.rank) : Infinity;
     const placing = network.placings?.find((one) => one.paths >= last && members.every(({ id }) => Object.hasOwn(one.tier, id)));
@@ -101,6 +112,7 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
     const through = touching && paths.filter((one) => (protein ? one.nodes.includes(protein) : one.edges.includes(edge)));
     const early = of === "paths" ? through?.filter((one) => one.rank <= k) : touching?.filter((one) => !of || edges.indexOf(one) < k);
     const beyond = touching && !early.length ? (of === "paths" && through.length ? through : touching).slice(0, BEYOND) : [];
+    order.value = orders.includes(query.layout) ? query.layout : orders[0];
     const part = partOf(of, k, [...beyond.filter((one) => one.nodes), ...(path ? [path] : [])], beyond.filter((one) => one.from), protein);
     const litEdges = path?.edges ?? (edge ? [edge] : protein && [...early, ...beyond].flatMap((one) => one.edges ?? [one]));
     const lit = litEdges && { edges: new Set(litEdges), nodes: new Set([protein, ...litEdges.flatMap(({ from, to }) => [from, to])]), chosen: protein };
@@ -139,7 +151,7 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
   }
 
   function whereabouts(protein, through, early, of, k) {
-    if (!paths.length) return null;
+    if (!network.by_paths) return null;
     if (!through.length) {
       const cut = paths.length < network.total_paths ? `the first ${thousands(paths.length)} paths, which are all that are loaded here` : `the run's ${counted(paths.length, "path")}`;
       return h("p.notice", `${protein.label} is on none of ${cut}. It is here for its ranked edges.`);
@@ -150,9 +162,9 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
   }
 
   function absence(text, found, unreached) {
-    const what = paths.length ? `none of the run's ${counted(network.total_paths, "path")}` : "none of the run's edges";
+    const what = network.by_paths ? `none of the run's ${counted(network.total_paths, "path")}` : "none of the run's edges";
     if (unreached) return h("p.notice", `${unreached.label} was given as a ${unreached.role}, but ${what} reaches it. Routes to others scored better, or it has none. A run with more paths may find one.`);
-    if (!found.length) return h("p.notice", `No protein of this network is called “${text}”. `, paths.length ? `If the interactome has it, ${what} passes through it.` : null);
+    if (!found.length) return h("p.notice", `No protein of this network is called “${text}”. `, network.by_paths ? `If the interactome has it, ${what} passes through it.` : null);
     const pick = (node) => h("button", { type: "button", onclick: () => choose(node) }, node.label);
     return [h("p.note", `${counted(found.length, "name")} match.`), h("p.chips", found.slice(0, 20).map(pick))];
   }
@@ -167,8 +179,8 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
     const measure = (keys) => keys.filter((key) => items.some((item) => (item.data ?? item)[key] != null)).slice(0, 2);
     const [columns, summed] = {
       paths: [["rank", "path", ...measure(["score"])], (item) => ({ rank: item.rank, path: item.nodes.map((node) => node.label), score: item.score })],
-      proteins: [[...measure(["rank"]), "name", ...measure(["group", "value", "predicted", "score", "paths", "role"])], (item) => ({ ...item.data, name: item.label })],
-      edges: [[...measure(["rank"]), "edge", ...measure(["group", "score", "robustness", "paths", "weight", "origin"])], (item) => ({ ...item.data, edge: edgeName(item) })],
+      proteins: [[...measure(["rank"]), "name", ...measure(["group", "value", "robustness", "score", "paths", "role"])], (item) => ({ ...item.data, name: item.label })],
+      edges: [[...measure(["rank"]), "edge", ...measure(["group", "score", "robustness", "paths", "weight", "signal", "origin"])], (item) => ({ ...item.data, edge: edgeName(item) })],
     }[name];
     const cell = (row, key) => (typeof row[key] === "number" && !Number.isInteger(row[key]) ? brief(Number(row[key].toPrecision(3))) : null);
     const settings = { columns, cell, label: name, meanings: COLUMNS, choose: (row) => choose(row.item), isChosen: (row) => row.item === now.chosen };

@@ -6,14 +6,16 @@ export const [INK, LINE, ACCENT] = ["#1c2733", "#74839a", "#d1490f"];
 const [RAISED, LOWERED, WHITE] = ["#b2182b", "#2166ac", "#ffffff"];
 const ROLES = {
   receptor: ["hexagon", "#bfe5d6", "Receptor"],
-  source: ["hexagon", "#bfe5d6", "Source"],
+  cause: ["hexagon", "#bfe5d6", "Cause"],
   stimulus: ["hexagon", "#bfe5d6", "Stimulus"],
   gene: ["rectangle", "#fbe3a6", "Listed gene"],
+  measured: ["rectangle", "#fbe3a6", "Measured"],
   intermediate: ["pill", WHITE, "Intermediate"],
   hidden: ["pill", WHITE, "Not measured"],
   regulator: ["rectangle", "#d9d0f3", "Transcriptional regulator"],
   readout: ["rectangle", "#d9d0f3", "Readout"],
 };
+const SPECIFIC = 0.05;
 const GROUP_COLOURS = ["#8b97a6", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
 const PALETTES = { colourblind: "Localization", paper: "Localization, as in the LocPL paper" };
 const MEASURES = { value: "Measured value", predicted: "Prediction", score: "Score", robustness: "Robustness", specificity: "Specificity", paths: "Number of paths" };
@@ -73,16 +75,19 @@ export function dress(network, { nodes, edges }, colouring) {
     const fill = colours.of(node);
     const dark = d3.sum(fill, ([colour, share]) => share * d3.lab(colour).l) < 55;
     const { sign, kind } = node.data;
-    const text = node.label + (sign ? (sign > 0 ? " ▲" : " ▼") : "");
+    const text = (node.mark ? `${node.mark} ` : "") + node.label + (sign ? (sign > 0 ? " ▲" : " ▼") : "");
     node.look = { shape, fill, text, ink: dark ? WHITE : INK, border: "#7c8898", borderWidth: 1 };
     if (kind === "gate") Object.assign(node.look, { shape: "gate", fill: solid(node.data.origin === "added" ? ACCENT : LINE), ink: WHITE, borderWidth: 0 });
     else if (meaning) explain(meaning, { shape, fill: solid(colouring === "role" ? tint : WHITE) });
+    if ((node.data.specificity ?? 1) <= SPECIFIC) Object.assign(node.look, { border: INK, borderWidth: 2 });
     if (rolesOf(node).includes("inhibited")) Object.assign(node.look, { border: "#882255", borderWidth: 2.2 });
   }
   if (nodes.some((node) => rolesOf(node).includes("inhibited"))) explain("Inhibited in some conditions", { border: "#882255", borderWidth: 2.2 });
+  if (holds(nodes, "specificity")) explain(`Specific to your data (p ≤ ${SPECIFIC})`, { border: INK, borderWidth: 2 });
+  for (const [mark, text] of [["✕", "Knocked out"], ["⊣", "Inhibited"]]) if (nodes.some((node) => node.mark === mark)) explain(`${mark} ${text}`, { shape: "none" });
   if (holds(nodes, "sign")) {
-    explain("▲ More active", colouring === "sign" ? { fill: solid(pale(RAISED)) } : { shape: "none" });
-    explain("▼ Less active", colouring === "sign" ? { fill: solid(pale(LOWERED)) } : { shape: "none" });
+    explain("▲ Up", colouring === "sign" ? { fill: solid(pale(RAISED)) } : { shape: "none" });
+    explain("▼ Down", colouring === "sign" ? { fill: solid(pale(LOWERED)) } : { shape: "none" });
   }
   for (const { text, ...sample } of colours.key) explain(text, sample);
   dressEdges(network, edges, explain);
@@ -92,17 +97,17 @@ export function dress(network, { nodes, edges }, colouring) {
 function dressEdges(network, edges, explain) {
   const busiest = d3.max(edges, (edge) => edge.uses);
   const byPaths = d3.scaleSqrt([1, Math.max(busiest, 16)], [0.9, 3.8]);
-  const scored = !busiest && holds(edges, "score");
-  const byScore = d3.scaleSqrt([0, d3.max(edges, ({ data }) => Math.abs(data.score)) || 1], [0.7, 3.4]);
+  const scored = !busiest && ["signal", "score"].find((key) => holds(edges, key));
+  const byScore = d3.scaleSqrt([0, d3.max(edges, ({ data }) => Math.abs(data[scored])) || 1], [0.7, 3.4]);
   const varies = (key) => new Set(edges.map(({ data }) => data[key])).size > 1;
   const trust = holds(edges, "robustness") ? "robustness" : varies("weight") && d3.max(edges, ({ data }) => data.weight) <= 1 ? "weight" : null;
   const best = trust === "weight" ? d3.max(edges, ({ data }) => data.weight) : 1;
   const shade = (value) => (value == null ? LINE : d3.interpolateRgb("#d5dbe3", LINE)(value / best));
   const firstTime = d3.min(edges, ({ data }) => data.time);
   for (const edge of edges) {
-    const { sign, origin, time, score, group } = edge.data;
+    const { sign, origin, time, group } = edge.data;
     edge.look = {
-      width: edge.uses ? byPaths(edge.uses) : scored ? byScore(Math.abs(score ?? 0)) : 1.4,
+      width: edge.uses ? byPaths(edge.uses) : scored ? byScore(Math.abs(edge.data[scored] ?? 0)) : 1.4,
       colour: origin === "added" ? ACCENT : network.groups && group ? groupColour(network, group) : shade(edge.data[trust]),
       tip: sign < 0 ? "bar" : edge.to.data.kind === "gate" || edge.data.directed === false ? "none" : "arrow",
       dashed: time > firstTime,
@@ -110,7 +115,7 @@ function dressEdges(network, edges, explain) {
   }
   const line = (look) => ({ line: { width: 1.4, colour: LINE, tip: "arrow", ...look } });
   if (busiest) for (const count of [1, busiest]) explain(counted(count, "path"), line({ width: byPaths(count) }));
-  if (scored) explain("Wider: higher score", line({ width: 3 }));
+  if (scored) explain(scored === "score" ? "Wider: higher score" : "Wider: more signal", line({ width: 3 }));
   if (trust && !network.groups) explain(trust === "weight" ? "Paler: weaker evidence" : "Paler: less robust", line({ width: 2, colour: shade(0.3 * best) }));
   if (holds(edges, "sign")) for (const [text, tip] of [["Activates", "arrow"], ["Inhibits", "bar"]]) explain(text, line({ tip }));
   if (edges.some(({ data }) => data.origin === "added")) explain("Added to prior knowledge", line({ colour: ACCENT }));

@@ -116,6 +116,7 @@ export function stage({ choose, caption }) {
       return place();
     }
     showKey();
+    for (const node of part.nodes) node.width = nodeWidth(node.look);
     redraw();
   }
 

@@ -1,12 +1,18 @@
 // A table that sorts, grows on request, and can be walked with the arrow keys.
 
-import { brief, fill, h, spaced, thousands } from "./dom.js";
+import { brief, download, fill, h, spaced, thousands } from "./dom.js";
 
 const PAGE = 100;
 const ROUTES = new Set(["path", "symbols"]);
 
 /** The columns that hold anything. */
 export const columnsOf = (rows) => [...new Set(rows.flatMap(Object.keys))].filter((key) => rows.some((row) => brief(row[key]) !== ""));
+
+/** Save rows tab-separated and at full precision. Text that a spreadsheet would take for a formula gets an apostrophe. */
+export function saveRows(rows, name, columns = columnsOf(rows)) {
+  const cell = (value) => (typeof value === "string" ? value.replace(/^[=+\-@\t\r]/, "'$&") : value == null ? "" : JSON.stringify(value));
+  download(new Blob([d3.tsvFormatRows([columns, ...rows.map((row) => columns.map((key) => row[key]))].map((row) => row.map(cell))), "\n"]), name);
+}
 
 /** `choose` makes rows selectable, `isChosen` marks them, and `cell` may give a cell's content. */
 export function table(rows, { columns = columnsOf(rows), label, choose, isChosen, cell, meanings = {} } = {}) {

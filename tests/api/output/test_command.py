@@ -2,12 +2,14 @@
 
 import shlex
 import subprocess
+from importlib import resources
 
 import cellwiring.api as cw
 from cellwiring.api.workflows.output import described
 from tests.api import outputs
 from tests.support import COMMAND
 
+EXAMPLE = resources.files("cellwiring.api") / "example"
 DEMO = "cellwiring-demo"
 
 
@@ -22,12 +24,13 @@ def repeated(run, folder):
 
 def test_flags_lists_files_and_implied_datasets(graph, tmp_path):
     cw.demo()
+    cw.load_localization(EXAMPLE / "localization.txt", name="first")
     (kept := tmp_path / "kept.txt").write_text("EGFR\nSRC\nSTAT3\nJAK1\nIL6R\nIL6ST\nMYC\n")
     ends = {"receptors": iter(["IL6R", "EGFR"]), "regulators": ["MYC", "STAT3"]}
     options = {"method": "guided", "inner_regulators": False, "proteins_file": kept, "k": 3}
     run = cw.reconstruct(interactome=DEMO, **ends, **options, name="led")
     assert described(run)["caveats"] == ["It reads kept.txt, from the working folder."]
-    cw.load_localization(outputs.saved(tmp_path / "b.txt", [("#Node", "Cytosol"), ("SRC", 1)]), name="later")
+    cw.load_localization(EXAMPLE / "localization.txt", name="second")  # the command must still know which
     assert repeated(run, tmp_path)
     assert repeated(cw.train(pkn=DEMO, experiment=DEMO, alpha=0.3, folds=0, name="lean"), tmp_path)
     cw.delete(DEMO, kind="pkn")

@@ -20,7 +20,7 @@ from cellwiring.api.output.diagram.scene import TIP, scene
 from cellwiring.api.output.figures import compartments, training
 from cellwiring.api.output.figures.model import ADDED, model_diagram
 from cellwiring.api.output.figures.pathway import PathwayView
-from cellwiring.api.output.reports.explorer import explorer_data
+from cellwiring.api.output.reports.network import network_data
 from cellwiring.api.workflows.output import figure, figure_document, figure_names
 from tests.api import outputs
 from tests.api.outputs import AWKWARD
@@ -117,7 +117,8 @@ def test_a_band_has_a_score_and_agrees_with_every_itinerary(graph, file):
                 needed = scored.intersection(map(compartments.plain_name, stay))
                 assert band <= scored and (band & needed or not needed)
     assert (bands["B"], bands["X"], bands["U"]) == ("Membrane or Nucleus", "Unplaced", "Unplaced")
-    assert "Cytosol [no score] \N{RIGHTWARDS ARROW} Nucleus [no score]" in explorer_data(view)["places"]
+    stays = {stay for path in network_data(run, 100)["paths"] for stay in path["compartments"]}
+    assert "Cytosol [no score] \N{RIGHTWARDS ARROW} Nucleus [no score]" in stays
 
 
 def test_extmem_is_drawn_from_comppis_own_compartments(graph, file):

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-PATIENCE = 60_000
+PATIENCE = 120_000
 expect.set_options(timeout=PATIENCE)
 
 

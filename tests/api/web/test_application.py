@@ -171,7 +171,9 @@ def test_errors_stand_by_their_field_and_what_was_typed_stays(visit):
 
 def test_long_work_shows_progress_and_can_be_cancelled(visit, file):
     names = ["R", *(f"P{i}" for i in range(14)), "T"]
-    cw.load_interactome(file(";".join(f"{a} {b} 0.5" for a in names for b in names if a != b)), name="net")
+    cw.load_interactome(
+        file(";".join(f"{a} {b} 0.5" for a in names for b in names if a != b)), name="net", directed=True
+    )
     page = visit("ask/reconstruct?receptors=R&regulators=T&method=pathlinker&k=2000000")
     press(page, "Run")
     expect(page.locator(".progress")).to_contain_text(re.compile(r"[\d,]+ of 2,000,000"))
@@ -208,7 +210,9 @@ def test_a_protein_and_an_edge_show_what_the_graph_knows(visit, tmp_path):
 
 def test_two_runs_are_compared(visit):
     first = cw.demo().reconstruction
-    second = cw.reconstruct(interactome="cellwiring-demo", receptors="EGFR", regulators="MYC", k=30, name="b")
+    second = cw.reconstruct(
+        interactome="cellwiring-demo", receptors="EGFR", regulators="MYC", k=30, method="pathlinker", name="b"
+    )
     page = visit(f"runs/{PATHS}")
     page.get_by_role("link", name="Compare").click()
     page.get_by_label("Second run").select_option("b")
@@ -217,6 +221,43 @@ def test_two_runs_are_compared(visit):
     shares = f"Edges: {len(a & b)} in both, {len(a - b)} only in {PATHS}, {len(b - a)} only in b."
     expect(page.locator(".shares")).to_contain_text(shares)
     assert a - b and b - a and page.get_by_role("cell", name="Only b").count() == len(b - a)
+
+
+def test_a_model_says_what_a_perturbation_would_do(visit, tmp_path):
+    links = [("S", 1, "A"), ("A", 1, "B"), ("S", 1, "C")]
+    outputs.model(tmp_path, links, ["S"], dict.fromkeys("ABC", lambda s: s))
+    page = visit("runs/model?tab=whatif")
+    rows = page.get_by_label("Predicted readouts").locator("tbody tr")
+    press(page, "S")
+    expect(rows).to_have_text(["A1", "B1", "C1"])
+    page.click("[data-id=A]")
+    expect(rows).to_have_text(["A10", "B10", "C11"])
+    assert len({page.get_attribute(f"[data-id={name}] rect", "fill") for name in "BC"}) == 2
+    page.go_back()
+    page.reload()
+    expect(rows).to_have_text(["A1", "B1", "C1"])
+    page.locator("aside").get_by_role("link", name="Find an intervention").click()
+    field(page, "goal").fill("B=0")
+    field(page, "stimuli").fill("S")
+    press(page, "Run")
+    expect(page.get_by_label("The answer").locator("tbody")).to_contain_text("A")
+
+
+def test_measurements_give_a_network_with_values_and_signs(visit, file):
+    cw.load_pkn(file("R 1 A; A -1 X; A 1 Y", ".sif"), name="signs")
+    cw.load_measurements(file("protein score; X -2; Y 3"), name="changes")
+    page = visit("")
+    page.get_by_role("link", name="A table of measurements").click()
+    page.check("[value=signed]")
+    field(page, "perturbed").fill("R=1")
+    press(page, "Run")
+    assert proteins(page) == set("RAXY")
+    assert set(page.locator(".node text").all_text_contents()) == {"R ▲", "A ▲", "X ▼", "Y ▲"}
+    assert {"A ⊣ X", "A → Y"} < set(listed(page))
+    for said in ("Measured value", "Inhibits", "less robust"):
+        expect(page.locator(".key")).to_contain_text(said)
+    low, high = (re.findall(r"\d+", page.get_attribute(f"[data-id={name}] rect", "fill")) for name in "XY")
+    assert int(low[2]) > int(low[0]) and int(high[0]) > int(high[2]), "blue and red"
 
 
 def test_the_console_reads_as_a_table_or_a_graph(visit):

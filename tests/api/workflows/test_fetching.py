@@ -1,6 +1,5 @@
 """`fetch`, against a server of the test's own."""
 
-
 import pytest
 
 import cellwiring.api as cw

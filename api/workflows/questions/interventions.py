@@ -1,0 +1,120 @@
+"""The interventions of either kind of model, as rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from cellwiring.api.workflows.questions.asking import Asked, warn_outside
+from cellwiring.engine.data.experiment import Condition
+from cellwiring.engine.errors import InputError
+from cellwiring.engine.logic.questions import naming
+from cellwiring.engine.logic.questions.strategies import Scenario, strategies
+from cellwiring.engine.options import File, Names
+from cellwiring.loader.formats.scenarios import read_scenarios
+from cellwiring.queries.progress import log, progress
+
+
+def _goals(asked: Asked, goal: Names | None) -> dict[str, float]:
+    asked.amounts(goal, "goal", idle=False)
+    return naming.goals(goal, asked.species)
+
+
+def ranked(
+    asked: Asked,
+    condition: Condition,
+    goal: Names | None,
+    targets: Names | None,
+    cell_line: str | None,
+    time: float | None,
+    most: int,
+) -> pd.DataFrame:
+    from cellwiring.engine.logic.questions.inhibitions import (  # numba is slow to import
+        Inhibition,
+        rank_inhibitions,
+    )
+
+    model, goals, experience = asked.run.model, _goals(asked, goal), asked.experience
+    if outside := [name for name, value in goals.items() if model.bounded and not 0 <= value <= 1]:
+        raise InputError(f"The model's values are from 0 to 1. Give {outside[0]} a `goal` in that range.")
+    drugs = experience.cues("inhibitor")
+    if targets in ("all", ["all"]) or not (targets or drugs):
+        drugs = sorted(asked.species.difference(experience.cues("stimulus")))
+    elif targets:
+        drugs = asked.plain(targets, "targets")
+    drugs = [name for name in drugs if name not in condition.inhibitors]
+    time = asked.check_time(asked.times[-1] if time is None else time)
+    with progress("Ranking inhibitions"):
+        found = [
+            each
+            for line in asked.lines(cell_line)
+            for each in rank_inhibitions(
+                model, [replace(condition, cell_line=line)], goals, drugs, time, most
+            )
+        ]
+    general = experience.beyond_time(time) + [
+        reason for name in goals for reason in experience.beyond_readout(name)
+    ]
+    top = {name: experience.doses.get(("inhibitor", name), (1, 1))[1] for name in drugs}
+    reasons = [
+        general + experience.beyond(condition.inhibiting({n: top[n] for n in each.inhibitors}))
+        for each in found
+    ]
+    warn_outside(reason for each in reasons for reason in each)
+    if not condition.stimuli and experience.cues("stimulus"):
+        log.warning("The ranking is for unstimulated cells. `stimuli` gives another background.")
+    table = pd.DataFrame(found, columns=list(Inhibition._fields)).assign(
+        outside=["; ".join(each) or None for each in reasons]
+    )
+    return table.drop(columns=["cell_line"] * (len(asked.cell_lines) == 1))
+
+
+def scenario(asked: Asked, condition: Condition, goal: Names | None) -> Scenario:
+    """A stimulus that is not given is off."""
+    goals = _goals(asked, goal)
+    if graded := [name for name, value in goals.items() if value not in (0, 1)]:
+        raise InputError(f"A Boolean model knows only on and off. Give {graded[0]} a `goal` of 0 or 1.")
+    fixed = dict.fromkeys(asked.run.roles.stimuli, 0) | dict.fromkeys(condition.stimuli, 1)
+    fixed |= dict(condition.clamps) | dict.fromkeys(condition.inhibitors, 0)
+    return Scenario(fixed, {name: int(value) for name, value in goals.items()})
+
+
+def read(asked: Asked, file: File) -> list[Scenario]:
+    def spelled(levels: dict[str, int], *, idle: bool) -> dict[str, int]:
+        return {asked.plain([name], "scenarios", idle=idle)[0]: level for name, level in levels.items()}
+
+    return [
+        Scenario(spelled(fixed, idle=True), spelled(goals, idle=False))
+        for fixed, goals in read_scenarios(file)
+    ]
+
+
+def minimal(asked: Asked, scenarios: Sequence[Scenario], **options: Any) -> pd.DataFrame:
+    run = asked.run
+    with progress("Listing strategies"):
+        found, complete = strategies(run.restored(), scenarios, **options)
+    if not complete:
+        log.warning(
+            "The list stopped at %s strategies. Give a `max_size`, or raise `time_limit`.", f"{len(found):,}"
+        )
+    elif found == [{}]:
+        log.warning("The goal is met with no intervention. `stimuli` gives another background.")
+    elif not found:
+        log.warning(
+            "No strategy meets the goal in every model. `allow_goals` or `allow_constraints` may give one."
+        )
+    if run.summary.get("family_partial"):
+        log.warning("The family is partial, so a strategy may fail in a model that was not listed.")
+    if len(asked.times) > 1:
+        log.warning("The strategies are for time %g. Gates of later times are left out.", asked.times[0])
+    rows = [
+        (
+            rank,
+            len(each),
+            *(sorted(name for name in each if each[name] == level) for level in (0, 1)),
+            complete,
+        )
+        for rank, each in enumerate(found, 1)
+    ]
+    return pd.DataFrame(rows, columns=["strategy", "size", "off", "on", "complete"])
