@@ -31,6 +31,7 @@ export const COLUMNS = {
   sign: "1 for more active, or activating; -1 for less active, or inhibiting.",
   value: "What was measured.",
   robustness: "The share of runs on perturbed inputs that find it again.",
+  by_chance: "The share of runs on shuffled inputs that find it too.",
   specificity: "An adjusted p-value, against runs on random inputs. A small one means that it is particular to your data.",
   origin: "Whether the gate comes from the prior knowledge or was added.",
   mse: "The mean squared error, on the data that the model was fitted to.",

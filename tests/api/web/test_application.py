@@ -104,6 +104,9 @@ def test_an_upload_shows_what_was_understood_before_it_is_stored(visit, tmp_path
     page = visit("ask/reconstruct?have=proteins&receptors=R&regulators=T")
     page.locator(".field", has=field(page, "interactome")).get_by_text("Upload").click()
     field(page, "file").set_input_files(file)
+    expect(message_by(page, "directed")).to_contain_text("whether the edges have a direction")
+    field(page, "directed").select_option("Yes")
+    press(page, "Check the file")
     understood = page.locator(".understood")
     for said in ("source as tail", "score as weight", "1 skipped"):
         expect(understood).to_contain_text(said)
