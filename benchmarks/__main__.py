@@ -22,6 +22,7 @@ SUITES = (
     "reports",
     "browser",
     "large_files",
+    "first_use",
     "startup",
     "scale",
 )

@@ -4,6 +4,7 @@ from .data.localization import COMPARTMENTS as COMPARTMENTS
 from .data.localization import Localization as Localization
 from .data.logic_network import Gate as Gate
 from .data.logic_network import LogicNetwork as LogicNetwork
+from .data.pathway import Curated as Curated
 from .data.pathway import Pathway as Pathway
 from .data.protein_values import ProteinValues as ProteinValues
 from .data.signed_network import SignedNetwork as SignedNetwork
@@ -25,6 +26,8 @@ from .reconstruction.confidence import Repeats as Repeats
 from .reconstruction.confidence import with_confidence as with_confidence
 from .reconstruction.difference import Side as Side
 from .reconstruction.difference import difference as difference
+from .reconstruction.evaluation import Members as Members
+from .reconstruction.evaluation import members_of as members_of
 from .reconstruction.evaluation import truth_of as truth_of
 from .reconstruction.flow import MEMBRANE_TO_NUCLEUS as MEMBRANE_TO_NUCLEUS
 from .reconstruction.flow import Flow as Flow

@@ -8,7 +8,7 @@ import { COLUMNS } from "./meanings.js";
 import { linked, stage } from "./stage.js";
 import { table } from "./table.js";
 
-const [FIRST_PATHS, FIRST_EDGES, WHOLE_UP_TO, MOST_EDGES_DRAWN, BEYOND] = [100, 150, 400, 5000, 5];
+const [FIRST_PATHS, FIRST_EDGES, WHOLE_UP_TO, MOST_EDGES_DRAWN, BEYOND] = [100, 70, 400, 5000, 5];
 const NO_BANDS = ["", "", ""];
 const NOTHING = { protein: null, tail: null, head: null, path: null };
 
@@ -103,7 +103,7 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
 
   function update(query) {
     const of = Object.hasOwn(units, query.of) ? query.of : Object.keys(units)[0];
-    const usual = of === "paths" ? FIRST_PATHS : edges.length <= WHOLE_UP_TO ? edges.length : FIRST_EDGES;
+    const usual = of === "paths" ? FIRST_PATHS : edges.length <= 1.5 * FIRST_EDGES ? edges.length : FIRST_EDGES;
     const k = Math.max(1, Math.min(Math.round(query.k) || usual, units[of] ?? 1));
     const { found, unreached } = query.protein ? named(query.protein) : { found: [] };
     const protein = found.length === 1 && !unreached ? found[0] : null;

@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
 
 from cellwiring import engine, loader, queries
 from cellwiring.api.workflows.inputs.context import Context
+from cellwiring.api.workflows.inputs.curated import CuratedNames, other_pathways
 from cellwiring.api.workflows.inputs.gene_lists import GeneList, Genes, choose_from_genes, listed_genes
 from cellwiring.api.workflows.inputs.measured import MEASUREMENTS, Strongest, measured_values
 from cellwiring.api.workflows.inputs.selection import INTERACTOME, Cuts, EndNames, Selection, Sources, select
@@ -70,6 +71,7 @@ _BROUGHT: dict[Any, tuple[type[Options], ...]] = {
     "interactome": (Cuts,),
     "localization": (),
     "comppi": (ComppiOptions,),
+    "curated": (CuratedNames,),
     "measurements": (Strongest,),
     "pkn": (),
     Ends: (EndNames, Genes),
@@ -132,7 +134,13 @@ class Gathering:
         self._needs, self._context = list(_needs(inputs)), built(Context, given)
         named = {need.kind: given.get(need.name) for need in self._needs}
         self.selection = (
-            select(graph, name, built(Cuts, given), built(EndNames, given))
+            select(
+                graph,
+                name,
+                built(Cuts, given),
+                built(EndNames, given),
+                measured=named.get("measurements") is not None,
+            )
             if (name := named.get("interactome")) is not None
             else None
         )
@@ -176,6 +184,8 @@ class Gathering:
             return built(FlowOptions, self._given).chosen()
         if need.kind == "localization":
             return self._localization(need, network)
+        if need.kind == "curated":
+            return self._curated(network)
         if need.kind == "comppi":
             return self._comppi(network)
         if need.kind == "measurements":
@@ -254,6 +264,16 @@ class Gathering:
         sources.use(dataset)
         return scores
 
+    def _curated(self, network: Any) -> "engine.Curated | None":
+        """They are not among the datasets `used`, where a run has only its own pathway."""
+        if (chosen := self.selection) is None:
+            raise TypeError("A method that takes curated pathways must use an interactome.")
+        ends = [protein for role in chosen.ends or () for protein in role]
+        own, asked = chosen.parameters.get("pathway"), built(CuratedNames, self._given).curated
+        entries, curated = other_pathways(chosen.matcher(network), own, ends, asked)
+        chosen.parameters |= {"curated": [e.name for e in entries], "curated_ids": [e.id for e in entries]}
+        return curated
+
     def _comppi(self, network: Any) -> Any:
         asked, sources = built(ComppiOptions, self._given), self.sources
         if asked.comppi is not None and asked.computed_filter:
@@ -284,7 +304,7 @@ class Gathering:
 
 def _present(chosen: Selection, role: str, ids: list[str]) -> list[str]:
     absent = [protein for protein in ids if protein not in chosen.present]
-    if absent == ids:
+    if ids and absent == ids:
         raise NoRouteError(
             f"There is no route: the interactome {chosen.interactome.name!r} has none of the {role} "
             f"({listing(ids, 5)}). Check that both use the same kind of id."

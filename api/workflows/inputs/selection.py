@@ -215,7 +215,10 @@ class Selection(Sources):
         return " Use the ids of its file, or load gene symbols with `cellwiring load identifiers FILE`."
 
 
-def select(graph: "queries.Graph", interactome: str, scope: Cuts, ends: EndNames) -> Selection:
+def select(
+    graph: "queries.Graph", interactome: str, scope: Cuts, ends: EndNames, *, measured: bool = False
+) -> Selection:
+    """With `measured` proteins to go to, receptors need no regulators."""
     numbers = {
         "min_weight": scope.min_weight,
         "min_localization": scope.min_localization,
@@ -230,7 +233,7 @@ def select(graph: "queries.Graph", interactome: str, scope: Cuts, ends: EndNames
     selection.use(dataset)
     if (localization := scope.localization) is not None:
         selection.use(queries.find(graph, "localization", localization))
-    _choose_ends(selection, ends)
+    _choose_ends(selection, ends, open_ended=measured and ends.within_hops is None)
     _choose_proteins(selection, scope)
     _choose_compartments(selection, scope)
     if selection.within_hops is not None and selection.ends is None:
@@ -238,7 +241,7 @@ def select(graph: "queries.Graph", interactome: str, scope: Cuts, ends: EndNames
     return selection
 
 
-def _choose_ends(selection: Selection, scope: EndNames) -> None:
+def _choose_ends(selection: Selection, scope: EndNames, *, open_ended: bool) -> None:
     pathway, receptors, regulators = scope.pathway, scope.receptors, scope.regulators
     named = (receptors, regulators, scope.receptors_file, scope.regulators_file)
     if not (given := any(ends is not None for ends in named)) and pathway is None:
@@ -254,11 +257,12 @@ def _choose_ends(selection: Selection, scope: EndNames) -> None:
         ]:
             raise InputError(f"The pathway {pathway!r} has no {lacking[0]}. Mark one in its node file.")
         return
-    if (receptors is None and not scope.receptors_file) or (regulators is None and not scope.regulators_file):
+    endless = regulators is None and not scope.regulators_file
+    if (receptors is None and not scope.receptors_file) or (endless and not open_ended):
         raise InputError(_BOTH_ENDS)
     selection.ends = (
         _end(selection, "receptors", receptors, scope.receptors_file),
-        _end(selection, "regulators", regulators, scope.regulators_file),
+        [] if endless else _end(selection, "regulators", regulators, scope.regulators_file),
     )
 
 
