@@ -139,10 +139,10 @@ RUN_KINDS: Registry[RunKind] = Registry("cellwiring.api.workflows.runs", RunKind
 
 
 def _as_asked(option: Declared, value: Any) -> Any:
-    """As plain data, or None if it is the default. Of a file, only the name is kept."""
+    """As plain data, and a file by its name. None for a default, and for the method, which any run has."""
     if hasattr(value, "tolist"):
         value = value.tolist()
-    if isinstance(value, str | float | int | None) and value == option.default and not option.option.plugins:
+    if option.option.plugins or (isinstance(value, str | float | int | None) and value == option.default):
         return None
     if option.takes_file and isinstance(value, str | PurePath):
         return PurePath(value).name

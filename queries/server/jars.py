@@ -106,8 +106,7 @@ def _download(jars: list[Jar], repository: str | None, folder: Path, title: str)
 def _not_fetched(jar: Jar, cause: str, title: str) -> DatabaseError:
     own = ", or name a Neo4j of your own in NEO4J_URI" if title == _NEO4J else ""
     return DatabaseError(
-        f"Cannot fetch {jar.name}: {cause}. "
-        f"Try again, or name a mirror in CELLWIRING_MAVEN_MIRROR{own}."
+        f"Cannot fetch {jar.name}: {cause}. Try again, or name a mirror in CELLWIRING_MAVEN_MIRROR{own}."
     )
 
 
