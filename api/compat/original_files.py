@@ -1,10 +1,12 @@
 """The files that PathLinker and LocPL write, each as its name after the prefix and its text."""
 
 from collections.abc import Iterable
-from itertools import count, pairwise
+from itertools import count
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Offsets
 from cellwiring.engine.reconstruction.kernels.path_arrays import TIE
@@ -20,16 +22,16 @@ def pathlinker_files(result: RankedPaths, k: int, *, with_paths: bool) -> dict[s
         "#tail\thead\tKSP index\tpath cost", "%s\t%s\t%d\t%.5e", *columns
     )
     if with_paths:
-        rows = count(1), result.score.tolist(), map("|".join, _spelled(result))
+        rows = count(1), result.score.tolist(), _spelled(result, "|").to_pylist()
         files[f"k-{k}-paths.txt"] = _text("#KSP\tpath_length\tpath", "%d\t%.5e\t%s", *rows)
     return files
 
 
 def locpl_files(result: RankedPaths, rules: WeightOptions) -> dict[str, str]:
     assert result.signaling is not None
-    paths, edges = _spelled(result), result.ranked_edges()
-    old, signaling = _ranks_before_untying(result, paths, rules), result.signaling.score.tolist()
-    columns = count(1), old.tolist(), result.score.tolist(), map("|".join, paths), signaling
+    paths, edges = _spelled(result, "|").to_pylist(), result.ranked_edges()
+    old, signaling = _ranks_before_untying(result, rules), result.signaling.score.tolist()
+    columns = count(1), old.tolist(), result.score.tolist(), paths, signaling
     return _pagerank_files(result) | {
         "_untied-paths.txt": _text(
             "#New_k\tOld_k\tPath_Length\tPath\tSignaling_Score", "%d\t%d\t%f\t%s\t%f", *columns
@@ -40,7 +42,7 @@ def locpl_files(result: RankedPaths, rules: WeightOptions) -> dict[str, str]:
     }
 
 
-def _ranks_before_untying(result: RankedPaths, paths: list[list[str]], rules: WeightOptions) -> Offsets:
+def _ranks_before_untying(result: RankedPaths, rules: WeightOptions) -> Offsets:
     """Each path's rank in the order of `pathlinker`, after the direct edges that score at least as well."""
     assert result.tolls is not None
     weights = result.network.weight if result.pagerank is None else result.pagerank.flux
@@ -48,8 +50,8 @@ def _ranks_before_untying(result: RankedPaths, paths: list[list[str]], rules: We
     free = Weighing(weights / rules.edge_penalty, rules.additive, None).costs <= TIE
     ones = np.add.reduceat(free[steps.edges] & (steps.edges >= 0), starts, dtype=np.int64)
     tolls = np.add.reduceat(result.tolls[steps.nodes], starts)
-    keys = list(zip(result.tie_rank.tolist(), ones.tolist(), tolls.tolist(), paths, strict=True))
-    order = sorted(range(len(paths)), key=keys.__getitem__)
+    keys = pa.table({"tie": result.tie_rank, "ones": ones, "tolls": tolls, "ids": _spelled(result, "\0")})
+    order = pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]).to_numpy()
     direct = weights[result.direct] / rules.edge_penalty
     if rules.additive:
         ahead = np.searchsorted(np.sort(direct), result.score * (1 + TIE), side="right")
@@ -72,9 +74,11 @@ def _pagerank_files(result: RankedPaths) -> dict[str, str]:
     }
 
 
-def _spelled(result: RankedPaths) -> list[list[str]]:
-    ids = result.network.proteins[result.paths.nodes].tolist()
-    return [ids[start:stop] for start, stop in pairwise(result.paths.offsets.tolist())]
+def _spelled(result: RankedPaths, separator: str) -> Any:
+    """Each path's ids, joined in Arrow: a Python list for each would burden the garbage collector."""
+    ids = pa.array(result.network.proteins, pa.large_string()).take(result.paths.nodes)
+    paths = pa.LargeListArray.from_arrays(result.paths.offsets, ids)
+    return pc.binary_join(paths, pa.scalar(separator, pa.large_string()))
 
 
 def _ends(result: RankedPaths, edges: Offsets) -> tuple[list[str], list[str]]:

@@ -163,9 +163,8 @@ class Table:
 
     def unused(self, used: Collection[int] = ()) -> list[int]:
         """The columns that hold something, have no role and are not among `used`."""
-        return sorted(
-            set(self._filled[1].tolist()).intersection(range(self.width)) - {*used, *self.places.values()}
-        )
+        spare = set(range(self.width)) - {*used, *self.places.values()}
+        return sorted(spare and spare.intersection(np.flatnonzero(np.bincount(self._filled[1])).tolist()))
 
     def unused_notices(self, used: Collection[int] = ()) -> list[str]:
         """A notice of the `unused` columns, if there are any."""
