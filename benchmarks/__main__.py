@@ -16,11 +16,13 @@ SUITES = (
     "logic",
     "continuous",
     "omics",
+    "studies",
     "interventions",
     "readers",
     "service",
     "reports",
     "large_files",
+    "first_use",
     "startup",
     "scale",
 )

@@ -1,13 +1,15 @@
 """What a method of `reconstruct` is: options, the inputs that it asks for, and one function."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from cellwiring.engine.options import Options, declared
 from cellwiring.engine.progress import Progress
-from cellwiring.engine.reconstruction.result import Reconstruction
 from cellwiring.engine.registry import Registry
+
+if TYPE_CHECKING:  # every command imports this module, and most need no numpy
+    from cellwiring.engine.reconstruction.result import Reconstruction
 
 
 class Uses(NamedTuple):
@@ -47,9 +49,13 @@ class Method(Options):
     joint_samples: ClassVar[bool] = False
     """Whether it solves for all samples of the measurements at once. Otherwise the user must choose."""
 
-    def repeater(self, data: Any) -> Callable[..., Reconstruction] | None:
+    def repeater(self, data: Any) -> "Callable[..., Reconstruction] | None":
         """Quicker than `run`: `repeat(random)` adds noise, and `repeat(random, values)` takes a shuffle."""
         return None
+
+    def named(self, data: Any) -> Collection[str]:
+        """The proteins that its own options name. Like its inputs, they stay whatever is expressed."""
+        return ()
 
     def settled(self, data: Any) -> Self:
         """With the options filled in that depend on the inputs."""
@@ -60,7 +66,7 @@ class Method(Options):
         """What the run records."""
         return {option.name: getattr(self, option.name) for option in declared(type(self))}
 
-    def run(self, data: Any, progress: Progress) -> Reconstruction:
+    def run(self, data: Any, progress: Progress) -> "Reconstruction":
         raise TypeError(f"{type(self).__name__} must define `run`.")
 
 

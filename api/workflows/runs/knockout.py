@@ -6,8 +6,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cellwiring import engine, queries
-from cellwiring.api.results.omics import KnockoutRun
 from cellwiring.api.results.stored import Run
+from cellwiring.api.results.text import as_columns
 from cellwiring.api.workflows.derived import OfRuns, find_reconstruction, request_of
 from cellwiring.api.workflows.execution import Task
 from cellwiring.api.workflows.runs import reconstruction
@@ -17,6 +17,21 @@ from cellwiring.engine.progress import Progress
 
 if TYPE_CHECKING:
     from cellwiring.engine.data.table import Findings
+
+_MOST_PROVED = 100_000
+"""In more edges than this, each direction counted, a proof for each protein would take many minutes."""
+
+
+class KnockoutRun(Run):
+    """`knockouts` has protein, rank, role, cut, lost, cost, lost_proteins and symbol."""
+
+    @property
+    def content(self) -> str:
+        return f"knockout of {self.summary['proteins']:,} proteins of {self.summary['run']!r}"
+
+    def describe(self) -> str:
+        top = self.rows("knockouts", 10).drop(columns="lost_proteins").dropna(axis="columns", how="all")
+        return f"{self}\n\n{as_columns(top)}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,16 +101,19 @@ class Knockout(OfRuns):
                     tuple(held["flow_compartments"]), moves, held["flow_start"], held["flow_end"]
                 ),
             )
-        return request.chosen_method.settled(data), data
+        method: Any = request.chosen_method.settled(data)
+        if "quick" in method.parameters and len(engine.network_of(data).tail) > _MOST_PROVED:
+            method = replace(method, quick=True)
+        return method, data
 
 
 def _scan(scan: "engine.Scan", progress: Progress) -> "Findings":
     from cellwiring.api.workflows.batch.workers import local  # slow to import
 
-    outcomes = []
+    outcomes: list[Any] = []
     with local(None, threads=True) as workers:
         calls = (
-            [partial(engine.outcome, scan.method, scan.data, p) for p in (None, *scan.tried)]
+            [partial(engine.outcomes, scan.method, scan.data, p) for p in (None, *scan.tried)]
             if scan.tried
             else []
         )

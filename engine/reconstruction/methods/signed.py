@@ -106,6 +106,10 @@ class Signed(ForestMethod):
         method._known_inputs(data)
         return method
 
+    def named(self, data: SignedInputs) -> list[str]:
+        inputs = self.settled(data)._known_inputs(data)
+        return [] if inputs is None else list(data.pkn.proteins[~np.isnan(inputs).all(axis=0)])
+
     @property
     def parameters(self) -> dict[str, Any]:
         return {k: v for k, v in super().parameters.items() if self.perturbed is None or k != "cause_cost"}
