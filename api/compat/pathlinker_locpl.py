@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from cellwiring import engine, loader
 from cellwiring.api.results.saving import holds, writable_folder, write_beside, write_whole
-from cellwiring.engine.errors import CellwiringError, NoRouteError, listing
+from cellwiring.engine.errors import CellwiringError, InputError, NoRouteError, listing
 from cellwiring.engine.options import (
     Declared,
     File,
@@ -143,7 +143,10 @@ def _search(
     unbounded = method.additive or method.pagerank
     Declared("max_weight", float, Option("", 1e-9, 1e300 if unbounded else 1), None).check(max_weight)
     with progress("Reading"):
-        ends = _noted(loader.read_pathway(Path(node_types).expanduser()))
+        nodes = loader.read_pathway(Path(node_types).expanduser())
+        if not nodes.content.receptors and not nodes.content.regulators:
+            raise InputError(f"No node of {node_types} has a type. Write source or target after each end.")
+        ends = _noted(nodes)
         edges = _noted(
             loader.read_pathlinker_network(Path(network).expanduser(), costs=unbounded, max_weight=max_weight)
         )

@@ -1,5 +1,8 @@
 """Writing ranked paths back to the graph, and reading them again."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
 
@@ -229,6 +232,18 @@ def read_proteins(graph: Graph, run: Entry) -> pd.DataFrame:
     return found
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """While many lists are made that hold no cycle, Python would search the whole heap again and again."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
 def read_paths(graph: Graph, run: Entry, ranks: range) -> pd.DataFrame:
     (row,) = graph.read(PATHS, run=run.id, first=ranks.start, last=ranks.stop - 1)
     groups, count = row.pop("steps"), len(row["rank"])
@@ -243,7 +258,8 @@ def read_paths(graph: Graph, run: Entry, ranks: range) -> pd.DataFrame:
         chosen = np.fromiter(values, object, len(values))[index[order]]
         known = pd.notna(chosen)
         steps, offsets = chosen[known].tolist(), np.searchsorted(path[order][known], np.arange(count + 1))
-        return [steps[start:stop] for start, stop in pairwise(offsets.tolist())]
+        with _collector_paused():
+            return [steps[start:stop] for start, stop in pairwise(offsets.tolist())]
 
     row["path"], row["symbols"] = (by_path([pair[part] for pair in names], protein) for part in range(2))
     row["compartments"] = by_path([compartments for compartments, _ in groups], group)

@@ -138,6 +138,7 @@ def test_messages_name_only_what_the_drop_ins_have(file, tmp_path, caplog):
         {"network": "R Nucleus .5; T Cytosol .5"},
         {"network": good["scores"]},
         {"nodes": "R source; A other"},
+        {"nodes": "R; T"},
         {"scores": "#Node ExtMem Cytosol Nucleus; X 1 0 0"},
         {"scores": good["network"]},
         {"nodes": good["network"]},
