@@ -21,7 +21,7 @@ def difference_diagram(run: Any, most: int) -> Diagram:
             shown |= {row["tail"]: None, row["head"]: None}
     directed, label = run.summary["directed"], labels(proteins)
     links = [_link(row, directed) for row in edges if row["tail"] in shown and row["head"] in shown]
-    names = list(shown or proteins)[: most + 1]
+    names = list(proteins if len(proteins) <= most else shown or proteins)[: most + 1]
     depth = depths(names, [(link.tail, link.head) for link in links], directed=directed)
     tiers = [
         Tier([_node(name, label[name], proteins[name]) for name in depth if depth[name] == level])

@@ -127,11 +127,9 @@ def check_inputs(inputs: type[Any], given: Mapping[str, Any]) -> None:
 class Gathering:
     """One method's inputs. `sources` keeps what the run should record of them."""
 
-    def __init__(
-        self, graph: "queries.Graph", inputs: type[Any], given: Mapping[str, Any], *, joint: bool = False
-    ) -> None:
-        self._inputs, self._given, self._joint = inputs, given, joint
-        self._needs, self._context = list(_needs(inputs)), built(Context, given)
+    def __init__(self, graph: "queries.Graph", method: "engine.Method", given: Mapping[str, Any]) -> None:
+        self._method, self._given = method, given
+        self._needs, self._context = list(_needs(method.Inputs)), built(Context, given)
         named = {need.kind: given.get(need.name) for need in self._needs}
         self.selection = (
             select(
@@ -154,14 +152,14 @@ class Gathering:
         values = {need.name: self._ends(need) for need in self._needs if need.kind is Ends}
         if network is None and self.selection is not None:
             network = self.selection.extract()
-        data = self._inputs(
+        data = self._method.Inputs(
             **values, **{n.name: self._fetch(n, network) for n in self._needs if n.kind is not Ends}
         )
         if not (in_context and self._context.given):
             return data
         if self._network is None:
             raise InputError(f"This method has no network for {self._context.given} to cut.")
-        return self._context.applied(self.sources, self._network, data)
+        return self._context.applied(self.sources, self._network, data, self._method.named(data))
 
     def blame(self, search: Callable[[Any], object]) -> None:
         """When `search` found no route in the data: name what removed it, if the whole network has one."""
@@ -217,7 +215,9 @@ class Gathering:
         if name is not None:
             if listed:
                 raise InputError(f"Give either `{need.name}` or `genes`; not both.")
-            return measured_values(self.sources, self._network, name, part, role=need.name, joint=self._joint)
+            return measured_values(
+                self.sources, self._network, name, part, role=need.name, joint=self._method.joint_samples
+            )
         if part != Strongest():
             raise InputError(f"`sample` and `top` have no effect without `{need.name}`.")
         if listed:
