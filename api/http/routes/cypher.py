@@ -46,12 +46,16 @@ class Statement(BaseModel):
     parameters: Row | None = Field(None, examples=[{"id": "EGFR"}])
     max_rows: int = Field(MAX_PAGE, ge=1, le=MAX_PAGE)
     timeout: float = Field(10, ge=0.1, le=MAX_SECONDS, description="In seconds.")
+    graph: bool = Field(False, description="Also give the nodes and relationships that the rows hold.")
 
 
 class Rows(BaseModel):
     columns: list[str] = Field(examples=[["partner"]])
     rows: list[Row] = Field(examples=[[{"partner": "GRB2"}]])
     truncated: bool = Field(description="Whether rows were left out, at the cap on rows or on bytes.")
+    graph: dict[str, list[Row]] | None = Field(
+        None, description="Its `nodes` and `relationships`, if asked for."
+    )
 
 
 class Readers:
@@ -77,7 +81,9 @@ class Readers:
                 raise InputError("A row of the result is too large. Return less in each.")
             return False
 
-        task = partial(tasks.read, asked.cypher, asked.parameters or {}, asked.timeout, asked.max_rows)
+        task = partial(
+            tasks.read, asked.cypher, asked.parameters or {}, asked.timeout, asked.max_rows, asked.graph
+        )
         with self._worker() as worker:
             outcome, content = worker.run(task, look)
         if outcome != "result":
