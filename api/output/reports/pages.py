@@ -84,7 +84,7 @@ def _pictures(run: Run, count: int | None = None) -> dict[str, Document]:
 def report_page(run: Run, k: int, palette: Palette) -> str:
     script, tables = _asset("figures.js"), run.tables
     parts: dict[str, Any] = {"explorer": None, "pictures": {}}
-    if "paths" in tables:
+    if "paths" in tables and "objective" not in run.summary:
         view = PathwayView(cast(ReconstructionRun, run), run.rows("paths", k))
         script += _asset("network.js") + _asset("explorer.js")
         parts |= {"explorer": explorer_data(view), "view": view, "palette": palette}
