@@ -83,12 +83,8 @@ def _import_the_driver_alone() -> None:
 
 def respelled(message: str, options: Iterable[Declared]) -> str:
     """With each option that it names as its flag."""
-    flags = {o.name: _flags(o)[0] for o in options if not o.option.positional}
+    flags = {o.name: o.flags[0] for o in options if not o.option.positional}
     return re.sub(r"`(\w+)`", lambda match: flags.get(match[1], match[0]), message)
-
-
-def _flags(option: Declared) -> list[str]:
-    return (option.option.flags or "--" + option.name.replace("_", "-")).split()
 
 
 def _repeats(option: Declared) -> bool:
@@ -109,26 +105,26 @@ def _parameters(option: Declared) -> list[click.Parameter]:
         count = -1 if _repeats(option) else 1
         return [click.Argument([option.name], type=kind, nargs=count, required=option.required)]
     if option.types == (bool,):
-        on, *off = " ".join(_flags(option)).split("/")
+        on, *off = " ".join(option.flags).split("/")
         spellings = {option.name: on} | {f"not_{option.name}": flag for flag in off}
         return [
             click.Option([*on.split(), name], is_flag=True, default=None) for name, on in spellings.items()
         ]
-    spelled = [*_flags(option), option.name]
+    spelled = [*option.flags, option.name]
     return [click.Option(spelled, type=kind, multiple=_repeats(option), required=option.required)]
 
 
 def _help_row(option: Declared) -> tuple[str, str]:
     if option.option.positional:
         return option.name.upper(), described(option)
-    return f"{', '.join(_flags(option))} {_metavar(option)}".replace("/", " / ").strip(), described(option)
+    return f"{', '.join(option.flags)} {_metavar(option)}".replace("/", " / ").strip(), described(option)
 
 
 def _value(option: Declared, typed: dict[str, Any]) -> Any:
     value = typed.get(option.name)
     if typed.get(f"not_{option.name}"):
         if value:
-            raise InputError(f"Give either {_flags(option)[0].replace('/', ' or ')}; not both.")
+            raise InputError(f"Give either {option.flags[0].replace('/', ' or ')}; not both.")
         return False
     if value is None or not _repeats(option):
         return Path(value) if value is not None and option.takes_file else value

@@ -79,6 +79,7 @@ class StoredRun(Stored):
     job: str = Field(examples=["reconstruction"])
     tables: list[str] = Field(examples=[["paths", "edges"]])
     exports: list[str] = Field(examples=[["paths", "edges", "graphml"]])
+    figures: list[str] = Field([], examples=[["network"]])
 
 
 class Protein(BaseModel):
@@ -117,6 +118,15 @@ class Interaction(BaseModel):
     head: str = Field(examples=["GRB2"])
     weight: float = Field(examples=[0.75])
     directed: bool
+
+
+class Evidence(BaseModel):
+    dataset: str = Field(examples=["human"])
+    kind: str = Field(examples=["interactome"])
+    weight: float | None = Field(examples=[0.75])
+    directed: bool | None
+    evidence: list[str] | None = Field(examples=[["MI:0018 (two hybrid)"]])
+    publications: list[str] | None
 
 
 class NamedQuery(BaseModel):

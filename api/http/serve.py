@@ -5,10 +5,12 @@ import ipaddress
 import os
 import re
 import socket
+import threading
+import webbrowser
 from typing import Annotated
 
 from cellwiring import queries
-from cellwiring.engine.errors import InputError
+from cellwiring.engine.errors import DatabaseError, InputError
 from cellwiring.engine.name_lists import names
 from cellwiring.engine.options import (
     Names,
@@ -32,8 +34,9 @@ def serve(
     allow_hosts: Annotated[Names | None, Option("More Host names to answer to, such as a proxy's.")] = None,
     workers: Annotated[int, Option("How many jobs run at once.", 1, 256)] = 2,
     max_upload: Annotated[int, Option("The largest upload, in megabytes.", 1, 1_000_000)] = 1000,
+    open_browser: Annotated[bool, Option("Open the application in your browser.", flags="--open")] = False,
 ) -> str:
-    """Serve the HTTP API until interrupted."""
+    """Serve the application and the HTTP API until interrupted."""
     token, more = os.environ.get(TOKEN_VARIABLE) or None, names(allow_hosts or [])
     if token is not None and not re.fullmatch(r"[!-~]{16,}", token):
         raise InputError(f"{TOKEN_VARIABLE} needs 16 or more ASCII characters, and no spaces.")
@@ -52,11 +55,18 @@ def serve(
         queries.open_graph()
         from cellwiring.api.http import app as service
         from cellwiring.api.http import auth as gate
+        from cellwiring.api.output.reports import scripts
 
+        try:
+            scripts.d3()
+        except DatabaseError as error:
+            log.warning("%s Until then, only the HTTP API works.", error)
         gc.freeze()
         gc.set_threshold(USUAL_THRESHOLD)
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        log.info("Serving at %s, with its manual at %s/docs. Ctrl-C stops it.", url, url)
+        log.info("Open %s in your browser. The HTTP API's manual is at /docs. Ctrl-C stops the server.", url)
+        if open_browser:  # the listener holds the browser's request until the server is up
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         hosts = frozenset(name.lower() for name in [host, *more])
         service.run(listener, gate.Access(hosts, max_upload * 1_000_000, token), workers)
     return ""

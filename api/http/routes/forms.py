@@ -56,7 +56,11 @@ def _schema(command: Command, *, uploads: bool) -> Row:
     options = [option for option in declared(command.function) if not option.option.local]
     chooser = next((option.name for option in options if option.option.plugins), "")
     properties = files | schema["properties"]
-    return schema | {"properties": {o.name: properties[o.name] | _marks(o, chooser) for o in options}}
+    return schema | {
+        "properties": {
+            o.name: properties[o.name] | _marks(o, chooser) for o in options if not o.option.writes
+        }
+    }
 
 
 def _marks(option: Declared, chooser: str) -> Row:

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
+import platformdirs
 from fastapi import APIRouter, Body, Form, Query, Response
 from fastapi.concurrency import run_in_threadpool
 
@@ -61,12 +62,7 @@ def routes(jobs: Jobs, scratch: Path) -> APIRouter:
     def add(path: str, command: Command, body: Any) -> None:
         async def start(request: body, response: Response, wait: Wait = 0) -> Job:
             ticket = await run_in_threadpool(submit, command, request, wait >= AT_ONCE)
-            job = await _after(ticket, wait)
-            if wait and job.error:
-                raise failures.FailureError(job.error)
-            response.status_code = 201 if wait and job.state == "succeeded" else 202
-            response.headers["Location"] = f"/jobs/{job.id}"
-            return job
+            return await _started(ticket, response, wait)
 
         name = command.name + "_with_files" * path.endswith(WITH_FILES)
         tag = "runs" if command.stores in (None, "run") else "datasets"
@@ -76,6 +72,18 @@ def routes(jobs: Jobs, scratch: Path) -> APIRouter:
     for command, paths in submissions():
         for path, uploads in paths.items():
             add(path, command, _body(command, path, uploads=uploads))
+
+    @router.post("/example", status_code=202, responses=_STARTED, tags=["datasets"])
+    async def load_example(response: Response, wait: Wait = 0) -> Job:
+        """Load the illustrative example, rank its paths and train its model, as `cellwiring demo` does."""
+        return await _started(jobs.submit("demo", None, partial(perform, "demo", {})), response, wait)
+
+    @router.post("/public-data", status_code=202, responses=_STARTED, tags=["datasets"])
+    async def fetch_public_data(response: Response, wait: Wait = 0) -> Job:
+        """Download the public data to the server's cache and load them, as `fetch all --load` does."""
+        folder = platformdirs.user_cache_path("cellwiring", appauthor=False) / "public-data"
+        task = partial(perform, "fetch", {"source": "all", "folder": folder, "load": True})
+        return await _started(jobs.submit("fetch", None, task), response, wait)
 
     @router.get("/jobs", tags=["jobs"], response_model=Page[Job])
     async def list_jobs(paging: Paged) -> Any:
@@ -110,6 +118,15 @@ def _body(command: Command, path: str, *, uploads: bool) -> Any:
     return Annotated[
         request_model(command.function, title, example=_EXAMPLES.get(command.name, example)), Body()
     ]
+
+
+async def _started(ticket: Ticket, response: Response, wait: float) -> Job:
+    job = await _after(ticket, wait)
+    if wait and job.error:
+        raise failures.FailureError(job.error)
+    response.status_code = 201 if wait and job.state == "succeeded" else 202
+    response.headers["Location"] = f"/jobs/{job.id}"
+    return job
 
 
 async def _after(ticket: Ticket, seconds: float) -> Job:

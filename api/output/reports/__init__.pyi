@@ -1,2 +1,5 @@
+from .command import asked_options as asked_options
+from .command import command_line as command_line
+from .pages import about as about
 from .pages import notebook_view as notebook_view
 from .pages import report_page as report_page
