@@ -13,6 +13,7 @@ from cellwiring.api.results.reconstruction import ReconstructionRun
 from cellwiring.api.results.stored import Run
 from cellwiring.api.results.text import scalars
 from cellwiring.api.results.training import TrainingRun
+from cellwiring.engine.errors import InputError
 
 _SCALE = 2.0
 _TYPES = {bool: "boolean", int: "long", float: "double", str: "string"}
@@ -36,6 +37,8 @@ _TIPS = {"arrow": "triangle", "bar": "tee", "none": "none"}
 
 
 def network_cx2(run: ReconstructionRun) -> str:
+    if not run.summary["proteins"]:
+        raise InputError(f"The run {run.name!r} has no protein, so there is no network to export.")
     return _cx2(run, PathwayView(run, run.top(MOST_REPORT_PATHS)).whole("paper"))
 
 

@@ -55,6 +55,8 @@ class Knockout(OfRuns):
 
     def prepare(self, graph: "queries.Graph") -> Task:
         run = find_reconstruction(graph, self.run)
+        if not run.properties["proteins"]:
+            raise InputError(f"The run {self.run!r} has no protein to knock out.")
         proteins, edges = queries.read_proteins(graph, run), queries.read_edges(graph, run)
         given = proteins["protein"][proteins["role"] != "intermediate"].tolist()
         pairs = list(zip(edges["tail"], edges["head"], strict=True))

@@ -253,3 +253,11 @@ def test_commands_and_batches(net, file):
     assert cw.run(runs[0]).summary["repeats"] == 100
     assert cellwiring_json("diff", *runs)["proteins_first"] == 2
     assert cellwiring_json("knockout", runs[0])["solved"] == 2
+
+
+def test_a_list_of_genes_is_joined_by_edges_without_sign_or_direction(net):
+    run = cw.reconstruct(interactome="net", genes="R,T,V", name="genes", repeats=0)
+    assert column(run.proteins, "role") == dict.fromkeys("RTV", "gene") | dict.fromkeys("AU", "intermediate")
+    assert {line.split()[1] for line in cw.export("genes", format="sif").text.splitlines()} == {"pp"}
+    assert {line[-1] for line in cw.export("genes", format="spras").text.splitlines()[1:]} == {"U"}
+    assert column(cw.knockout("genes").knockouts, "cut") == {"A": 2, "U": 1, "R": 0, "T": 0, "V": 0}
