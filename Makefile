@@ -28,12 +28,12 @@ lint: $(VENV)/extra-lint $(INSTALLED)
 platforms: $(VENV)/extra-lint
 	PATH="$(BIN):$$PATH" .ci/platforms
 
-# The quick tests, on the lowest versions that pyproject.toml allows.
+# The quick tests, on the lowest versions that pyproject.toml allows. Those bring a schemathesis that breaks pytest.
 lowest: $(VENV)/extra-lint
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(VENV)/lowest
 	$(BIN)/uv pip compile --quiet --python $(BIN)/python --resolution lowest-direct --only-binary :all: pyproject.toml >$(VENV)/lowest.txt
 	$(BIN)/uv pip install --quiet --python $(VENV)/lowest --reinstall-package cellwiring --constraint $(VENV)/lowest.txt '.[test]'
-	$(VENV)/lowest/bin/python -m pytest -m quick
+	$(VENV)/lowest/bin/python -m pytest -m quick -p no:schemathesis
 
 docs: $(VENV)/extra-docs $(INSTALLED)
 	$(BIN)/sphinx-build --quiet --fail-on-warning docs build/manual

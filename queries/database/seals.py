@@ -26,9 +26,11 @@ _FIELDS = {"run_keys", "run_sum", "words", "members", "parts", "counts", "sums"}
 _SHARED = "Protein|Species|Compartment"
 _BETWEEN_SHARED = [kind for kind, owner in OWNED_RELATIONSHIPS.items() if owner == "run"]
 _EACH = "UNWIND $nodes AS number MATCH (node) WHERE id(node) = number\n"
-# Most relationships share their properties with many others, so they are grouped by them.
+# Most relationships share their properties with many others, so they are grouped by them. The groups come in
+# one row, as the driver takes longer over a row than over its content.
 _GROUPED = """
-RETURN type(link) AS type, properties(link) AS values, collect(id(tail)) AS tails, collect(id(head)) AS heads
+WITH type(link) AS type, properties(link) AS values, collect(id(tail)) AS tails, collect(id(head)) AS heads
+RETURN collect({type: type, values: values, tails: tails, heads: heads}) AS groups
 """
 
 RUN = """
@@ -104,10 +106,10 @@ class _Content:
 
     def walk(self, read: Read, run: str, node: int) -> None:
         self.nodes[node] = 1
-        parts = self._add_links(read, read(OF_RUN, run=run))
+        parts = self._add_links(read, read(OF_RUN, run=run)[0]["groups"])
         while parts:
             some, parts = parts[:_CHUNK], parts[_CHUNK:]
-            parts += self._add_links(read, read(OF_PARTS, nodes=some))
+            parts += self._add_links(read, read(OF_PARTS, nodes=some)[0]["groups"])
 
     def _add_links(self, read: Read, groups: list[Row]) -> list[int]:
         """Return the run's own nodes that these relationships are the first to reach."""
