@@ -100,6 +100,7 @@ KINDS = {
         (",from,to\n4,A,B\n9,B,C\n", DIRECTED, "A>B B>C"),
         ("3,11,12,.5\n7,12,13,.5\n8,13,14,.5\n", net(directed=True, max_weight=1), refused("row numbers")),
         ("1,2,.5\n2,3,.5\n3,4,.5\n", DIRECTED, "1>2:0.5 2>3:0.5 3>4:0.5"),
+        ("1,9,1\n2,9,.5\n3,9,.5\n", DIRECTED, "1>9:1 2>9:0.5 3>9:0.5"),
         ("0,EGF,1,Ras\n1,Ras,-1,Akt\n", model, "!Ras=Akt EGF=Ras"),
     ],
     "fourth-column.sif": [
@@ -352,6 +353,7 @@ def experiments(path):
         "MIDAS": midas,
         "wide": wide,
         "time first": wide[["time", "ERK", "EGF", "AKT", "MEKi"]].astype({"EGF": bool}),
+        "reversed": wide.iloc[:, ::-1],
         "indexed": wide.set_index(["EGF", "MEKi", "time"]),
         "named treatments": named,
         "long": wide.melt(["EGF", "MEKi", "time"]),
@@ -376,3 +378,7 @@ def test_doses_are_not_taken_for_a_readout(write):
         loader.read_experiment(path)
     content = loader.read_experiment(loader.Columns(path, ["stimulus=EGF"])).content
     assert (content.stimuli, content.readouts) == (("EGF",), ("ERK",))
+    with pytest.raises(InputError, match="'AKT' may hold doses, or a readout"):
+        loader.read_experiment(write("EGF,AKT,time,ERK\n0,0.3,0,0.1\n1,0.4,10,0.2\n"))
+    dosed = loader.read_experiment(write("EGF,time,ERK\n0,0,0.1\n5,10,0.2\n50,10,0.8\n")).content
+    assert dosed.given_doses == {("stimulus", "EGF"): [5, 50]}
