@@ -33,7 +33,7 @@ lowest: $(VENV)/extra-lint
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(VENV)/lowest
 	$(BIN)/uv pip compile --quiet --python $(BIN)/python --resolution lowest-direct --only-binary :all: pyproject.toml >$(VENV)/lowest.txt
 	$(BIN)/uv pip install --quiet --python $(VENV)/lowest --reinstall-package cellwiring --constraint $(VENV)/lowest.txt '.[test]'
-	$(VENV)/lowest/bin/python -m pytest -m quick -p no:schemathesis
+	$(VENV)/lowest/bin/python -m pytest -m quick -p no:schemathesis -W ignore::DeprecationWarning
 
 docs: $(VENV)/extra-docs $(INSTALLED)
 	$(BIN)/sphinx-build --quiet --fail-on-warning docs build/manual
