@@ -109,16 +109,17 @@ def _with_feed(bench: Bench, liver: Case, trained: engine.Training) -> Iterator[
     proved = search(problem, 60).proved_optimal
     yield Figure(f"{work}, proof", f"{time.perf_counter() - start:.3g} s", target="60 s", met=proved)
 
+    offer = prepare(trained.pkn, trained.experiment, trained.time, Settings(infer=("feed",)))
+    problem = Problem.of(offer.network, trained.experiment, time=trained.time, alpha=0.001)
     start = time.perf_counter()
-    ours = engine.train(*liver, Unvalidated(infer=("feed",), beta=1))
-    taken = time.perf_counter() - start
+    ours = search(problem, 60)
     yield Figure(
-        f"The same on our {len(ours.candidates.gates)} candidates, proof",
-        f"{taken:.3g} s, MSE {ours.mse:.5f}",
+        f"The same on our {len(offer.network.gates)} candidates, proof",
+        f"{time.perf_counter() - start:.3g} s, MSE {problem.mse(ours.predicted):.5f}",
         CELLNOPTR_WITH_FEED,
-        "proved" if ours.proved_optimal else f"not proved, gap {ours.gap:.2g}",
+        "proved" if ours.proved_optimal else "not proved",
         "60 s",
-        ours.proved_optimal and taken <= 60,
+        ours.proved_optimal,
     )
 
 

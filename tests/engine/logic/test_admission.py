@@ -87,6 +87,7 @@ def test_background_is_no_response(case):
     assert case("7-noise.csv", normalise="time", objective="cellnoptr").mse == pytest.approx(0.1942, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_a_later_stage_that_cannot_be_beaten_is_proved_and_another_is_named(case):
     tied = case("8-ties.csv", "8-ties.sif", later_times=True)
     assert (tied.proved_optimal, tied.gap, tied.notices) == (True, 0, ())

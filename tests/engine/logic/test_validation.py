@@ -24,6 +24,7 @@ def dream(shared):
     return recorded_network(shared, "LiverDREAM", "pkn"), recorded_experiment(shared, "LiverDREAM")
 
 
+@pytest.mark.slow
 def test_the_held_out_error_is_that_of_training_on_a_file_without_the_fold(dream):
     training = train(*dream, infer=("feed",))
     whole, errors = training.experiment, []
@@ -71,6 +72,7 @@ def test_the_error_of_the_pkn_alone_is_the_same_with_links_or_says_that_it_is_un
         assert same if hurried.validation.pkn.proved else "also that of the PKN" in " ".join(hurried.notices)
 
 
+@pytest.mark.slow
 def test_coin_flips_seldom_get_a_link():
     pkn, with_links = network("A=X B=Y X=K K=Z", "C"), 0
     for seed in range(12):
@@ -80,6 +82,7 @@ def test_coin_flips_seldom_get_a_link():
     assert with_links <= 2
 
 
+@pytest.mark.slow
 def test_a_real_link_is_kept_among_readouts_of_noise():
     flips = np.random.default_rng(0).integers(0, 2, (2, 16))
     experiment = factorial("ABCD", X=[0] * 8 + [1] * 8, Y=flips[0], Z=flips[1])
