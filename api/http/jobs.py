@@ -65,7 +65,11 @@ class Jobs:
         return bool(self._idle)
 
     def submit(
-        self, workflow: str, name: str | None, task: Callable[[], Any], tidy: Callable[[], None]
+        self,
+        workflow: str,
+        name: str | None,
+        task: Callable[[], Any],
+        tidy: Callable[[], None] = lambda: None,
     ) -> Ticket:
         """`tidy` is called when the job ends, however it does."""
         job = Job(id=secrets.token_hex(8), workflow=workflow, name=name, submitted_at=datetime.now(UTC))

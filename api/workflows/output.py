@@ -1,6 +1,6 @@
 """`export`, `figure` and `report`."""
 
-from typing import TYPE_CHECKING, Annotated, Literal, cast, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast, get_args
 
 from cellwiring import queries
 from cellwiring.api.output import figures, reports
@@ -17,6 +17,7 @@ from cellwiring.api.results.document import Document
 from cellwiring.api.results.saving import writable
 from cellwiring.api.results.stored import Run
 from cellwiring.api.workflows import catalogue
+from cellwiring.api.workflows.execution import RUN_KINDS, release
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.options import Declared, File, Option, check_choice, checked
 from cellwiring.queries.progress import log
@@ -31,9 +32,7 @@ Which = Annotated[
 ]
 Colours = Annotated[
     Palette | None,
-    Option(
-        "How compartments are coloured: as in the LocPL paper (the default), or for colour-blind readers."
-    ),
+    Option("Colour by compartment: as in the LocPL paper (a figure's default), or for colour-blind readers."),
 ]
 
 
@@ -142,9 +141,24 @@ def figure_document(
 def report_document(run: Run, *, k: int | None = None, palette: Palette | None = None) -> Document:
     """The report, without writing it."""
     _check_path_options(run, k, MOST_REPORT_PATHS, palette)
-    return Document(
-        run.name, ".html", reports.report_page(run, k or MOST_REPORT_PATHS, palette or "paper").encode()
-    )
+    page = reports.report_page(run, described(run), k or MOST_REPORT_PATHS, palette)
+    return Document(run.name, ".html", page.encode())
+
+
+def described(run: Run) -> dict[str, Any]:
+    """What a run's page says of it, with how to repeat it."""
+    about, kind = reports.about(run), RUN_KINDS.get(run.summary["job"].replace("_", "-"))
+    if kind is None or not kind.command or "asked" not in run.summary:
+        return about | {"command": None, "caveats": [], "form": None, "options": {}}
+    options = kind.options()
+    asked = reports.asked_options(run.summary, options)
+    files = [asked[option.name] for option in options if option.takes_file and option.name in asked]
+    caveats = [f"It reads {name}, from the working folder." for name in files]
+    caveats += [f"{d['name']} has since been replaced or deleted." for d in about["datasets"] if d["retired"]]
+    if run.summary["version"] != release():
+        caveats.append(f"The run was made by release {run.summary['version']}, whose defaults may differ.")
+    command = reports.command_line(kind.command, options, asked | {"name": f"{run.name[:90]}-again"})
+    return about | {"command": command, "caveats": caveats, "form": kind.command, "options": asked}
 
 
 def _check_path_options(run: Run, k: int | None, most: int, palette: Palette | None) -> None:

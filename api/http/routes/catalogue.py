@@ -13,6 +13,7 @@ from cellwiring.api.http.responses import Page, Paged, Paging, Row
 from cellwiring.api.output.exports.formats import export_formats
 from cellwiring.api.results.text import as_data
 from cellwiring.api.workflows.execution import stored, stored_run
+from cellwiring.api.workflows.output import figure_names
 from cellwiring.engine.errors import NotFoundError, listing
 from cellwiring.loader.kind import DATASET_KINDS
 from cellwiring.queries.datasets import proteins
@@ -31,6 +32,11 @@ class WithPrefix(Paging):
     prefix: str = Field("", description="How the id or the symbol starts.", examples=["GRB"])
 
 
+class Between(Paging):
+    tail: str = Field(description="A protein's id.", examples=["EGFR"])
+    head: str = Field(description="Another's.", examples=["GRB2"])
+
+
 router = APIRouter()
 
 
@@ -40,7 +46,7 @@ def _shown(graph: "queries.Graph", entry: "queries.Entry") -> Any:
         return stored(graph, entry).summary | {"tables": [], "exports": []}
     if entry.kind == "run":
         run = stored_run(graph, entry)
-        properties |= {"tables": run.tables, "exports": export_formats(run)}
+        properties |= {"tables": run.tables, "exports": export_formats(run), "figures": figure_names(run)}
     return properties
 
 
@@ -89,6 +95,12 @@ def list_proteins(asked: Annotated[WithPrefix, Query()]) -> Any:
 def get_protein(protein: str) -> Any:
     """By id or symbol: the datasets that have it, where in the cell it is, and the runs that rank it."""
     return proteins.protein(queries.open_graph(), protein)
+
+
+@router.get("/interactions", tags=["proteins"], response_model=Page[responses.Evidence])
+def list_interactions(asked: Annotated[Between, Query()]) -> Any:
+    """The edges from one protein to another, in every stored dataset, with their evidence and papers."""
+    return asked.of_list(proteins.interactions(queries.open_graph(), asked.tail, asked.head))
 
 
 @router.post(
