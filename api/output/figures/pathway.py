@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, pairwise
@@ -52,12 +53,14 @@ class PathwayView:
     def labels(self) -> dict[str, str]:
         return labels(self.proteins)
 
+    @property
+    def by_paths(self) -> bool:
+        """Whether the run leads from receptors to regulators."""
+        return bool(self.run.summary["paths"]) and "objective" not in self.run.summary
+
     @cached_property
     def _measured(self) -> MeasuredView | None:
-        """For a run that does not lead from receptors to regulators."""
-        summary = self.run.summary
-        by_paths = summary["paths"] and "objective" not in summary
-        return None if by_paths else MeasuredView(self.run)
+        return None if self.by_paths else MeasuredView(self.run)
 
     @cached_property
     def _edges(self) -> dict[tuple[str, str], dict[str, Any]]:
@@ -150,11 +153,16 @@ class PathwayView:
         return list({tuple(scores): scores for scores in drawn}.values())
 
     def _tiers(self, k: int, links: list[Link], palette: Palette) -> list[Tier]:
+        return self.tiers(
+            k, dict.fromkeys(name for link in links for name in (link.tail, link.head)), palette
+        )
+
+    def tiers(self, k: int, named: Iterable[str], palette: Palette) -> list[Tier]:
+        """These proteins by compartment: as the first k paths place them, or else by their scores."""
         steps = defaultdict(list)
         for path in self.paths["path"][:k]:
             for position, name in enumerate(path):
                 steps[name].append(position / (len(path) - 1))
-        named = dict.fromkeys(name for link in links for name in (link.tail, link.head))
         depth = {name: fmean(steps[name] or [0.5]) for name in named}
         stays, order = _stays(self.paths[:k]), self._downstream_order
         members = defaultdict(list)

@@ -64,6 +64,7 @@ class Steiner(ForestMethod):
     """The cheapest trees that join the measured proteins, or a list of genes."""
 
     Inputs = SteinerInputs
+    ranking = "A protein or an edge is ranked by its score: the sum of the prizes on its branch of the tree."
 
     tree_cost: Annotated[
         float, Option("What each tree costs. A lower cost gives more, smaller trees.", least=0, most=MOST)

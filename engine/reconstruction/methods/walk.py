@@ -22,6 +22,7 @@ class Walk(Method):
         measurements: Annotated[Any, Uses("measurements")] = None
 
     repeats_by_default = True
+    ranking = "Proteins and edges are ranked by their score: how often the walk passes them."
 
     restart: Annotated[float, Option("The chance of a restart.", least=0.01, most=0.99)] = 0.5
     top_proteins: Annotated[int, Option("How many proteins to rank, besides those given.", 1, 20_000)] = 100
