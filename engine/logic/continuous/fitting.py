@@ -54,9 +54,8 @@ class Measurements:
         """Each readout's lowest value and span. One that never varied has next to none."""
         low, high = np.fmin.reduce(self.values, axis=(0, 1)), np.fmax.reduce(self.values, axis=(0, 1))
         widest = np.fmax.reduce(high - low, initial=0) or 1.0
-        return np.where(np.isnan(low), np.nanmean(self.values), low), np.where(
-            high > low, high - low, 1e-6 * widest
-        )
+        unmeasured = np.ma.masked_invalid(self.baselines).mean(axis=0).filled(np.nanmean(self.values))
+        return np.where(np.isnan(low), unmeasured, low), np.where(high > low, high - low, 1e-6 * widest)
 
     @cached_property
     def precisions(self) -> Floats:

@@ -14,7 +14,7 @@ from cellwiring.engine.logic.candidates.added_links import AddedLinks
 from cellwiring.engine.logic.candidates.mechanisms import mechanisms
 from cellwiring.engine.logic.continuous.settings import ContinuousSettings
 from cellwiring.engine.logic.continuous.tables import ContinuousFindings, findings
-from cellwiring.engine.logic.continuous.training import ContinuousTraining, Plan, equations_for, train
+from cellwiring.engine.logic.continuous.training import BETTER, ContinuousTraining, Plan, equations_for, train
 from cellwiring.engine.logic.matching import match
 from cellwiring.engine.logic.model import TrainingData
 from cellwiring.engine.logic.questions import naming
@@ -116,8 +116,12 @@ def _verdicts(trained: ContinuousTraining) -> Iterator[str]:
     ours, _, mean, ridge = map(trained.mse, trained.held_out)
     if np.isnan(ours):
         yield "The model is not validated, and the intervals of its predictions are too narrow."
-    elif ours >= min(mean, ridge):
-        rival = f"each readout's mean ({mean:.3g})" if ours >= mean else f"ridge regression ({ridge:.3g})"
+    elif ours >= BETTER * min(mean, ridge):
+        rival = (
+            f"each readout's mean ({mean:.3g})"
+            if ours >= BETTER * mean
+            else f"ridge regression ({ridge:.3g})"
+        )
         yield f"On held-out conditions the model (MSE {ours:.3g}) is no better than {rival}."
     if lone := [name for name in trained.model.readouts if name not in trained.measured]:
         yield f"These readouts have values in one treatment at most, so are not modelled: {listing(lone)}."

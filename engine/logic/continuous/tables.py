@@ -14,7 +14,7 @@ from cellwiring.engine.logic.continuous.circuit import Name
 from cellwiring.engine.logic.continuous.ensemble import Ensemble
 from cellwiring.engine.logic.continuous.equations import Equations
 from cellwiring.engine.logic.continuous.model import ContinuousModel, interval
-from cellwiring.engine.logic.continuous.training import ContinuousTraining, mse
+from cellwiring.engine.logic.continuous.training import BETTER, ContinuousTraining, mse
 
 Rows = Sequence[Mapping[str, Any]]
 _ERRORS = ("held_out_mse", "network_held_out_mse", "mean_held_out_mse", "ridge_held_out_mse")
@@ -81,7 +81,8 @@ def findings(
     summary: dict[str, Any] = {key: value for key, value in errors.items() if not math.isnan(value)}
     if summary:
         summary |= {
-            f"beats_{name}": errors[_ERRORS[0]] < errors[f"{name}_held_out_mse"] for name in ("mean", "ridge")
+            f"beats_{name}": errors[_ERRORS[0]] < BETTER * errors[f"{name}_held_out_mse"]
+            for name in ("mean", "ridge")
         }
     summary |= {
         "mse": trained.mse(trained.fitted),

@@ -25,6 +25,8 @@ from cellwiring.engine.progress import Progress, unwatched
 
 MOST_STEPS = 64
 """A time course is fitted in about this many steps, or in one from each time to the next."""
+BETTER = 0.99
+"""A model beats a baseline if its error is under this share of the baseline's."""
 MOST_WORK = 2_000_000
 """Conditions x (links + cues x readouts), times the steps of a time course over 4."""
 
