@@ -14,7 +14,8 @@ def baselines(seen: Sequence[Condition], values: Floats, asked: Sequence[Conditi
     """Each readout's mean, and ridge regression on the cues, for each time and cell line.
 
     `values` have the shape (times, seen, readouts), and both results (times, asked, readouts). A readout with
-    no value in a cell line is predicted from all lines, and one with none at all is NaN.
+    no value in a cell line is predicted from all lines, and one with none at all is NaN. Values from 0 to 1
+    are predicted within that range, as by the models.
     """
     cues = sorted({cue for condition in seen for cue in condition.doses})
     known, new = dose_table(seen, cues), dose_table(asked, cues)
@@ -31,7 +32,7 @@ def baselines(seen: Sequence[Condition], values: Floats, asked: Sequence[Conditi
             if rows.any():
                 mean[time, wanted, readout] = column[rows].mean()
                 ridge[time, wanted, readout] = _ridge(known[rows] / top, column[rows], new[wanted] / top)
-    return mean, ridge
+    return mean, ridge if ((values < 0) | (values > 1)).any() else ridge.clip(0, 1)
 
 
 def _ridge(known: Floats, values: Floats, new: Floats) -> Floats:

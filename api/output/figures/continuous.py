@@ -81,6 +81,8 @@ def _map(table: pd.DataFrame, marked: pd.DataFrame, title: str, scale: str) -> F
     cells = axes.pcolormesh(table.to_numpy(), cmap="PuOr_r", vmin=-reach, vmax=reach, ec="white", lw=0.6)
     down, across = np.nonzero(marked.reindex_like(table).to_numpy(bool))
     axes.scatter(across + 0.5, down + 0.5, s=16, c="white", ec=INK, lw=0.7)
+    down, across = np.nonzero(table.isna().to_numpy())
+    axes.scatter(across + 0.5, down + 0.5, marker="x", s=10, c=_PALE, lw=0.6)
     axes.set_xticks(np.arange(table.shape[1]) + 0.5, table.columns, rotation=45, ha="right")
     axes.set_yticks(np.arange(len(table)) + 0.5, table.index)
     axes.invert_yaxis()
@@ -115,7 +117,10 @@ def inhibitions_chart(run: ContinuousRun) -> Figure:
             rows.pivot(index="choice", columns="cell_line", values=key).loc[best] for key in ("gain", "low")
         )
         return _map(
-            gains, lows > 0, f"{title}\nA dot marks a gain whose interval is above 0", "Gain towards the goal"
+            gains,
+            lows > 0,
+            f"{title}\nA dot marks a gain whose interval is above 0, and a cross a drug not tested",
+            "Gain towards the goal",
         )
     shown, figure = rows.set_index("choice").loc[best], _rows_figure(best.tolist(), 4.6)
     axes, places = figure.subplots(), np.arange(len(best))

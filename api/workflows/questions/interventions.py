@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -38,35 +39,32 @@ def ranked(
     model, goals, experience = asked.run.model, _goals(asked, goal), asked.experience
     if outside := [name for name, value in goals.items() if model.bounded and not 0 <= value <= 1]:
         raise InputError(f"The model's values are from 0 to 1. Give {outside[0]} a `goal` in that range.")
-    drugs = experience.cues("inhibitor")
-    if targets in ("all", ["all"]) or not (targets or drugs):
-        drugs = sorted(asked.species.difference(experience.cues("stimulus")))
-    elif targets:
-        drugs = asked.plain(targets, "targets")
-    drugs = [name for name in drugs if name not in condition.inhibitors]
     time = asked.check_time(asked.times[-1] if time is None else time)
-    with progress("Ranking inhibitions"):
-        found = [
-            each
-            for line in asked.lines(cell_line)
-            for each in rank_inhibitions(
-                model, [replace(condition, cell_line=line)], goals, drugs, time, most
-            )
-        ]
     general = experience.beyond_time(time) + [
-        reason for name in goals for reason in experience.beyond_readout(name)
+        why for name in goals for why in experience.beyond_readout(name)
     ]
-    top = {name: experience.doses.get(("inhibitor", name), (1, 1))[1] for name in drugs}
-    reasons = [
-        general + experience.beyond(condition.inhibiting({n: top[n] for n in each.inhibitors}))
-        for each in found
-    ]
-    warn_outside(reason for each in reasons for reason in each)
-    if not condition.stimuli and experience.cues("stimulus"):
+    rows, reasons = [], []
+    for line in asked.lines(cell_line):
+        background, drugs = replace(condition, cell_line=line), experience.cues("inhibitor", line)
+        if targets in ("all", ["all"]) or not (targets or drugs):
+            drugs = sorted(asked.species.difference(experience.cues("stimulus", line)))
+        elif targets:
+            drugs = asked.plain(targets, "targets")
+        top = {
+            n: experience.doses.get(("inhibitor", n), (1, 1))[1]
+            for n in drugs
+            if n not in condition.inhibitors
+        }
+        with progress("Ranking inhibitions"):
+            found = rank_inhibitions(model, [background], goals, list(top), time, most)
+        for each in found:
+            beyond = general + experience.beyond(background.inhibiting({n: top[n] for n in each.inhibitors}))
+            rows.append((*each, "; ".join(beyond) or None))
+            reasons += beyond
+    warn_outside(reasons)
+    if not condition.stimuli and asked.run.roles.stimuli:
         log.warning("The ranking is for unstimulated cells. `stimuli` gives another background.")
-    table = pd.DataFrame(found, columns=list(Inhibition._fields)).assign(
-        outside=["; ".join(each) or None for each in reasons]
-    )
+    table = pd.DataFrame(rows, columns=[*Inhibition._fields, "outside"])
     return table.drop(columns=["cell_line"] * (len(asked.cell_lines) == 1))
 
 
@@ -86,7 +84,7 @@ def read(asked: Asked, file: File) -> list[Scenario]:
 
     return [
         Scenario(spelled(fixed, idle=True), spelled(goals, idle=False))
-        for fixed, goals in read_scenarios(file)
+        for fixed, goals in read_scenarios(Path(file))
     ]
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 
 from cellwiring.engine.arrays import Floats
 from cellwiring.engine.logic.continuous.ensemble import Ensemble
@@ -74,7 +74,7 @@ class LeastSquares:
             logs,
             jac=True,
             method="L-BFGS-B",
-            bounds=self._bounds.tolist(),
+            bounds=Bounds(*self._bounds.T),
             callback=stop,
             options=options,
         )

@@ -97,16 +97,15 @@ def _mutations(texts: list[str], pkn: LogicNetwork, lines: list[str]) -> dict[st
 def _ranked(
     trained: ContinuousTraining, experiment: Experiment, goals: Mapping[str, float]
 ) -> Iterator[Inhibition]:
-    """The experiment's inhibitors, on average over its choices of stimuli. By default all is to be low."""
+    """Each line's inhibitors, on average over its choices of stimuli. By default all is to be low."""
     model, (lowest, _) = trained.model, trained.data.ranges
     goals = goals or {
         name: low for name, low in zip(model.readouts, lowest, strict=True) if name in trained.measured
     }
-    drugs = [name for role, name in model.fits.equations.top_doses if role == "inhibitor"]
-    for line in model.fits.cell_lines if goals and len(drugs) <= MOST_DRUGS else ():
-        stimuli = sorted(
-            {tuple(each.stimuli.items()) for each in experiment.conditions if each.cell_line == line}
-        )
+    for line in model.fits.cell_lines if goals and len(experiment.inhibitors) <= MOST_DRUGS else ():
+        own = [each for each in experiment.conditions if each.cell_line == line]
+        drugs = sorted({name for each in own for name in each.inhibitors})
+        stimuli = sorted({tuple(each.stimuli.items()) for each in own})
         chosen = np.unique(np.linspace(0, len(stimuli) - 1, MOST_BACKGROUNDS).round()).astype(int)
         backgrounds = [Condition(dict(stimuli[index]), cell_line=line) for index in chosen]
         yield from rank_inhibitions(model, backgrounds, goals, drugs, model.times[-1])

@@ -30,8 +30,15 @@ class Experience:
                 given.setdefault(cue, []).append(dose)
         return {cue: (min(doses), max(doses)) for cue, doses in sorted(given.items())}
 
-    def cues(self, role: str) -> list[str]:
-        return [name for of, name in self.doses if of == role]
+    @cached_property
+    def _by_line(self) -> dict[str, set[Cue]]:
+        given: dict[str, set[Cue]] = {}
+        for condition in self.conditions:
+            given.setdefault(condition.cell_line, set()).update(condition.doses)
+        return given
+
+    def cues(self, role: str, cell_line: str) -> list[str]:
+        return sorted(name for of, name in self._by_line.get(cell_line, ()) if of == role)
 
     @cached_property
     def _most(self) -> dict[str, int]:
@@ -45,6 +52,8 @@ class Experience:
             low, high = self.doses.get((role, name), (dose, dose))
             if (role, name) not in self.doses:
                 found.append(self._untried(name, "stimulated" if role == "stimulus" else "inhibited"))
+            elif (role, name) not in self._by_line.get(condition.cell_line, self.doses):
+                found.append(f"the {role} {name} was never given to {condition.cell_line}")
             elif dose > high:
                 found.append(f"{name} was never given above {high:g}, and is taken at that dose")
             elif dose < low:

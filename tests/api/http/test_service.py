@@ -257,7 +257,9 @@ def test_the_container_serves_with_a_token_on_loopback():
 def test_a_continuous_model_is_trained_and_asked(service):
     upload(service, "pkn", "pkn.sif", "prior")
     upload(service, "experiment", "experiment.csv", "data")
-    service.finish("/trainings", json={"model": "continuous", "pkn": "prior", "experiment": "data", "name": "m"})
+    service.finish(
+        "/trainings", json={"model": "continuous", "pkn": "prior", "experiment": "data", "name": "m"}
+    )
     rows = service.finish("/predictions", json={"run": "m", "stimuli": ["EGF"]})
     assert [row["predicted"] for row in rows] == cw.predict("m", stimuli="EGF")["predicted"].tolist()
     ranked = service.finish("/interventions", json={"run": "m", "goal": "ERK=0", "stimuli": "EGF"})

@@ -20,7 +20,11 @@ PKN = "S 1 A\nA 1 B\nB -1 A\nA 1 and1\nT -1 and1\nand1 1 time\ntime 1 Z"
 def course(s, t, inhibited, times, strength):
     def slopes(_, x):
         a = x[0] * (1 - 0.9 * inhibited) - expit(-1)
-        drive = [4 * s / (s + 2) - 2 * (x[1] - expit(-1)), strength * a, 4 * ((a + expit(-1)) * (1 - t) - expit(-1))]
+        drive = [
+            4 * s / (s + 2) - 2 * (x[1] - expit(-1)),
+            strength * a,
+            4 * ((a + expit(-1)) * (1 - t) - expit(-1)),
+        ]
         return 0.5 * (expit(np.add(drive, -1)) - x)
 
     return solve_ivp(slopes, (0, times[-1]), expit([-1] * 3), t_eval=times).y.T
@@ -62,20 +66,26 @@ def test_a_stored_model_predicts_as_it_was_fitted(graph, tmp_path):
     before, run = snapshot(), train(folds=4)
     assert run.summary["held_out_mse"] < run.summary["ridge_held_out_mse"] / 3
     rows = cellwiring_json("predict", "run", "--experiment", "data")
-    assert {key: rows[-1][key] for key in ("stimuli", "inhibitors", "doses", "time", "readout", "outside")} == {
+    assert {
+        key: rows[-1][key] for key in ("stimuli", "inhibitors", "doses", "time", "readout", "outside")
+    } == {
         **{"stimuli": ["S", "T"], "inhibitors": ["A"], "doses": [10, 1, 1]},
         **{"time": 30, "readout": "time", "outside": None},
     }
     assert [row["measured"] for row in rows] == run.fit["measured"].tolist()
     assert [row["predicted"] for row in rows] == pytest.approx(run.fit["predicted"].tolist(), abs=2e-3)
     assert all(row["low"] <= row["predicted"] <= row["high"] for row in rows)
-    assert cw.predict("run", experiment="data", errors=True)["mse"].iloc[-1] == pytest.approx(run.mse, abs=1e-4)
+    assert cw.predict("run", experiment="data", errors=True)["mse"].iloc[-1] == pytest.approx(
+        run.mse, abs=1e-4
+    )
 
     between = cw.predict("run", stimuli="s=3")
     assert between["predicted"].tolist() == pytest.approx(course(3, 0, 0, (0, 30), 5)[1], abs=0.05)
     lost = cw.predict("run", stimuli="S=20", knock_out="A", activate="Z", readouts="B")
     assert lost["predicted"].item() < 0.2
-    assert all(words in lost["outside"].item() for words in ("above 10", "never knocked out", "Z has no path"))
+    assert all(
+        words in lost["outside"].item() for words in ("above 10", "never knocked out", "Z has no path")
+    )
     assert cw.intervene("run", goal="B=0", stimuli="S", targets="A,time")["inhibitors"].iloc[-1] == ["time"]
     assert_simulator_agrees()
 
@@ -104,7 +114,7 @@ def test_a_stored_model_predicts_as_it_was_fitted(graph, tmp_path):
 def test_a_time_course_runs_alike_in_another_simulator(graph, tmp_path, options):
     load(tmp_path, "data", times=(0, 2, 5, 10))
     run = train(**options)
-    assert run.mse < (0.02 if options else 2e-4)
+    assert run.mse < run.fit["measured"].var() / (1 if options else 200)
     assert_simulator_agrees(times=(1, 4, 12), end=12)
     assert "Fitted" in figure_document(run, "time_courses").text
 
@@ -113,8 +123,13 @@ def test_cell_lines_from_several_files_on_the_scale_of_log_fold_changes(graph, t
     for name, strength in ("P", 5), ("Q", 5), ("R", 1):
         load(tmp_path, name, strength=strength, scale=lambda x: 8 * (x - expit(-1)))
     run = train("P,Q,R", goal="B=-2", folds=2)
-    assert values("MATCH (:Run)-[:USED]->(data:Experiment) RETURN data.name ORDER BY data.name") == list("PQR")
-    assert cw.query("line-differences", {"run": "run"}).iloc[0][["rule", "cell_line"]].tolist() == ["A=B", "R"]
+    assert values("MATCH (:Run)-[:USED]->(data:Experiment) RETURN data.name ORDER BY data.name") == list(
+        "PQR"
+    )
+    assert cw.query("line-differences", {"run": "run"}).iloc[0][["rule", "cell_line"]].tolist() == [
+        "A=B",
+        "R",
+    ]
     low = cw.predict("run", inhibitors="A", readouts="B").set_index("cell_line")["predicted"]
     assert low["P"] < low["R"] < 0
     assert_simulator_agrees("sbml-R", cell_line="R")
@@ -129,7 +144,10 @@ def test_a_mutation_holds_in_its_cell_line_alone(graph, tmp_path):
     load(tmp_path, "P")
     load(tmp_path, "Q", strength=0, scale=lambda x: x * [1, 0, 1])
     train("P,Q", mutations="Q:B=0")
-    rises = cw.predict("run", stimuli="S", readouts="B")["predicted"] - cw.predict("run", readouts="B")["predicted"]
+    rises = (
+        cw.predict("run", stimuli="S", readouts="B")["predicted"]
+        - cw.predict("run", readouts="B")["predicted"]
+    )
     assert rises.tolist() == [pytest.approx(0.6, abs=0.15), 0]
 
 
@@ -145,13 +163,18 @@ def test_a_missing_link_comes_from_a_database_with_its_mechanism(graph, tmp_path
 
 
 def test_a_boolean_model_predicts_and_lists_strategies(graph, file):
-    rows = [f"{a},{b},{m},{t},{100 + 900 * (t > 0 and (a or b) and not m)}" for a, b, m, t in product((0, 1), repeat=4)]
+    rows = [
+        f"{a},{b},{m},{t},{100 + 900 * (t > 0 and (a or b) and not m)}"
+        for a, b, m, t in product((0, 1), repeat=4)
+    ]
     cw.load_experiment(file("; ".join(["TR:A,TR:B,TR:Mi,DA:ALL,DV:E", *rows])), name="data")
     cw.load_pkn(file("A 1 M; B 1 M; M 1 H; H 1 E"), name="prior")
     run = cw.train(pkn="prior", experiment="data", name="run", normalise="time")
     rows = cw.predict("run", experiment="data")
     assert rows[["predicted", "measured"]].equals(run.fit[["predicted", "measured"]].astype(float))
-    assert [cw.predict("run", stimuli="A", **more)["predicted"].item() for more in ({}, {"knock_out": "M"})] == [1, 0]
+    assert [
+        cw.predict("run", stimuli="A", **more)["predicted"].item() for more in ({}, {"knock_out": "M"})
+    ] == [1, 0]
     with pytest.raises(cw.InputError, match="H, which the training removed"):
         cw.predict("run", knock_out="H")
 

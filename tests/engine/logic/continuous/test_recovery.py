@@ -94,4 +94,4 @@ def test_ridge_takes_the_penalty_that_predicts_left_out_conditions_best():
         RIDGE_PENALTIES, key=lambda p: sum((ridge(seen[seen != i], p)[i] - values[i]) ** 2 for i in seen)
     )
     found = baselines(experiment.conditions[:30], experiment.values[1:, :30], experiment.conditions[30:])[1]
-    assert found[0, :, 3] == pytest.approx(ridge(seen, best)[30:])
+    assert found[0, :, 3] == pytest.approx(ridge(seen, best)[30:].clip(0, 1))
