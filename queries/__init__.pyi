@@ -41,6 +41,7 @@ from .datasets.measurements import store_measurements as store_measurements
 from .datasets.measurements import store_regulons as store_regulons
 from .datasets.measurements import title as title
 from .datasets.pathway import extract_ends as extract_ends
+from .datasets.pathway import extract_members as extract_members
 from .datasets.pathway import store_pathway as store_pathway
 from .datasets.pkn import extract_experiment as extract_experiment
 from .datasets.pkn import extract_pkn as extract_pkn
@@ -53,6 +54,7 @@ from .datasets.pkn_routes import ranked_edges as ranked_edges
 from .datasets.pkn_routes import route_links as route_links
 from .datasets.pkn_routes import species_proteins as species_proteins
 from .datasets.skipped_rows import SKIPPED as SKIPPED
+from .datasets.skipped_rows import row_counts as row_counts
 from .datasets.skipped_rows import store_account as store_account
 from .datasets.subgraphs import Cut as Cut
 from .datasets.subgraphs import extract_neighbourhood as extract_neighbourhood
@@ -65,6 +67,7 @@ from .runs.continuous import STRENGTHS as STRENGTHS
 from .runs.continuous import store_strengths as store_strengths
 from .runs.evaluation import store_evaluation as store_evaluation
 from .runs.evaluation import stored_edges as stored_edges
+from .runs.evaluation import stored_merits as stored_merits
 from .runs.evaluation import stored_paths as stored_paths
 from .runs.provenance import used_by as used_by
 from .runs.reconstruction import DIRECT as DIRECT

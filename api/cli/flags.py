@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
 from typing import Any, get_origin
 
@@ -23,6 +24,8 @@ class WorkflowCommand(click.Command):
     def __init__(self, command: Command) -> None:
         self.command, self.options = command, {option.name: option for option in declared(command.function)}
         parameters = [parameter for option in self.options.values() for parameter in _parameters(option)]
+        for parameter in parameters:  # a dry run needs no name, and the workflow asks for one otherwise
+            parameter.required &= parameter.name != "name" or "dry_run" not in self.options
         parameters.append(click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."))
         if command.table:
             parameters.append(click.Option(["-o", "--output"], metavar="FILE", help="Write to this file."))
@@ -34,15 +37,21 @@ class WorkflowCommand(click.Command):
         as_json, file = typed.pop("as_json", False), typed.pop("output", None)
         given = {name: value for name, o in self.options.items() if (value := _value(o, typed)) is not None}
         output = None if file is None else writable(file, ".json" if as_json else self.command.suffix(given))
+        function = self.command.function
+        if self.command.printed:
+            function = getattr(sys.modules[function.__module__], self.command.printed)
         try:
-            result = self.command.function(**given)
+            if self.command.light:
+                _import_the_driver_alone()
+            result = function(**given)
         except KeyboardInterrupt:
             ctx.exit(130)
         if as_json:
             shown = text.as_json(result)
         else:
             brief = f"{result}\n" if self.command.brief else result
-            shown = self.command.did + text.as_text(brief, aligned=not output and sys.stdout.isatty())
+            did = "Read " if given.get("dry_run") else self.command.did
+            shown = did + text.as_text(brief, aligned=not output and sys.stdout.isatty())
         if output:
             write_whole({output: shown.encode()})
         else:
@@ -59,6 +68,17 @@ class WorkflowCommand(click.Command):
         for title, rows in grouped.items():
             with formatter.section(title):
                 formatter.write_dl([(flags, respelled(note, self.options.values())) for flags, note in rows])
+
+
+def _import_the_driver_alone() -> None:
+    """Neo4j's driver imports these if it can, to take their types as parameters."""
+    hidden: dict[str, Any] = dict.fromkeys({"numpy", "pandas", "pyarrow"} - sys.modules.keys())
+    sys.modules.update(hidden)
+    try:
+        import_module("neo4j")
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 def respelled(message: str, options: Iterable[Declared]) -> str:

@@ -1,6 +1,7 @@
 """From a file's bytes to its lines of text, in chunks. A file has one encoding."""
 
 import io
+import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
@@ -33,6 +34,13 @@ def read_lines(path: Path, notices: list[str]) -> list[str]:
     return [line for chunk in read_chunks(path, MAX_DOCUMENT_BYTES, notices) for line in chunk.to_pylist()]
 
 
+def read_text(path: Path) -> str:
+    """The text of a document whose lines may be of any length."""
+    with opened(path, MAX_DOCUMENT_BYTES) as stream:
+        check_size(path, len(content := stream.read(MAX_DOCUMENT_BYTES + 1)), MAX_DOCUMENT_BYTES)
+    return cleaned(UnicodeDammit(content or b" ", user_encodings=_ENCODINGS).unicode_markup or "")
+
+
 def read_chunks(path: Path, most: int, notices: list[str]) -> Iterator[Any]:
     with opened(path, most) as stream:
         yield from decoded(path, stream, most, notices)
@@ -41,7 +49,7 @@ def read_chunks(path: Path, most: int, notices: list[str]) -> Iterator[Any]:
 def decoded(path: Path, stream: Any, most: int, notices: list[str]) -> Iterator[Any]:
     """Arrow arrays of whole lines, without their line ends."""
     head = (buffered := io.BufferedReader(stream, CHUNK)).peek()
-    uncut = head if len(head) < CHUNK else head.rstrip(_NOT_ASCII)
+    uncut = head + b"\n\n" if len(head) < CHUNK else head.rstrip(_NOT_ASCII)
     encoding = UnicodeDammit(uncut, user_encodings=_ENCODINGS).original_encoding or "utf-8"
     if encoding in _ENCODINGS[1:]:
         notices.append(f"Read the file as {encoding}. If names look wrong, save it as UTF-8.")
@@ -56,7 +64,10 @@ def decoded(path: Path, stream: Any, most: int, notices: list[str]) -> Iterator[
 
 
 def cleaned(text: str) -> str:
-    """With composed accents, and without invisible characters."""
+    """With composed accents and letters of the usual width, and without invisible characters."""
+    if text.isascii():
+        return text
+    text = re.sub("[\uff01-\uff5e]+", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
     for character, replacement in _INVISIBLE.items():
         text = text.replace(character, replacement)
     return unicodedata.normalize("NFC", text)

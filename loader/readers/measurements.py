@@ -12,22 +12,22 @@ from cellwiring.engine.arrays import Flags, Floats
 from cellwiring.engine.data.duplicates import encoded
 from cellwiring.engine.data.protein_values import ProteinValues
 from cellwiring.engine.errors import listing
-from cellwiring.loader.files.decompression import MAX_BYTES
-from cellwiring.loader.files.sources import Frame, Source
+from cellwiring.loader.files.sources import Source
 from cellwiring.loader.formats import statistics
 from cellwiring.loader.formats.statistics import ROLES, is_header
 from cellwiring.loader.messages import counted, file_error, shown
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.tables import (
     Column,
+    Dialect,
     RowCounts,
     Table,
     declined,
     folded,
     odd_name_notices,
     read_table,
-    read_tables,
 )
+from cellwiring.loader.tables.ids import MAX_ID
 from cellwiring.loader.tables.numbers import MISSING, NUMBER
 
 MAX_PROTEINS = 200_000
@@ -84,6 +84,7 @@ def read_measurements(
     elif 2 * names.matches(_SITE).sum() > len(table):
         names = names.replace(_SITE, r"\1")
         notices.append("Read the names as phosphosites, and took the protein of each.")
+    reasons[f"a name of over {MAX_ID:,} characters"] = names.too_long
     account = RowCounts()
     kept = account.sift(table, reasons | {"no value": np.isnan(values).all(axis=1)})
     account.refuse_nothing_kept(table)
@@ -103,11 +104,7 @@ def _check_size(source: Source, count: int, most: int, what: str, remedy: str) -
 
 def _table(source: Source) -> Table:
     """Samples may have any names, so a first row of words above numbers is a header too."""
-    parts = list(
-        read_tables(source, lambda cells: isinstance(source, Frame) or is_header(cells), most=MAX_BYTES)
-    )
-    cells, lines = pa.concat_arrays([part.cells for part in parts]), [part.lines for part in parts]
-    table = replace(parts[-1], cells=cells, lines=np.concatenate(lines))
+    table = read_table(source, is_header, Dialect(ragged=True))
     first = table.head(1).rows()[0]
     words = not any(re.match(f"{NUMBER}|(?i:{MISSING.removeprefix('(?i)')})", cell) for cell in first[1:])
     if (

@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
 
 from cellwiring import engine, loader, queries
 from cellwiring.api.workflows.inputs.context import Context
+from cellwiring.api.workflows.inputs.curated import CuratedNames, other_pathways
 from cellwiring.api.workflows.inputs.gene_lists import GeneList, Genes, choose_from_genes, listed_genes
 from cellwiring.api.workflows.inputs.measured import MEASUREMENTS, Strongest, measured_values
 from cellwiring.api.workflows.inputs.selection import INTERACTOME, Cuts, EndNames, Selection, Sources, select
@@ -70,6 +71,7 @@ _BROUGHT: dict[Any, tuple[type[Options], ...]] = {
     "interactome": (Cuts,),
     "localization": (),
     "comppi": (ComppiOptions,),
+    "curated": (CuratedNames,),
     "measurements": (Strongest,),
     "pkn": (),
     Ends: (EndNames, Genes),
@@ -132,7 +134,13 @@ class Gathering:
         self._needs, self._context = list(_needs(inputs)), built(Context, given)
         named = {need.kind: given.get(need.name) for need in self._needs}
         self.selection = (
-            select(graph, name, built(Cuts, given), built(EndNames, given))
+            select(
+                graph,
+                name,
+                built(Cuts, given),
+                built(EndNames, given),
+                measured=named.get("measurements") is not None,
+            )
             if (name := named.get("interactome")) is not None
             else None
         )
@@ -176,6 +184,8 @@ class Gathering:
             return built(FlowOptions, self._given).chosen()
         if need.kind == "localization":
             return self._localization(need, network)
+        if need.kind == "curated":
+            return self._curated(network)
         if need.kind == "comppi":
             return self._comppi(network)
         if need.kind == "measurements":
@@ -229,14 +239,14 @@ class Gathering:
         """Optional scores that were not asked for are taken only if the network's proteins have any."""
         name, sources = self._given.get("localization"), self.sources
         # Only routes between ends are ranked by them. Other methods merely show them.
-        notices = sources.notices if any(other.kind is Ends for other in self._needs) else []
+        ranks_by_it = any(other.kind is Ends for other in self._needs)
         optional = need.optional and all(
             self._given.get(o) is None for o in ("localization", "flow", "flow_file")
         )
         if optional and not need.implied:
             return None
         if optional and not queries.find_or_only(sources.graph, "localization", None):
-            notices.append("No localization is loaded, so edges are ranked without it.")
+            sources.notices += ["No localization is loaded, so edges are ranked without it."] * ranks_by_it
             return None
         dataset = sources.find_localization(
             name, "leave out the flow" if need.optional else "pass `method` pathlinker"
@@ -244,11 +254,25 @@ class Gathering:
         scores: engine.Localization = self._matched(
             dataset, queries.extract_localization(sources.graph, dataset), network
         )
-        if optional and network is not None and not scores.scores_of(network.proteins).any():
-            notices.append("No protein has a localization score, so edges are ranked without any.")
+        proteins = None if network is None else network.proteins
+        if proteins is None and self._network is not None:
+            proteins = list(queries.names_in(sources.graph, self._network))
+        if optional and proteins is not None and not scores.scores_of(proteins).any():
+            lack = "edges are ranked without any" if ranks_by_it else "routes have no compartments"
+            sources.notices.append(f"No protein has a localization score, so {lack}.")
             return None
         sources.use(dataset)
         return scores
+
+    def _curated(self, network: Any) -> "engine.Curated | None":
+        """They are not among the datasets `used`, where a run has only its own pathway."""
+        if (chosen := self.selection) is None:
+            raise TypeError("A method that takes curated pathways must use an interactome.")
+        ends = [protein for role in chosen.ends or () for protein in role]
+        own, asked = chosen.parameters.get("pathway"), built(CuratedNames, self._given).curated
+        entries, curated = other_pathways(chosen.matcher(network), own, ends, asked)
+        chosen.parameters |= {"curated": [e.name for e in entries], "curated_ids": [e.id for e in entries]}
+        return curated
 
     def _comppi(self, network: Any) -> Any:
         asked, sources = built(ComppiOptions, self._given), self.sources
@@ -280,7 +304,7 @@ class Gathering:
 
 def _present(chosen: Selection, role: str, ids: list[str]) -> list[str]:
     absent = [protein for protein in ids if protein not in chosen.present]
-    if absent == ids:
+    if ids and absent == ids:
         raise NoRouteError(
             f"There is no route: the interactome {chosen.interactome.name!r} has none of the {role} "
             f"({listing(ids, 5)}). Check that both use the same kind of id."

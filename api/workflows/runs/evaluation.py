@@ -1,4 +1,4 @@
-"""Judging reconstructions by the known edges of their pathways: `evaluate` and `compare`."""
+"""Judging reconstructions by the members and known edges of their pathways: `evaluate` and `compare`."""
 
 import dataclasses
 from collections.abc import Mapping
@@ -13,6 +13,8 @@ from cellwiring.api.results.evaluation import EvaluationRun
 from cellwiring.api.results.saving import writable_folder, write_beside, write_whole
 from cellwiring.api.results.stored import Run
 from cellwiring.api.workflows.execution import NewName, Replace, RunKind, Task
+from cellwiring.api.workflows.inputs.curated import other_pathways
+from cellwiring.api.workflows.inputs.measured import Strongest, measured_values
 from cellwiring.api.workflows.inputs.selection import INTERACTOME, Sources
 from cellwiring.api.workflows.output import figure_document, figure_names
 from cellwiring.api.workflows.runs.reconstruction import Reconstruct
@@ -21,6 +23,9 @@ from cellwiring.engine.name_lists import names
 from cellwiring.engine.options import File, Names, Option, built, checked
 from cellwiring.queries.progress import log, progress
 
+MEASURED_GIVEN = 1_000
+"""So many measured proteins count as given. A table of all genes would otherwise leave none to find."""
+
 Plots = Annotated[File | None, Option("Draw the plots into this folder.", writes=True)]
 Format = Annotated[Image | None, Option("The format of the plots. By default png.", advanced=True)]
 Seed = Annotated[int, Option("The seed for sampling negatives.", 0, 2**63 - 1, advanced=True)]
@@ -28,7 +33,7 @@ Seed = Annotated[int, Option("The seed for sampling negatives.", 0, 2**63 - 1, a
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluate(RunKind):
-    """Judge reconstructions by their pathways' known edges, compare them, and store the figures."""
+    """Judge reconstructions by their pathways' members and edges, compare them, and store the figures."""
 
     command, batched = "evaluate", False
 
@@ -109,7 +114,14 @@ class Evaluate(RunKind):
             )
         if not (pathway := self.pathway or about.get("pathway")):
             raise InputError(f"The run {run.name!r} was not made for a pathway. Name one with `pathway`.")
-        proteins, truth = truths(about["interactome"], pathway)
+        pathway = queries.find(sources.graph, "pathway", pathway).name
+        if pathway in about.get("curated", ()):
+            raise InputError(
+                f"The run {run.name!r} learned from {pathway!r}, so that cannot judge it. "
+                "Reconstruct it again, with `curated` naming only other pathways, or none."
+            )
+        network, members, truth = truths(about["interactome"], pathway)
+        proteins, given = network.proteins, network.flags(_given(sources.graph, run))
         sources.notices += [
             f"{run.name!r} is judged on a later version of {dataset.name!r} than it used."
             for dataset in sources.used
@@ -120,35 +132,64 @@ class Evaluate(RunKind):
         ordered = (
             "last_tie_end" in about or (engine.METHODS.get(about["method"]) or engine.Method).ordered_ties
         )
+        merit = queries.stored_merits(sources.graph, run, proteins)
         named = run.name, run.id, about["method"], about["interactome"], pathway
         paths, edges = (
             queries.stored_paths(sources.graph, run, proteins),
             queries.stored_edges(sources.graph, run, proteins),
         )
-        return engine.Ranking(*named, truth, *paths, ordered, edges)
+        return engine.Ranking(*named, members, merit, given, truth, *paths, ordered, edges)
 
     def _truth(self, sources: Sources, interactome: str, pathway: str) -> Any:
-        """The interactome's proteins, and which of its pairs the pathway has."""
+        """The interactome, and which of its proteins and of its pairs the pathway has."""
         graph = sources.graph
         whole, curated = (
-            queries.find(graph, "interactome", interactome),
-            queries.find(graph, "pathway", pathway),
+            sources.use(queries.find(graph, *named))
+            for named in (("interactome", interactome), ("pathway", pathway))
         )
-        if not curated.properties.get("interactions"):
-            raise InputError(
-                f"The pathway {pathway!r} has no known edges to judge by. "
-                "Load it again with --edges and --replace."
+        network, truth = queries.extract_subgraph(graph, whole, queries.Cut()), None
+        matcher = queries.Matcher(graph, whole, network.proteins, sources.notices, sources.used)
+        if curated.properties.get("interactions"):
+            known = matcher.in_own_ids(curated, queries.extract_subgraph(graph, curated, queries.Cut()))
+            truth, matcher = (
+                engine.truth_of(network, known, self.seed),
+                dataclasses.replace(matcher, notices=[]),
             )
-        network, known = (
-            queries.extract_subgraph(graph, sources.use(d), queries.Cut()) for d in (whole, curated)
+        listed, roles = (engine.Curated.of(lists) for lists in queries.extract_members(graph, [curated]))
+        listed, roles = (
+            matcher.in_own_ids(curated, listed),
+            dataclasses.replace(matcher, notices=[]).in_own_ids(curated, roles),
         )
-        known = queries.Matcher(graph, whole, network.proteins, sources.notices, sources.used).in_own_ids(
-            curated, known
-        )
-        return network.proteins, engine.truth_of(network, known, self.seed)
+        if truth is None and len(listed.proteins) == len(roles.proteins):
+            raise InputError(
+                f"The pathway {pathway!r} has no known edges to judge by, and no members but its receptors "
+                "and regulators. Load it again with `edges`, or with its other members."
+            )
+        others = other_pathways(matcher, pathway, list(roles.proteins))[1]
+        return network, engine.members_of(network, listed, others), truth
 
     def store(self, draft: "queries.Draft", result: Any) -> None:
         queries.store_evaluation(draft, result.assessments, result.comparisons)
+
+
+def _given(graph: "queries.Graph", run: "queries.Entry") -> list[str]:
+    """The proteins that the user named, and the most changed of those measured."""
+    about = run.properties
+    given = [
+        protein
+        for role in ("receptors", "regulators", "genes", "skipped")
+        for protein in about.get(role) or ()
+    ]
+    if name := about.get("measurements"):
+        network, part = (
+            queries.find(graph, "interactome", about["interactome"]),
+            Strongest(sample=about["sample"], top=about.get("top")),
+        )
+        values = measured_values(
+            Sources(graph), network, name, part, role="measurements", joint=True
+        ).strongest(MEASURED_GIVEN)
+        given += list(values.proteins[values.sizes_of(values.proteins) > 0])
+    return given
 
 
 @checked
@@ -188,9 +229,16 @@ def compare(
         chosen = [pathway for pathway, about in judged.items() if made_up or not about.get("illustrative")]
     else:
         chosen = [queries.find(graph, "pathway", pathway).name for pathway in names(pathways)]
-    if not chosen or set(chosen).difference(judged):
-        lacking = listing(sorted(set(chosen).difference(judged))) or "a pathway"
-        raise InputError(f"There are no known edges to judge by. Load {lacking} with --edges.")
+    unjudged = (queries.find(graph, "pathway", pathway) for pathway in chosen if pathway not in judged)
+    bare = [
+        e.name
+        for e in unjudged
+        if e.properties["proteins"] <= e.properties["receptors"] + e.properties["regulators"]
+    ]
+    if bare or not chosen:
+        raise InputError(
+            f"There are no known edges to judge by. Load {listing(bare) or 'a pathway'} with `edges`."
+        )
     takers = {option.name: option.only for option in Reconstruct.options()}
     compared = [m for m in takers["k"] if m in takers["pathway"]] if methods is None else names(methods)
     if (comppi is not None or computed_filter) and takers["comppi"].keys().isdisjoint(compared):

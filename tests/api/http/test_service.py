@@ -264,3 +264,14 @@ def test_a_continuous_model_is_trained_and_asked(service):
     assert [row["predicted"] for row in rows] == cw.predict("m", stimuli="EGF")["predicted"].tolist()
     ranked = service.finish("/interventions", json={"run": "m", "goal": "ERK=0", "stimuli": "EGF"})
     assert "MEK" in ranked[0]["inhibitors"]
+
+
+def test_a_dry_run_and_a_pkns_files(service):
+    files = {"file": ("prior.csv", b"by,on,how\nEGF,Ras,-1\n")}
+    data = {"name": "prior", "columns": "source=by,target=on"}
+    tried = service.finish("/datasets/pkn", files=files, data=data | {"dry_run": True})
+    assert tried["understood"]["rows"] == [{"inputs": "!EGF", "target": "Ras"}]
+    assert tried["dry_run"] and not service.get("/datasets")["items"]
+    assert service.finish("/datasets/pkn", files=files, data=data)["understood"] == tried["understood"]
+    assert service.client.get("/datasets/pkn/prior/exports/sif").text == "EGF\t-1\tRas\n"
+    assert ">Ras<" in service.client.get("/datasets/pkn/prior/figures/network").text
