@@ -49,6 +49,7 @@ def open_graph() -> Graph:
         if row["version"] < FORMAT_VERSION:
             # Without the right or the room to write, the graph is read as it stands.
             with suppress(DatabaseError), progress("Sealing the stored runs, once"):
+                prepare(graph)  # the new format has further indexes
                 seal_runs(graph)
                 graph.write(UPGRADE, version=FORMAT_VERSION)
     return graph
