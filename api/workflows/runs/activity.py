@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cellwiring import engine, queries
-from cellwiring.api.results.omics import ActivityRun
 from cellwiring.api.results.stored import Run
 from cellwiring.api.workflows import inputs
 from cellwiring.api.workflows.execution import RunKind, Task
@@ -19,11 +18,20 @@ if TYPE_CHECKING:
 _FEW_GENES = 2_000
 
 
+class ActivityRun(Run):
+    """`activities` has tf, sample, its measured targets, score, p_value and padj; the strongest first."""
+
+    @property
+    def content(self) -> str:
+        samples = len(self.summary["samples"])
+        return f"ulm, factors {self.summary['factors']:,}" + (f", samples {samples:,}" if samples > 1 else "")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Activity(RunKind):
     """Score each transcription factor by its targets' values. The run can be given as measurements."""
 
-    command, path = "activity", "activities"
+    command, path = "activity", "/activities"
 
     measurements: Annotated[
         str, Option("Loaded values of all genes, such as limma's t.", names="measurements")
