@@ -31,11 +31,6 @@ from .reconstruction.evaluation import members_of as members_of
 from .reconstruction.evaluation import truth_of as truth_of
 from .reconstruction.flow import MEMBRANE_TO_NUCLEUS as MEMBRANE_TO_NUCLEUS
 from .reconstruction.flow import Flow as Flow
-from .reconstruction.given import given_proteins as given_proteins
-from .reconstruction.given import network_of as network_of
-from .reconstruction.given import part_of as part_of
-from .reconstruction.given import with_values as with_values
-from .reconstruction.given import without as without
 from .reconstruction.knockout import Scan as Scan
 from .reconstruction.knockout import cut_off as cut_off
 from .reconstruction.knockout import outcomes as outcomes
@@ -43,6 +38,11 @@ from .reconstruction.method import METHODS as METHODS
 from .reconstruction.method import Ends as Ends
 from .reconstruction.method import Method as Method
 from .reconstruction.method import Uses as Uses
+from .reconstruction.method_inputs import given_proteins as given_proteins
+from .reconstruction.method_inputs import network_of as network_of
+from .reconstruction.method_inputs import part_of as part_of
+from .reconstruction.method_inputs import with_values as with_values
+from .reconstruction.method_inputs import without as without
 from .reconstruction.methods.locpl import LocPL as LocPL
 from .reconstruction.methods.pathlinker import PathLinker as PathLinker
 from .reconstruction.path_method import PathInputs as PathInputs

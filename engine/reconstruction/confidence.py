@@ -19,8 +19,8 @@ from cellwiring.engine.errors import NoRouteError
 from cellwiring.engine.measurements.significance import adjusted
 from cellwiring.engine.measurements.thresholds import ROBUST, SPECIFIC
 from cellwiring.engine.progress import unwatched
-from cellwiring.engine.reconstruction.given import Network, given_proteins, moved, network_of, part_of
 from cellwiring.engine.reconstruction.method import Method
+from cellwiring.engine.reconstruction.method_inputs import Network, given_proteins, moved, network_of, part_of
 from cellwiring.engine.reconstruction.result import Reconstruction
 from cellwiring.engine.resampling import Item, sampler
 

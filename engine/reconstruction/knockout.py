@@ -13,8 +13,8 @@ from cellwiring.engine.data.protein_values import ProteinValues
 from cellwiring.engine.data.table import Findings, Table
 from cellwiring.engine.errors import NoRouteError
 from cellwiring.engine.progress import unwatched
-from cellwiring.engine.reconstruction.given import given_proteins, part_of, without
 from cellwiring.engine.reconstruction.method import Method
+from cellwiring.engine.reconstruction.method_inputs import given_proteins, part_of, without
 from cellwiring.engine.reconstruction.paths.ranked import WEIGHT_FLOOR
 from cellwiring.engine.reconstruction.result import Reconstruction
 

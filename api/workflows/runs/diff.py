@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cellwiring import engine, queries
 from cellwiring.api.results.stored import Run
 from cellwiring.api.results.text import as_columns, records
-from cellwiring.api.workflows.derived import OfRuns, find_reconstruction
 from cellwiring.api.workflows.execution import Task
+from cellwiring.api.workflows.follow_ups import FollowUp, find_reconstruction
 from cellwiring.engine.options import Option
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class DiffRun(Run):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Diff(OfRuns):
+class Diff(FollowUp):
     """Store the proteins and edges that two reconstructions share, and those in which they differ."""
 
     command = "diff"

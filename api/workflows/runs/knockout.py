@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cellwiring import engine, queries
 from cellwiring.api.results.stored import Run
 from cellwiring.api.results.text import as_columns
-from cellwiring.api.workflows.derived import OfRuns, find_reconstruction, request_of
 from cellwiring.api.workflows.execution import Task
+from cellwiring.api.workflows.follow_ups import FollowUp, find_reconstruction, request_of
 from cellwiring.api.workflows.runs import reconstruction
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.options import Option
@@ -35,7 +35,7 @@ class KnockoutRun(Run):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Knockout(OfRuns):
+class Knockout(FollowUp):
     """Remove a reconstruction's proteins one at a time, and rank them by what that cuts off or costs."""
 
     command = "knockout"

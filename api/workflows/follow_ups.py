@@ -11,7 +11,7 @@ from cellwiring.engine.options import Option
 
 
 @dataclass(frozen=True, kw_only=True)
-class OfRuns(RunKind):
+class FollowUp(RunKind):
     name: Annotated[
         str,
         Option(
