@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import neo4j.graph
@@ -77,3 +77,23 @@ def plain(value: Any) -> Any:
         case list() | bytes() | neo4j.spatial.Point():
             return [plain(item) for item in value]
     return str(value)
+
+
+def gather_graph(value: Any, nodes: dict[str, Any], relationships: dict[str, Any]) -> None:
+    """Add the nodes and relationships within a value. An end that was not itself returned has only its id."""
+    parts: Iterable[Any] = ()
+    match value:
+        case neo4j.graph.Node(element_id=id):
+            if value.labels or id not in nodes:
+                nodes[id] = {"id": id, "labels": sorted(value.labels), "properties": plain(value)}
+        case neo4j.graph.Relationship(element_id=id, nodes=(start, end)) if (
+            start is not None and end is not None
+        ):
+            ends, parts = {"start": start.element_id, "end": end.element_id}, (start, end)
+            relationships[id] = {"id": id, "type": value.type, **ends, "properties": plain(value)}
+        case neo4j.graph.Path():
+            parts = (*value.nodes, *value.relationships)
+        case list() | dict():
+            parts = value if isinstance(value, list) else value.values()
+    for part in parts:
+        gather_graph(part, nodes, relationships)
