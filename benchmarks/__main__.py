@@ -21,6 +21,7 @@ SUITES = (
     "readers",
     "service",
     "reports",
+    "browser",
     "large_files",
     "first_use",
     "startup",

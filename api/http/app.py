@@ -13,6 +13,7 @@ from typing import Any
 import uvicorn
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 from filelock import FileLock
 
@@ -23,7 +24,7 @@ from cellwiring.api.http.jobs import Jobs
 from cellwiring.api.http.paths import HiddenSlashes, restore_slashes
 from cellwiring.api.http.routes import catalogue as browsing
 from cellwiring.api.http.routes import cypher as asking
-from cellwiring.api.http.routes import downloads, forms
+from cellwiring.api.http.routes import downloads, forms, views
 from cellwiring.api.http.routes import jobs as work
 
 _UPLOADS = "cellwiring-uploads-"
@@ -72,15 +73,15 @@ def application(access: Access, jobs: Jobs, scratch: Path) -> FastAPI:
         queries.open_graph()
         return {"status": "ok", "version": app.version}
 
-    for router in (
-        work.routes(jobs, scratch),
-        forms.router,
-        downloads.router,
-        downloads.pkn_router,
-        browsing.router,
-        asking.routes(readers),
-    ):
+    @app.get("/access", tags=["service"])
+    async def get_access(request: Request) -> dict[str, bool]:
+        """Whether the server needs a token, and whether this request has the right one. Anyone may ask."""
+        return {"needs_token": access.token is not None, "signed_in": access.admits(request.headers)}
+
+    files = downloads.router, downloads.pkn_router, views.router  # before the routes that take any name
+    for router in (work.routes(jobs, scratch), forms.router, *files, browsing.router, asking.routes(readers)):
         app.include_router(router)
+    app.mount("/web", StaticFiles(packages=[("cellwiring.api", "web")]))
     return app
 
 

@@ -10,7 +10,7 @@ from cellwiring.api.results.text import as_data
 from cellwiring.queries.database.read_only import guarded_read
 
 
-def perform(workflow: str, options: dict[str, Any], hidden: str) -> Any:
+def perform(workflow: str, options: dict[str, Any], hidden: str = "") -> Any:
     """Messages name an upload as its sender did: the folders that match `hidden` are left out."""
     try:
         return as_data(getattr(cw, workflow)(**options))
@@ -19,6 +19,6 @@ def perform(workflow: str, options: dict[str, Any], hidden: str) -> Any:
         raise
 
 
-def read(statement: str, parameters: dict[str, Any], seconds: float, most_rows: int) -> bytes:
+def read(statement: str, parameters: dict[str, Any], seconds: float, most_rows: int, graph: bool) -> bytes:
     answer = guarded_read(queries.open_graph(), statement, parameters, seconds=seconds, most_rows=most_rows)
-    return json.dumps(as_data(vars(answer))).encode()
+    return json.dumps(as_data({k: v for k, v in vars(answer).items() if graph or k != "graph"})).encode()

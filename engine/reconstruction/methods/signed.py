@@ -79,6 +79,7 @@ class Signed(ForestMethod):
     """The smallest network of activations and inhibitions that explains the measured signs."""
 
     Inputs = SignedInputs
+    ranking = "A protein or an edge is ranked by its score: the total size of the values that it explains."
     joint_samples = True
 
     perturbed: Annotated[
