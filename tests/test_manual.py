@@ -65,10 +65,19 @@ def test_examples_store_write_and_print_what_they_say(graph, page, tmp_path, req
             assert not all(re.fullmatch(r"[a-z_]+", cell) for cell in last), f"A header without rows: {code}"
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
-    links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
+    pattern = r'(?:\]\(|(?:href|src)=")(?!http)([^)"#]*)#?([^)"]*)'
+    pages = [*PAGES, ROOT / "CHANGELOG.md"]
+    links = [(page, *link) for page in pages for link in re.findall(pattern, page.read_text())]
     assert links
-    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+    for page, file, anchor in links:
+        target = page.parent / file if file else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), (page.name, file, anchor)
 
 
 def test_source_files_that_the_manual_names_exist():
