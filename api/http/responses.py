@@ -79,7 +79,9 @@ class StoredRun(Stored):
     job: str = Field(examples=["reconstruction"])
     tables: list[str] = Field(examples=[["paths", "edges"]])
     exports: list[str] = Field(examples=[["paths", "edges", "graphml"]])
-    figures: list[str] = Field([], examples=[["network"]])
+    figures: list[str] | None = Field(
+        None, description="Given for one run, not in lists.", examples=[["network"]]
+    )
 
 
 class Protein(BaseModel):

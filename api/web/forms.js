@@ -17,25 +17,21 @@ export const QUESTIONS = {
     title: "Two lists of proteins",
     text: "Which routes carry the signal from these receptors to those transcription factors?",
     choices: (form) => takers(form, (name) => name === "regulators"),
-    without: "measurements",
+    aside: ["measurements", "sample", "top", "repeats"],
   },
   measurements: {
     command: "reconstruct",
     title: "A table of measurements",
     text: "Which network explains the proteins or genes that changed?",
-    choices: (form) => d3.sort(measuring(form), (choice) => takers(form, (name) => name === "regulators").includes(choice)),
-    without: "regulators",
+    choices: (form) => d3.sort(measuring(form), (choice) => takers(form, (name) => name === "regulators").includes(choice), (choice) => takers(form, (name) => name === "pkn").includes(choice)),
+    aside: ["pathway", "receptors", "regulators"],
+    needs: "measurements",
   },
   experiment: {
     command: "train",
     title: "A perturbation experiment",
     text: "Which model fits these stimuli and inhibitors, and what would another drug do?",
   },
-};
-// The options that belong to the other question are folded away.
-const ASIDE = {
-  measurements: ["measurements", "sample", "top"],
-  regulators: ["pathway", "receptors", "regulators", "receptors_file", "regulators_file"],
 };
 export const KINDS = {
   interactome: "Interactome",
@@ -87,7 +83,8 @@ export async function formPage(command, query) {
   const view = await formView(form, {
     values: { ...Object.fromEntries(start), ...query },
     choices: question?.choices?.(form),
-    aside: ASIDE[question?.without],
+    aside: question?.aside,
+    needs: question?.needs,
     remember(values) {
       own = addressOf(["ask", command], { have: query.have, back: query.back, ...values });
       history.replaceState(null, "", own);
@@ -98,15 +95,22 @@ export async function formPage(command, query) {
   return { title, element: h("div.page.narrow", h("h1", title), h("p.lead", question?.text ?? prose(form.description)), view), stale: () => location.hash !== own };
 }
 
-/** `choices` narrows the methods, and `aside` folds options away. `done` gets a job that has stored something. */
-async function formView(form, { values, choices, aside = [], remember, done }) {
+/** `choices` narrows the methods, and `aside` folds options away, and `needs` one is filled in. `done` gets a job that stored something. */
+async function formView(form, { values, choices, aside = [], needs, remember, done }) {
   const { properties, required = [] } = form.schema;
   const [datasets, runs, declared] = await Promise.all([all("datasets"), all("runs"), forms()]);
   const newestFirst = (things) => d3.sort(things, (one) => one.created_at ?? one.loaded_at).reverse().map((one) => one.name);
   const storedOf = (kind) => newestFirst(kind === "run" ? runs.filter((run) => run.job === (FOLLOW_UPS[form.command]?.[0] ?? run.job)) : [...datasets.filter((one) => one.kind === kind), ...runs.filter((run) => kind === "measurements" && run.job === "activity")]);
+  /** The one that the user can only mean. The example counts while there is nothing else. */
+  function onlyOf(kind) {
+    const own = storedOf(kind).filter((name) => !datasets.some((one) => one.kind === kind && one.name === name && one.illustrative));
+    const meant = own.length ? own : storedOf(kind);
+    return meant.length === 1 ? meant[0] : "";
+  }
   const loaded = /^load (.*)/.exec(form.command)?.[1];
   const chooser = Object.keys(properties).find((name) => properties[name]["x-descriptions"]);
   const offered = chooser && d3.sort(new Set(choices ?? properties[chooser].enum), (choice) => choice !== properties[chooser].default);
+  const lacksData = (one) => Object.values(properties).some((property) => property["x-required"]?.includes(one) && property["x-dataset"] && property["x-dataset"] !== "measurements" && !storedOf(property["x-dataset"]).length);
   const texts = { ...values };
   const [body, outcome, preview] = [h("div"), h("div"), h("div")];
   const button = h("button.primary.submit");
@@ -114,7 +118,7 @@ async function formView(form, { values, choices, aside = [], remember, done }) {
   const files = new Map(); // a chosen file cannot be written into a new control, so its control is kept
   let [fields, checked, named] = [new Map(), false, "name" in values];
 
-  const choice = () => (offered?.includes(texts[chooser]) ? texts[chooser] : offered?.[0]);
+  const choice = () => (offered?.includes(texts[chooser]) ? texts[chooser] : (offered?.find((one) => !lacksData(one)) ?? offered?.[0]));
   const needed = (name) => required.includes(name) || properties[name]["x-required"]?.includes(choice());
 
   /** It leads back to this form, as it is by then. */
@@ -128,8 +132,8 @@ async function formView(form, { values, choices, aside = [], remember, done }) {
     const kind = property["x-dataset"];
     const stored = kind && storedOf(kind);
     const made = files.get(name) ?? control(property, { stored, fallback: property["x-only"] ? property["x-only"][chooser][choice()] : property.default });
-    const leads = needed(name) || (kind === "measurements" && aside === ASIDE.regulators && !texts.genes);
-    made.write(texts[name] ?? (stored && leads && !shapeOf(property).list ? stored[0] : null) ?? "");
+    const leads = needed(name) || (name === needs && !texts.genes);
+    made.write(texts[name] ?? (stored && leads && !shapeOf(property).list ? onlyOf(kind) : ""));
     if (made.files) files.set(name, made);
     const [message, help] = [h("div", { id: `${made.id}-message` }), h("p.note", { id: `${made.id}-help` }, prose(property.description))];
     made.input.setAttribute("aria-describedby", `${message.id} ${help.id}`);

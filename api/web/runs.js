@@ -23,7 +23,7 @@ const FORMATS = {
 const newestFirst = (runs) => d3.sort(runs, (run) => run.created_at).reverse();
 
 export function runList(runs, most = Infinity) {
-  const rows = newestFirst(runs).slice(0, most).map((run) => ({ name: run.name, kind: run.job, method: run.model ?? run.method, data: run.interactome ?? run.experiment, made: when(run.created_at) }));
+  const rows = newestFirst(runs).slice(0, most).map((run) => ({ name: run.name, kind: run.job, method: run.model ?? run.method, data: run.measurements ?? run.pathway ?? run.experiment ?? run.interactome, made: when(run.created_at) }));
   return h("div.rows", table(rows, { label: "Runs", cell: (row, key) => (key === "name" ? h("a", { href: addressOf(["runs", row.name]) }, row.name) : null) }));
 }
 
@@ -39,7 +39,9 @@ export async function runsPage() {
 
 export async function runPage(name) {
   const path = route("runs", name);
-  const about = await ask(`${path}/about`);
+  const removal = deleter(path, `Delete the run ${name}? This cannot be undone.`, "#/runs");
+  const about = await ask(`${path}/about`).catch((error) => (error.code === "damaged" ? error : Promise.reject(error)));
+  if (about instanceof Error) return { title: name, element: h("div.page", h("div.heading", h("h1", name), removal), problem(about)) };
   const failure = h("div");
   const saving = (place, query) => save(`${path}/${place}`, query).then(() => fill(failure), (error) => fill(failure, problem(error)));
   const source = {
@@ -59,7 +61,7 @@ export async function runPage(name) {
     next.length > 0 && h("details.menu", h("summary.button", "Ask more"), h("div.card", next.map(([command, [, option]]) => h("a", { href: addressOf(["ask", command], { [option]: name }) }, titleOf({ command }))))),
     about.form && h("a.button", { href: addressOf(["ask", about.form], { like: name }) }, "Change and run again"),
     about.has_network && h("a.button", { href: addressOf(["compare"], { a: name }) }, "Compare"),
-    deleter(path, `Delete the run ${name}? This cannot be undone.`, "#/runs"));
+    removal);
   const more = { ...(about.roles && { whatif: ["What if", () => whatIf(source)] }), download: ["Download", () => ({ element: downloads(about, saving) })] };
   const view = runView(source, { more, actions });
   view.element.querySelector(".tabs").before(failure);

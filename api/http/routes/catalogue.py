@@ -46,7 +46,7 @@ def _shown(graph: "queries.Graph", entry: "queries.Entry") -> Any:
         return stored(graph, entry).summary | {"tables": [], "exports": []}
     if entry.kind == "run":
         run = stored_run(graph, entry)
-        properties |= {"tables": run.tables, "exports": export_formats(run), "figures": figure_names(run)}
+        properties |= {"tables": run.tables, "exports": export_formats(run)}
     return properties
 
 
@@ -135,7 +135,7 @@ def get_table(name: str, table: str, paging: Paged) -> Any:
 
 @router.get("/runs/{name:path}", tags=["runs"], response_model=responses.StoredRun)
 def get_run(name: str) -> Any:
-    return _one("run", name)
+    return _one("run", name) | {"figures": figure_names(cw.run(name))}
 
 
 @router.delete("/runs/{name:path}", tags=["runs"], response_model=responses.StoredRun)

@@ -111,7 +111,7 @@ function settle(row, own, room, widest) {
 }
 
 /** Long edges cost, and so do those that fail to point downwards. */
-const strain = ({ from, to }) => Math.hypot(from.x - to.x, from.y - to.y) + (to.y > from.y ? 0 : 240);
+const strain = ({ from, to, data }) => Math.hypot(from.x - to.x, from.y - to.y) + (to.y > from.y ? 0 : data.directed === false ? 40 : 500);
 
 /** Two nodes of one tier trade rows wherever that lessens the strain on their edges. */
 function trade(rows, own, room, random) {

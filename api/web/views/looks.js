@@ -18,7 +18,7 @@ const ROLES = {
 const SPECIFIC = 0.05;
 const GROUP_COLOURS = ["#8b97a6", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
 const PALETTES = { colourblind: "Localization", paper: "Localization, as in the LocPL paper" };
-const MEASURES = { value: "Measured value", predicted: "Prediction", score: "Score", robustness: "Robustness", specificity: "Specificity", paths: "Number of paths" };
+const MEASURES = { value: "Value", predicted: "Prediction", score: "Score", robustness: "Robustness", specificity: "Specificity", paths: "Number of paths" };
 
 const rolesOf = (node) => String(node.data.role ?? "").split("|");
 const roleOf = (node) => ROLES[rolesOf(node).find((role) => Object.hasOwn(ROLES, role))] ?? ["pill", WHITE, node.data.role && rolesOf(node)[0] !== "inhibited" ? titled(node.data.role) : null];
@@ -53,9 +53,9 @@ function fills(network, colouring) {
   if (colouring === "sign") return { of: ({ data }) => solid(data.sign ? pale(data.sign > 0 ? RAISED : LOWERED) : WHITE), key: [] };
   const [least, most] = d3.extent(network.nodes, (node) => node.data[colouring]);
   const reach = Math.max(-least, most) || 1;
-  const tint = (share) => d3.interpolateYlOrBr(0.08 + 0.55 * share);
+  const tint = d3.interpolateRgb("#fdf8ea", "#f5a83d");
   let [scale, marks] = [d3.scaleSequential([Math.min(least, 0), reach], tint), [Math.min(least, 0), reach / 2, reach]];
-  if (least < 0) [scale, marks] = [d3.scaleDiverging([reach, 0, -reach], (share) => d3.interpolateRdBu(0.1 + 0.8 * share)), [-reach, 0, reach]];
+  if (least < 0 || (colouring === "value" && holds(network.nodes, "sign"))) [scale, marks] = [d3.scaleDiverging([reach, 0, -reach], (share) => d3.interpolateRdBu(0.1 + 0.8 * share)), [-reach, 0, reach]];
   if (colouring === "specificity") [scale, marks] = [d3.scaleSequentialLog([1, 0.001], tint).clamp(true), [1, 0.05, 0.001]];
   const of = (value) => solid(value == null ? WHITE : scale(value));
   const key = marks.map((mark, i) => ({ text: `${i ? "" : `${MEASURES[colouring]} `}${brief(Number(mark.toPrecision(2)))}`, fill: of(mark) }));
@@ -102,7 +102,7 @@ function dressEdges(network, edges, explain) {
   const varies = (key) => new Set(edges.map(({ data }) => data[key])).size > 1;
   const trust = holds(edges, "robustness") ? "robustness" : varies("weight") && d3.max(edges, ({ data }) => data.weight) <= 1 ? "weight" : null;
   const best = trust === "weight" ? d3.max(edges, ({ data }) => data.weight) : 1;
-  const shade = (value) => (value == null ? LINE : d3.interpolateRgb("#d5dbe3", LINE)(value / best));
+  const shade = (value) => (value == null ? LINE : d3.interpolateRgb("#ccd3dc", LINE)(value / best));
   const firstTime = d3.min(edges, ({ data }) => data.time);
   for (const edge of edges) {
     const { sign, origin, time, group } = edge.data;

@@ -17,6 +17,12 @@ export const TABLES = {
   models: "The models that fit about equally well.",
   untried: "Conditions not yet measured, first those that would best tell the models apart.",
   predictions: "What the model predicts.",
+  strengths: "Each link's strength with its interval, first those that carry the most signal.",
+  parameters: "Every parameter of the model, with its interval.",
+  activities: "How active each transcription factor is, judged by its targets.",
+  knockouts: "What the loss of each protein cuts off or costs.",
+  causes: "Possible causes of the measured changes. Treat their ranking as a weak hint.",
+  states: "Whether each protein is up or down in each sample.",
   figures: "How well each run recovers the known pathway.",
   comparisons: "Tests of whether one run beats another.",
 };

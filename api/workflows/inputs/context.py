@@ -15,7 +15,9 @@ from cellwiring.loader.datasets.measurements import Samples, in_order
 
 @dataclass(frozen=True, kw_only=True)
 class Context(Options):
-    exclude: Annotated[Names | None, Option("Leave out these proteins, such as UBC.", names="protein")] = None
+    exclude: Annotated[
+        Names | None, Option("Leave out these proteins, such as UBC.", names="protein", advanced=True)
+    ] = None
     expressed: Annotated[
         str | None,
         Option(

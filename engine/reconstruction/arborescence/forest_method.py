@@ -38,7 +38,10 @@ class ForestMethod(Method):
     repeats_by_default = True
 
     colocalized: Annotated[
-        bool, Option("Use only edges whose proteins share a compartment in the loaded localization.")
+        bool,
+        Option(
+            "Use only edges whose proteins share a compartment in the loaded localization.", advanced=True
+        ),
     ] = False
     time_limit: Annotated[
         float | None, Option("After so many seconds, give the best network so far.", above=0, advanced=True)

@@ -39,9 +39,10 @@ class Guided(PathMethod):
     """The proteins and edges that most resemble those of curated pathways, and paths through them."""
 
     ranking = (
-        "Edges are ranked by a score of their own: their odds of being in the pathway, over those of the "
-        "best edge. It is not a probability. A path is the likeliest route through one edge, and takes that "
-        "edge's score. A protein has the rank of its first edge."
+        "Proteins, edges and paths are each ranked by a score of their own, which orders the candidates and "
+        "is not a probability. A protein's is 1 if it was given, and 0.5 for the 50th best of the others. An "
+        "edge's is its odds of being in the pathway, over those of the best edge. A path is the likeliest "
+        "route through one edge, and scores by how likely all its edges are."
     )
     Inputs = GuidedInputs
     sets_direct_aside = True

@@ -73,6 +73,7 @@ class Steiner(ForestMethod):
         float | None,
         Option(
             "What a protein is worth for each unit of its value. By default 1; a list is kept whole.",
+            advanced=True,
             above=0,
             most=MOST,
         ),
@@ -81,6 +82,7 @@ class Steiner(ForestMethod):
         float | None,
         Option(
             "How strongly edges between hubs are avoided. By default 1,000, and less in a small network.",
+            advanced=True,
             least=0,
             most=MOST,
         ),

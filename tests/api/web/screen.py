@@ -4,7 +4,8 @@ from xml.etree import ElementTree
 
 
 def proteins(page, within=".window"):
-    page.locator(".window .node").first.wait_for()
+    page.locator(".window .node, .problem").first.wait_for()
+    assert page.locator(".problem").all_text_contents() == []
     return set(page.locator(f"{within} .node").evaluate_all("all => all.map(e => e.dataset.id)"))
 
 

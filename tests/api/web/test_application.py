@@ -253,11 +253,12 @@ def test_measurements_give_a_network_with_values_and_signs(visit, file):
     page.get_by_role("link", name="A table of measurements").click()
     page.check("[value=signed]")
     field(page, "perturbed").fill("R=1")
+    field(page, "repeats").fill("5")
     press(page, "Run")
     assert proteins(page) == set("RAXY")
     assert set(page.locator(".node text").all_text_contents()) == {"R ▲", "A ▲", "X ▼", "Y ▲"}
     assert {"A ⊣ X", "A → Y"} < set(listed(page))
-    for said in ("Measured value", "Inhibits", "less robust"):
+    for said in ("Value", "Inhibits", "less robust"):
         expect(page.locator(".key")).to_contain_text(said)
     low, high = (re.findall(r"\d+", page.get_attribute(f"[data-id={name}] rect", "fill")) for name in "XY")
     assert int(low[2]) > int(low[0]) and int(high[0]) > int(high[2]), "blue and red"
