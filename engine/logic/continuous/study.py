@@ -14,7 +14,7 @@ from cellwiring.engine.logic.candidates.added_links import AddedLinks
 from cellwiring.engine.logic.candidates.mechanisms import mechanisms
 from cellwiring.engine.logic.continuous.settings import ContinuousSettings
 from cellwiring.engine.logic.continuous.tables import ContinuousFindings, findings
-from cellwiring.engine.logic.continuous.training import ContinuousTraining, Plan, equations_for, train
+from cellwiring.engine.logic.continuous.training import BETTER, ContinuousTraining, Plan, equations_for, train
 from cellwiring.engine.logic.matching import match
 from cellwiring.engine.logic.model import TrainingData
 from cellwiring.engine.logic.questions import naming
@@ -97,16 +97,15 @@ def _mutations(texts: list[str], pkn: LogicNetwork, lines: list[str]) -> dict[st
 def _ranked(
     trained: ContinuousTraining, experiment: Experiment, goals: Mapping[str, float]
 ) -> Iterator[Inhibition]:
-    """The experiment's inhibitors, on average over its choices of stimuli. By default all is to be low."""
+    """Each line's inhibitors, on average over its choices of stimuli. By default all is to be low."""
     model, (lowest, _) = trained.model, trained.data.ranges
     goals = goals or {
         name: low for name, low in zip(model.readouts, lowest, strict=True) if name in trained.measured
     }
-    drugs = [name for role, name in model.fits.equations.top_doses if role == "inhibitor"]
-    for line in model.fits.cell_lines if goals and len(drugs) <= MOST_DRUGS else ():
-        stimuli = sorted(
-            {tuple(each.stimuli.items()) for each in experiment.conditions if each.cell_line == line}
-        )
+    for line in model.fits.cell_lines if goals and len(experiment.inhibitors) <= MOST_DRUGS else ():
+        own = [each for each in experiment.conditions if each.cell_line == line]
+        drugs = sorted({name for each in own for name in each.inhibitors})
+        stimuli = sorted({tuple(each.stimuli.items()) for each in own})
         chosen = np.unique(np.linspace(0, len(stimuli) - 1, MOST_BACKGROUNDS).round()).astype(int)
         backgrounds = [Condition(dict(stimuli[index]), cell_line=line) for index in chosen]
         yield from rank_inhibitions(model, backgrounds, goals, drugs, model.times[-1])
@@ -116,8 +115,12 @@ def _verdicts(trained: ContinuousTraining) -> Iterator[str]:
     ours, _, mean, ridge = map(trained.mse, trained.held_out)
     if np.isnan(ours):
         yield "The model is not validated, and the intervals of its predictions are too narrow."
-    elif ours >= min(mean, ridge):
-        rival = f"each readout's mean ({mean:.3g})" if ours >= mean else f"ridge regression ({ridge:.3g})"
+    elif ours >= BETTER * min(mean, ridge):
+        rival = (
+            f"each readout's mean ({mean:.3g})"
+            if ours >= BETTER * mean
+            else f"ridge regression ({ridge:.3g})"
+        )
         yield f"On held-out conditions the model (MSE {ours:.3g}) is no better than {rival}."
     if lone := [name for name in trained.model.readouts if name not in trained.measured]:
         yield f"These readouts have values in one treatment at most, so are not modelled: {listing(lone)}."
