@@ -27,7 +27,8 @@ from cellwiring.api.http.routes import cypher as asking
 from cellwiring.api.http.routes import downloads, forms, views
 from cellwiring.api.http.routes import jobs as work
 
-_UPLOADS = "cellwiring-uploads-"
+_UPLOADS = "cellwiring-uploads-"from cellwiring.api.http.tasks import warm_up
+
 _FAILURES: dict[int | str, Any] = {
     "4XX": {"model": failures.Failed, "description": "A refusal, or a mistake in the request."},
     "5XX": {"model": failures.Failed, "description": "Neo4j or the server failed."},
@@ -79,8 +80,10 @@ def application(access: Access, jobs: Jobs, scratch: Path) -> FastAPI:
         return {"needs_token": access.token is not None, "signed_in": access.admits(request.headers)}
 
     files = downloads.router, downloads.pkn_router, views.router  # before the routes that take any name
-    for router in (work.routes(jobs, scratch), forms.router, *files, browsing.router, asking.routes(readers)):
+    for router in (work.routes(jobs, scratch), *files, browsing.router, asking.routes(readers)):
         app.include_router(router)
+    # Whoever asks for the forms is about to fill one in, and should not then wait for a worker to start.
+    app.include_router(forms.router, dependencies=[Depends(lambda: jobs.warm(warm_up))])
     app.mount("/web", StaticFiles(packages=[("cellwiring.api", "web")]))
     return app
 

@@ -19,6 +19,7 @@ from cellwiring.engine.errors import NotFoundError
 MAX_QUEUED = 32
 MAX_KEPT = 1000
 """Finished jobs that are remembered."""
+_UNLISTED = ""
 
 
 class Progress(BaseModel):
@@ -83,9 +84,15 @@ class Jobs:
             self._dispatch()
         return ticket
 
+    def warm(self, task: Callable[[], Any]) -> None:
+        """Have a worker do this, unlisted, if none has been given any work yet."""
+        with self._lock:
+            if not self._tickets:
+                self.submit(_UNLISTED, None, task)
+
     def all(self) -> list[Job]:
         with self._lock:
-            return [ticket.job for ticket in reversed(self._tickets.values())]
+            return [t.job for t in reversed(self._tickets.values()) if t.job.workflow != _UNLISTED]
 
     def find(self, id: str) -> Ticket:
         if (ticket := self._tickets.get(id)) is None:

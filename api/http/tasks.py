@@ -5,8 +5,9 @@ import re
 from typing import Any
 
 from cellwiring import api as cw
-from cellwiring import queries
+from cellwiring import engine, queries
 from cellwiring.api.results.text import as_data
+from cellwiring.engine.progress import unwatched
 from cellwiring.queries.database.read_only import guarded_read
 
 
@@ -17,6 +18,14 @@ def perform(workflow: str, options: dict[str, Any], hidden: str = "") -> Any:
     except cw.CellwiringError as error:
         error.args = (re.sub(hidden, "", str(error)),)
         raise
+
+
+def warm_up() -> None:
+    """Connect, and load the libraries and kernels that most first questions need."""
+    queries.open_graph()
+    network = engine.Interactome.of(["a", "b"], ["b", "c"], 0.5, True)
+    method: Any = engine.METHODS.get("pathlinker")
+    method(k=1).run(engine.PathInputs(network, engine.Ends(["a"], ["c"])), unwatched)
 
 
 def read(statement: str, parameters: dict[str, Any], seconds: float, most_rows: int, graph: bool) -> bytes:

@@ -47,7 +47,7 @@ export async function whatIf({ about, network: read }) {
   const [progress, answer] = [h("div"), h("div.prediction", { "aria-live": "polite" })];
   const group = (list, title) => cues.some((cue) => cue.list === list) && h("div", { role: "group", "aria-label": title }, h("h4", title), h("div.toggles", cues.filter((cue) => cue.list === list).map(({ button, dose }) => [button, dose])));
   const element = h("div.explorer.what-if",
-    h("section.canvas", h("div.toolbar", h("span.note", "Click a species to knock it out."), picture.tools), picture.element, h("p.note.counts")),
+    h("section.canvas", h("div.toolbar", h("span.note", "Click a species to knock it out. Only the readouts were measured."), picture.tools), picture.element, h("p.note.counts")),
     h("aside", lineMenu, group("stimuli", "Stimuli"), group("inhibitors", "Inhibitors"), clamps.map(({ menu, chips }) => h("div.toggles", menu, chips)), answer, progress,
       h("p.note", h("a", { href: addressOf(["ask", "intervene"], { run: about.name }) }, "Find an intervention"), " · ", h("a", { href: addressOf(["ask", "predict"], { run: about.name }) }, "Predict a whole experiment"))));
 
@@ -89,10 +89,11 @@ export async function whatIf({ about, network: read }) {
     }));
     const changed = (row, key) => (key === "predicted" && before && row.predicted !== row.unperturbed ? h("b", brief(row.predicted)) : null);
     said = `Predicted at time ${brief(time)}${line ? ` in ${line}` : ""}, with ${LISTS.filter((list) => spelled(list).length).map((list) => `${list.replace("_", "-")} ${spelled(list).join(", ")}`).join("; ") || "no stimulus"}.`;
+    const beyond = [...new Set(after.filter((row) => readouts.includes(row.readout)).flatMap((row) => row.outside?.split("; ") ?? []))];
     colour(after);
     fill(answer,
       h("p.note", said),
-      after.some((row) => row.outside) && h("p.notice", "This lies outside the conditions that the model was trained on."),
+      beyond.length > 0 && h("p.notice", `This goes beyond what the model was trained on: ${beyond.join("; ")}.`),
       h("div.rows", table(rows, { label: "Predicted readouts", cell: changed })),
       h("p", h("button", { type: "button", onclick: () => saveRows(outcome[0], "prediction.tsv") }, "Download")));
   }

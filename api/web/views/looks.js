@@ -23,6 +23,9 @@ const MEASURES = { value: "Value", predicted: "Prediction", score: "Score", robu
 const rolesOf = (node) => String(node.data.role ?? "").split("|");
 const roleOf = (node) => ROLES[rolesOf(node).find((role) => Object.hasOwn(ROLES, role))] ?? ["pill", WHITE, node.data.role && rolesOf(node)[0] !== "inhibited" ? titled(node.data.role) : null];
 const holds = (items, key) => items.some((item) => typeof item.data[key] === "number");
+// Both are for what the method added: a given protein is specific by its nature.
+const isSpecific = ({ data }) => data.role === "intermediate" && (data.specificity ?? 1) <= SPECIFIC;
+const isHub = (node) => node.data.role === "intermediate" && node.data.by_chance >= 0.5 && !isSpecific(node);
 const solid = (colour) => [[colour, 1]];
 const pale = (colour) => d3.interpolateRgb(colour, WHITE)(0.72);
 
@@ -75,15 +78,16 @@ export function dress(network, { nodes, edges }, colouring) {
     const fill = colours.of(node);
     const dark = d3.sum(fill, ([colour, share]) => share * d3.lab(colour).l) < 55;
     const { sign, kind } = node.data;
-    const text = (node.mark ? `${node.mark} ` : "") + node.label + (sign ? (sign > 0 ? " ▲" : " ▼") : "");
+    const text = (node.mark ? `${node.mark} ` : "") + node.label + (isHub(node) ? "†" : "") + (sign ? (sign > 0 ? " ▲" : " ▼") : "");
     node.look = { shape, fill, text, ink: dark ? WHITE : INK, border: "#7c8898", borderWidth: 1 };
     if (kind === "gate") Object.assign(node.look, { shape: "gate", fill: solid(node.data.origin === "added" ? ACCENT : LINE), ink: WHITE, borderWidth: 0 });
     else if (meaning) explain(meaning, { shape, fill: solid(colouring === "role" ? tint : WHITE) });
-    if ((node.data.specificity ?? 1) <= SPECIFIC) Object.assign(node.look, { border: INK, borderWidth: 2 });
+    if (isSpecific(node)) Object.assign(node.look, { border: INK, borderWidth: 2 });
     if (rolesOf(node).includes("inhibited")) Object.assign(node.look, { border: "#882255", borderWidth: 2.2 });
   }
   if (nodes.some((node) => rolesOf(node).includes("inhibited"))) explain("Inhibited in some conditions", { border: "#882255", borderWidth: 2.2 });
-  if (holds(nodes, "specificity")) explain(`Specific to your data (p ≤ ${SPECIFIC})`, { border: INK, borderWidth: 2 });
+  if (nodes.some(isHub)) explain("† Found for most shuffled inputs too", { shape: "none" });
+  if (nodes.some(isSpecific)) explain(`Specific to your data (p ≤ ${SPECIFIC})`, { border: INK, borderWidth: 2 });
   for (const [mark, text] of [["✕", "Knocked out"], ["⊣", "Inhibited"]]) if (nodes.some((node) => node.mark === mark)) explain(`${mark} ${text}`, { shape: "none" });
   if (holds(nodes, "sign")) {
     explain("▲ Up", colouring === "sign" ? { fill: solid(pale(RAISED)) } : { shape: "none" });

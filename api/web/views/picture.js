@@ -25,7 +25,7 @@ export function standalone(scene, lit, key, { title, notes }) {
   svg.selectAll("[pointer-events]").remove();
   let y = scene.height + 48;
   y += drawKey(below(MARGIN, y), key, width - 2 * MARGIN) + 4;
-  for (const line of notes.flatMap((note) => wrapped(note, width - 3 * MARGIN))) {
+  for (const line of notes.flatMap((note) => wrapped(note.replaceAll("`", ""), width - 3 * MARGIN))) {
     svg.append("text").attr("x", MARGIN).attr("y", (y += 17)).attr("font-size", 12).attr("fill", "#46525f").text(line);
   }
   const height = Math.ceil(y + MARGIN);

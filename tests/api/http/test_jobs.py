@@ -5,6 +5,7 @@ import psutil
 import pytest
 
 import cellwiring.api as cw
+from cellwiring.api.http import tasks
 from cellwiring.api.http.jobs import MAX_QUEUED
 from tests.serving import ok, refused, served
 from tests.support import snapshot
@@ -77,3 +78,11 @@ def test_a_lost_worker_fails_its_job_and_a_restart_leaves_none_running(running, 
         assert [c for c in children if c.is_running() and c.status() != psutil.STATUS_ZOMBIE] == []
     assert "restart" in refused(running.client.get(f"/jobs/{job['id']}"), 404, "not_found")
     assert running.get("/runs")["items"] == []
+
+
+def test_the_task_that_warms_a_worker_runs(graph):
+    """Its job is not listed, so a failure would show nowhere."""
+    assert tasks.warm_up() is None
+    with served() as service:
+        service.get("/forms")
+        assert service.get("/jobs")["items"] == [] and psutil.Process(service.process.pid).children()
