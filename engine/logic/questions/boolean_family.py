@@ -1,14 +1,14 @@
 """What a trained Boolean model, or a family of them, does in conditions of one's choice."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import starmap
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats
-from cellwiring.engine.data.experiment import Experiment
+from cellwiring.engine.data.experiment import Condition, Experiment
 from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.engine.logic.boolean.stages import replay
 from cellwiring.engine.logic.candidates.sensors import sensing
@@ -18,20 +18,8 @@ FEW_MODELS = 32
 """So many are simulated sooner than the compiled scorer is loaded."""
 
 
-class Treatment(Protocol):
-    """Any dose counts in full."""
-
-    @property
-    def stimuli(self) -> Collection[str]: ...
-    @property
-    def inhibitors(self) -> Collection[str]: ...
-    @property
-    def clamps(self) -> Mapping[str, int]:
-        """Species that are knocked out (0), or on whatever their inputs (1)."""
-
-
 class Spread(NamedTuple):
-    """Each has the shape (times, treatments, readouts)."""
+    """Each has the shape (times, conditions, readouts)."""
 
     best: Floats
     """The best model's 0 or 1; NaN where it does not settle."""
@@ -83,9 +71,9 @@ class BooleanFamily:
         """The gates of the first time."""
         return [self.gates[g] for g in np.flatnonzero(self.selections[rank])]
 
-    def spread(self, treatments: Sequence[Treatment], readouts: Sequence[str]) -> Spread:
-        """An inhibited readout follows its inputs, and a knocked-out one is off. So is one without gates."""
-        design = _design(treatments, readouts)
+    def spread(self, conditions: Sequence[Condition], readouts: Sequence[str]) -> Spread:
+        """Any dose counts in full. An inhibited readout follows its inputs; one without gates is off."""
+        design = _design(conditions, readouts)
         best = self._simulated(0, design)
         if len(self.selections) <= FEW_MODELS or self.later:
             others = (self._simulated(rank, design) for rank in range(1, len(self.selections)))
@@ -94,8 +82,8 @@ class BooleanFamily:
         else:
             on, unsettled = self._scored(design)
         # A clamp also holds what is measured of its species, which an inhibitor leaves free.
-        held = np.array([[each.clamps.get(name, np.nan) for name in readouts] for each in treatments], float)
-        held = held.reshape(len(treatments), len(readouts))
+        held = np.array([[each.clamps.get(name, np.nan) for name in readouts] for each in conditions], float)
+        held = held.reshape(len(conditions), len(readouts))
         free = np.isnan(held)
         return Spread(
             np.where(free | np.isnan(best), best, held), np.where(free, on, held * (1 - unsettled)), unsettled
@@ -117,19 +105,19 @@ class BooleanFamily:
         return shares[:, :, :-1], shares[:, :, -1:].repeat(len(design.readouts), axis=2)
 
 
-def _design(treatments: Sequence[Treatment], readouts: Sequence[str]) -> Experiment:
+def _design(conditions: Sequence[Condition], readouts: Sequence[str]) -> Experiment:
     """A clamp is a stimulus or an inhibitor to the species downstream."""
 
     def table(level: int, given: list[Collection[str]]) -> tuple[tuple[str, ...], Flags]:
         rows = [
             {*names, *(name for name, held in each.clamps.items() if held == level)}
-            for each, names in zip(treatments, given, strict=True)
+            for each, names in zip(conditions, given, strict=True)
         ]
         cues = tuple(sorted(set().union(*rows)))
         flags = np.array([[cue in row for cue in cues] for row in rows], bool)
         return cues, flags.reshape(len(rows), len(cues))
 
-    stimuli, stimulated = table(1, [each.stimuli for each in treatments])
-    inhibitors, inhibited = table(0, [each.inhibitors for each in treatments])
-    blank = np.full((1, len(treatments), len(readouts)), np.nan)
+    stimuli, stimulated = table(1, [each.stimuli for each in conditions])
+    inhibitors, inhibited = table(0, [each.inhibitors for each in conditions])
+    blank = np.full((1, len(conditions), len(readouts)), np.nan)
     return Experiment(stimuli, inhibitors, tuple(readouts), (0.0,), stimulated, inhibited, blank)

@@ -4,7 +4,6 @@ Evaluation is three-valued: all starts unknown, and known values spread. So an i
 loop that nothing forces, meets no goal, and a strategy holds whatever state the cell starts from.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -103,7 +102,7 @@ def _shared_nodes(family: BooleanFamily, species: Sequence[str]) -> tuple[list[_
     into: dict[str, list[int]] = {name: [] for name in species}
     for place, gate in enumerate(family.gates):
         into[gate.output].append(place)
-    readers: dict[str, dict[str, np.ndarray]] = {name: defaultdict(bool) for name in species}
+    readers: dict[str, dict[str, np.ndarray]] = {name: {} for name in species}
     groups = {name: np.zeros(len(family.selections), np.int64) for name in species}
 
     def split(name: str, by: np.ndarray) -> bool:
@@ -114,7 +113,7 @@ def _shared_nodes(family: BooleanFamily, species: Sequence[str]) -> tuple[list[_
     for gate, selected in zip(family.gates, family.selections.T, strict=True):
         split(gate.output, selected.astype(np.int64))
         for source, _ in gate.inputs:
-            readers[source][gate.output] = readers[source][gate.output] | selected
+            readers[source][gate.output] = readers[source].get(gate.output, False) | selected
     pending = dict.fromkeys(species)
     while pending:
         del pending[source := next(iter(pending))]

@@ -1,19 +1,21 @@
 """Strategies against every set of clamps, and a family's predictions against each model's."""
 
-from collections import namedtuple
 from itertools import product
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 
+from cellwiring.engine.data.experiment import Condition
 from cellwiring.engine.logic.questions import boolean_family
 from cellwiring.engine.logic.questions.boolean_family import BooleanFamily
 from cellwiring.engine.logic.questions.strategies import Scenario, strategies
 from tests.engine.logic.generation import random_network, randoms
 from tests.engine.logic.notation import network
 
-Treatment = namedtuple("Treatment", "stimuli inhibitors clamps", defaults=((), (), {}))
+
+def condition(stimuli=(), inhibitors=(), clamps=()):
+    return Condition(dict.fromkeys(stimuli, 1), dict.fromkeys(inhibitors, 1), dict(clamps))
 
 
 def family(*models, later=()):
@@ -89,14 +91,14 @@ def test_a_strategy_must_work_in_every_model_and_a_cut_list_says_so(monkeypatch)
 
 def test_an_inhibited_readout_follows_its_inputs_and_a_clamped_one_does_not():
     a, k = frozenset("A"), frozenset("K")
-    asked = [Treatment(a), Treatment(a, k), Treatment(a, clamps={"K": 0}), Treatment(clamps={"K": 1})]
+    asked = [condition(a), condition(a, k), condition(a, clamps={"K": 0}), condition(clamps={"K": 1})]
     spread = family("A=K K=Y", "A=K A=Y").spread(asked, "KY")
     assert spread.best.tolist() == [[[1, 1], [1, 0], [0, 0], [1, 1]]]
     assert spread.share_on.tolist() == [[[1, 1], [1, 0.5], [0, 0.5], [1, 0.5]]]
 
 
 def test_later_times_follow_and_an_oscillation_predicts_nothing():
-    on = [Treatment(frozenset("A"))]
+    on = [condition(frozenset("A"))]
     assert family("A=X X=Y", later=["A+!Y=X"]).spread(on, "Y").best.ravel().tolist() == [1, 0]
     spread = family("A+!Y=Y", "A=Y").spread(on, "Y")
     np.testing.assert_equal([part.item() for part in spread], [np.nan, 0.5, 0.5])
@@ -107,7 +109,7 @@ def test_later_times_follow_and_an_oscillation_predicts_nothing():
 def test_the_compiled_scorer_gives_the_same_spread(random):
     models = BooleanFamily.of(random_models(random))
     asked = [
-        Treatment(
+        condition(
             frozenset(random.sample("AB", 1)),
             frozenset(random.sample("KX", random.randint(0, 1))),
             {random.choice("XYZ"): random.randint(0, 1)},

@@ -26,10 +26,10 @@ def dream(shared):
 
 @pytest.mark.slow
 def test_the_held_out_error_is_that_of_training_on_a_file_without_the_fold(dream):
-    training = train(*dream, infer=("feed",))
+    training = train(*dream, infer=("feed",), time_limit=None)
     whole, errors = training.experiment, []
     for fold in deal_folds(whole, np.ones(25, bool), 5, 0):
-        model = train(dream[0], only(whole, ~fold), infer=("feed",), folds=5).model
+        model = train(dream[0], only(whole, ~fold), infer=("feed",), time_limit=None).model
         errors.append((simulate(model, only(whole, fold)).predicted - whole.values[1, fold]) ** 2)
     assert training.held_out_mse == pytest.approx(np.nanmean(np.vstack(errors)))
     assert training.held_out_mse < training.errors()["pkn_held_out_mse"]
