@@ -18,11 +18,14 @@ const ROLES = {
 const SPECIFIC = 0.05;
 const GROUP_COLOURS = ["#8b97a6", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
 const PALETTES = { colourblind: "Localization", paper: "Localization, as in the LocPL paper" };
-const MEASURES = { value: "Measured value", predicted: "Prediction", score: "Score", robustness: "Robustness", specificity: "Specificity", paths: "Number of paths" };
+const MEASURES = { value: "Value", predicted: "Prediction", score: "Score", robustness: "Robustness", specificity: "Specificity", paths: "Number of paths" };
 
 const rolesOf = (node) => String(node.data.role ?? "").split("|");
 const roleOf = (node) => ROLES[rolesOf(node).find((role) => Object.hasOwn(ROLES, role))] ?? ["pill", WHITE, node.data.role && rolesOf(node)[0] !== "inhibited" ? titled(node.data.role) : null];
 const holds = (items, key) => items.some((item) => typeof item.data[key] === "number");
+// Both are for what the method added: a given protein is specific by its nature.
+const isSpecific = ({ data }) => data.role === "intermediate" && (data.specificity ?? 1) <= SPECIFIC;
+const isHub = (node) => node.data.role === "intermediate" && node.data.by_chance >= 0.5 && !isSpecific(node);
 const solid = (colour) => [[colour, 1]];
 const pale = (colour) => d3.interpolateRgb(colour, WHITE)(0.72);
 
@@ -53,9 +56,9 @@ function fills(network, colouring) {
   if (colouring === "sign") return { of: ({ data }) => solid(data.sign ? pale(data.sign > 0 ? RAISED : LOWERED) : WHITE), key: [] };
   const [least, most] = d3.extent(network.nodes, (node) => node.data[colouring]);
   const reach = Math.max(-least, most) || 1;
-  const tint = (share) => d3.interpolateYlOrBr(0.08 + 0.55 * share);
+  const tint = d3.interpolateRgb("#fdf8ea", "#f5a83d");
   let [scale, marks] = [d3.scaleSequential([Math.min(least, 0), reach], tint), [Math.min(least, 0), reach / 2, reach]];
-  if (least < 0) [scale, marks] = [d3.scaleDiverging([reach, 0, -reach], (share) => d3.interpolateRdBu(0.1 + 0.8 * share)), [-reach, 0, reach]];
+  if (least < 0 || (colouring === "value" && holds(network.nodes, "sign"))) [scale, marks] = [d3.scaleDiverging([reach, 0, -reach], (share) => d3.interpolateRdBu(0.1 + 0.8 * share)), [-reach, 0, reach]];
   if (colouring === "specificity") [scale, marks] = [d3.scaleSequentialLog([1, 0.001], tint).clamp(true), [1, 0.05, 0.001]];
   const of = (value) => solid(value == null ? WHITE : scale(value));
   const key = marks.map((mark, i) => ({ text: `${i ? "" : `${MEASURES[colouring]} `}${brief(Number(mark.toPrecision(2)))}`, fill: of(mark) }));
@@ -75,15 +78,16 @@ export function dress(network, { nodes, edges }, colouring) {
     const fill = colours.of(node);
     const dark = d3.sum(fill, ([colour, share]) => share * d3.lab(colour).l) < 55;
     const { sign, kind } = node.data;
-    const text = (node.mark ? `${node.mark} ` : "") + node.label + (sign ? (sign > 0 ? " ▲" : " ▼") : "");
+    const text = (node.mark ? `${node.mark} ` : "") + node.label + (isHub(node) ? "†" : "") + (sign ? (sign > 0 ? " ▲" : " ▼") : "");
     node.look = { shape, fill, text, ink: dark ? WHITE : INK, border: "#7c8898", borderWidth: 1 };
     if (kind === "gate") Object.assign(node.look, { shape: "gate", fill: solid(node.data.origin === "added" ? ACCENT : LINE), ink: WHITE, borderWidth: 0 });
     else if (meaning) explain(meaning, { shape, fill: solid(colouring === "role" ? tint : WHITE) });
-    if ((node.data.specificity ?? 1) <= SPECIFIC) Object.assign(node.look, { border: INK, borderWidth: 2 });
+    if (isSpecific(node)) Object.assign(node.look, { border: INK, borderWidth: 2 });
     if (rolesOf(node).includes("inhibited")) Object.assign(node.look, { border: "#882255", borderWidth: 2.2 });
   }
   if (nodes.some((node) => rolesOf(node).includes("inhibited"))) explain("Inhibited in some conditions", { border: "#882255", borderWidth: 2.2 });
-  if (holds(nodes, "specificity")) explain(`Specific to your data (p ≤ ${SPECIFIC})`, { border: INK, borderWidth: 2 });
+  if (nodes.some(isHub)) explain("† Found for most shuffled inputs too", { shape: "none" });
+  if (nodes.some(isSpecific)) explain(`Specific to your data (p ≤ ${SPECIFIC})`, { border: INK, borderWidth: 2 });
   for (const [mark, text] of [["✕", "Knocked out"], ["⊣", "Inhibited"]]) if (nodes.some((node) => node.mark === mark)) explain(`${mark} ${text}`, { shape: "none" });
   if (holds(nodes, "sign")) {
     explain("▲ Up", colouring === "sign" ? { fill: solid(pale(RAISED)) } : { shape: "none" });
@@ -102,7 +106,7 @@ function dressEdges(network, edges, explain) {
   const varies = (key) => new Set(edges.map(({ data }) => data[key])).size > 1;
   const trust = holds(edges, "robustness") ? "robustness" : varies("weight") && d3.max(edges, ({ data }) => data.weight) <= 1 ? "weight" : null;
   const best = trust === "weight" ? d3.max(edges, ({ data }) => data.weight) : 1;
-  const shade = (value) => (value == null ? LINE : d3.interpolateRgb("#d5dbe3", LINE)(value / best));
+  const shade = (value) => (value == null ? LINE : d3.interpolateRgb("#ccd3dc", LINE)(value / best));
   const firstTime = d3.min(edges, ({ data }) => data.time);
   for (const edge of edges) {
     const { sign, origin, time, group } = edge.data;
