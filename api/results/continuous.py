@@ -72,6 +72,10 @@ class ContinuousRun(Run):
 
     def describe(self) -> str:
         parts = {"The links that carry the most signal": self.strengths.iloc[:SHOWN, :7]}
+        if self.summary["equations"] == "cnorode":
+            parts = {
+                "Parameters": self.parameters.query("kind in ('n', 'k', 'tau')").drop(columns="cell_line")
+            }
         if self.summary["added_links"]:
             parts["Added links"] = self.links.query("selected").drop(columns="selected")
         if "mechanisms" in self.tables:

@@ -73,7 +73,7 @@ def _legend(links: list[Link]) -> Key:
     logic: list[tuple[Node | Link, str]] = [(plain, "Activates"), (replace(plain, tip="bar"), "Inhibits")]
     if any(link.colour == ADDED for link in links):
         logic.append((replace(plain, colour=ADDED), "Added to prior knowledge"))
-    if any("signal" in link.data for link in links):
+    if any(link.data.get("signal") for link in links):
         logic += [
             (replace(plain, width=2.6), "Carries much signal"),
             (replace(plain, width=0.4, colour=_FAINT), "Little"),

@@ -14,7 +14,7 @@ from cellwiring.engine.data.logic_network import Gate
 from cellwiring.engine.logic.boolean.settings import MARGIN
 from cellwiring.engine.logic.continuous.circuit import Name
 from cellwiring.engine.logic.continuous.ensemble import ROUGH, Ensemble
-from cellwiring.engine.logic.continuous.equations import UNTRIED, Equations
+from cellwiring.engine.logic.continuous.equations import BYPASSING, UNTRIED, Equations
 from cellwiring.engine.logic.continuous.solver import Loss
 
 STEPS = 200
@@ -56,6 +56,12 @@ class Measurements:
         widest = np.fmax.reduce(high - low, initial=0) or 1.0
         unmeasured = np.ma.masked_invalid(self.baselines).mean(axis=0).filled(np.nanmean(self.values))
         return np.where(np.isnan(low), unmeasured, low), np.where(high > low, high - low, 1e-6 * widest)
+
+    @cached_property
+    def constant_cues(self) -> set[str]:
+        """Those with one dose in every condition. Their bypass would only take over the readouts' levels."""
+        always = set.intersection(*(set(condition.treatment) for condition in self.conditions))
+        return {f"{role} {name}" for (role, name), _ in always}
 
     @cached_property
     def precisions(self) -> Floats:
@@ -100,6 +106,8 @@ class _Prior(NamedTuple):
 def _prior(name: Name, equations: Equations, data: Measurements, added: Mapping[str, float]) -> _Prior:
     """A PKN's link is expected to pass a change on at about its own size; nothing else is expected to act."""
     kind, of = name
+    if kind in BYPASSING and (of.rpartition(">")[0] or of) in data.constant_cues:
+        return _Prior(0, 0, 0, 0)
     shared = 0.6 if len(data.cell_lines) > 1 else 1  # a line's bypass is a shared part and a part of its own
     if kind == "strength":
         if of in added:
