@@ -18,6 +18,7 @@ from cellwiring.engine.logic.continuous.training import Plan, equations_for, mea
 from cellwiring.engine.logic.matching import match
 
 TOY = "ODE-toy/ToyModelMMB_FeedbackAnd.sif", "ODE-toy/ToyModelMMB_FeedbackAnd.csv"
+PAIRS = "MPS/PKN-apoptosis.sif", "MPS/MD-BxPC3.csv"
 LINES = ("CAR1", "COLO320HSR", "HCT116", "HT29", "SNUC2B", "SW1116", "SW620")
 NEW_LINES = ("COLO320HSR", "SNUC2B", "SW1116")
 SPLIT = 7
@@ -33,6 +34,9 @@ def run(bench: Bench) -> Iterator[Figure]:
     yield _whole_command(folder)
     yield from _accuracy("DREAM", [_errors(*_case(folder, *DREAM))], 0.5)
     yield from _accuracy("ExtLiverPCB", [_errors(*_case(folder, *LIVER))], 0.8)
+    yield from _accuracy(
+        "Drug pairs on caspase 3, kept out of the design", [_errors(*_case(folder, *PAIRS))], None
+    )
     errors = {line: _errors(*_colorectal(folder, line)) for line in LINES}
     yield from _accuracy("Seven colorectal lines, each alone", list(errors.values()), 1)
     yield from _accuracy(
@@ -60,15 +64,15 @@ def _errors(pkn: LogicNetwork, experiment: Experiment) -> list[float]:
     return [*map(trained.mse, trained.held_out), *unseen]
 
 
-def _accuracy(name: str, errors: list[list[float]], target: float) -> Iterator[Figure]:
+def _accuracy(name: str, errors: list[list[float]], target: float | None) -> Iterator[Figure]:
     ours, network, mean, ridge, unseen, no_effect = np.mean(errors, axis=0)
     yield Figure(
         f"{name}, MSE on held-out conditions",
         f"{ours:.4f} (network alone: {network:.4f})",
         f"ridge: {ridge:.4f}; mean: {mean:.4f}",
         f"{ours / ridge:.2f} of ridge",
-        f"at most {target:g}",
-        bool(ours / ridge <= target),
+        "" if target is None else f"at most {target:g}",
+        None if target is None else bool(ours / ridge <= target),
     )
     work = f"{name}, MSE on a held-out inhibitor"
     yield Figure(

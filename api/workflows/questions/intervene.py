@@ -57,29 +57,29 @@ def intervene(
     A Boolean model or family gives all minimal strategies, and a continuous model ranks inhibitors and pairs.
     """
     from cellwiring.api.workflows.questions import interventions
-    from cellwiring.api.workflows.questions.asking import Asked
+    from cellwiring.api.workflows.questions.trained_model import TrainedModel
 
     if scenarios is None and not goal:
         raise InputError("Give a `goal`, like ERK=0.")
     if scenarios is not None and (goal or stimuli or inhibitors or knock_out or activate):
         raise InputError("`scenarios` holds the goals and the conditions. Leave out `goal` and the cues.")
-    asked = Asked.named(run)
-    continuous = asked.continuous
+    trained = TrainedModel.named(run)
+    continuous = trained.continuous
     for_boolean = {"scenarios": scenarios, "allow_constraints": allow_constraints, "allow_goals": allow_goals}
     idle = for_boolean if continuous else {"targets": targets, "cell_line": cell_line, "time": time}
     if given := [name for name, value in idle.items() if value is not None and value is not False]:
         raise InputError(
             f"`{given[0]}` has no effect on a {'continuous' if continuous else 'Boolean'} model."
         )
-    condition = asked.condition(stimuli, inhibitors, knock_out, activate)
+    condition = trained.condition(stimuli, inhibitors, knock_out, activate)
     if continuous:
-        return interventions.ranked(asked, condition, goal, targets, cell_line, time, max_size or 2)
+        return interventions.ranked(trained, condition, goal, targets, cell_line, time, max_size or 2)
     wanted = (
-        interventions.read(asked, scenarios)
+        interventions.read(trained, scenarios)
         if scenarios
-        else [interventions.scenario(asked, condition, goal)]
+        else [interventions.scenario(trained, condition, goal)]
     )
     limits = {"max_size": max_size, "time_limit": None if time_limit == math.inf else time_limit}
     return interventions.minimal(
-        asked, wanted, allow_constraints=allow_constraints, allow_goals=allow_goals, **limits
+        trained, wanted, allow_constraints=allow_constraints, allow_goals=allow_goals, **limits
     )

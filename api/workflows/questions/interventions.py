@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from cellwiring.api.workflows.questions.asking import Asked, warn_outside
+from cellwiring.api.workflows.questions.trained_model import TrainedModel, warn_outside
 from cellwiring.engine.data.experiment import Condition
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.logic.questions import naming
@@ -17,13 +17,13 @@ from cellwiring.loader.formats.scenarios import read_scenarios
 from cellwiring.queries.progress import log, progress
 
 
-def _goals(asked: Asked, goal: Names | None) -> dict[str, float]:
-    asked.amounts(goal, "goal", idle=False)
-    return naming.goals(goal, asked.species)
+def _goals(trained: TrainedModel, goal: Names | None) -> dict[str, float]:
+    trained.amounts(goal, "goal", idle=False)
+    return naming.goals(goal, trained.species)
 
 
 def ranked(
-    asked: Asked,
+    trained: TrainedModel,
     condition: Condition,
     goal: Names | None,
     targets: Names | None,
@@ -36,20 +36,20 @@ def ranked(
         rank_inhibitions,
     )
 
-    model, goals, experience = asked.run.model, _goals(asked, goal), asked.experience
+    model, goals, experience = trained.run.model, _goals(trained, goal), trained.experience
     if outside := [name for name, value in goals.items() if model.bounded and not 0 <= value <= 1]:
         raise InputError(f"The model's values are from 0 to 1. Give {outside[0]} a `goal` in that range.")
-    time = asked.check_time(asked.times[-1] if time is None else time)
+    time = trained.check_time(trained.times[-1] if time is None else time)
     general = experience.beyond_time(time) + [
         why for name in goals for why in experience.beyond_readout(name)
     ]
     rows, reasons = [], []
-    for line in asked.lines(cell_line):
+    for line in trained.lines(cell_line):
         background, drugs = replace(condition, cell_line=line), experience.cues("inhibitor", line)
         if targets in ("all", ["all"]) or not (targets or drugs):
-            drugs = sorted(asked.species.difference(experience.cues("stimulus", line)))
+            drugs = sorted(trained.species.difference(experience.cues("stimulus", line)))
         elif targets:
-            drugs = asked.plain(targets, "targets")
+            drugs = trained.plain(targets, "targets")
         top = {
             n: experience.doses.get(("inhibitor", n), (1, 1))[1]
             for n in drugs
@@ -62,25 +62,25 @@ def ranked(
             rows.append((*each, "; ".join(beyond) or None))
             reasons += beyond
     warn_outside(reasons)
-    if not condition.stimuli and asked.run.roles.stimuli:
+    if not condition.stimuli and trained.run.roles.stimuli:
         log.warning("The ranking is for unstimulated cells. `stimuli` gives another background.")
     table = pd.DataFrame(rows, columns=[*Inhibition._fields, "outside"])
-    return table.drop(columns=["cell_line"] * (len(asked.cell_lines) == 1))
+    return table.drop(columns=["cell_line"] * (len(trained.cell_lines) == 1))
 
 
-def scenario(asked: Asked, condition: Condition, goal: Names | None) -> Scenario:
+def scenario(trained: TrainedModel, condition: Condition, goal: Names | None) -> Scenario:
     """A stimulus that is not given is off."""
-    goals = _goals(asked, goal)
+    goals = _goals(trained, goal)
     if graded := [name for name, value in goals.items() if value not in (0, 1)]:
         raise InputError(f"A Boolean model knows only on and off. Give {graded[0]} a `goal` of 0 or 1.")
-    fixed = dict.fromkeys(asked.run.roles.stimuli, 0) | dict.fromkeys(condition.stimuli, 1)
+    fixed = dict.fromkeys(trained.run.roles.stimuli, 0) | dict.fromkeys(condition.stimuli, 1)
     fixed |= dict(condition.clamps) | dict.fromkeys(condition.inhibitors, 0)
     return Scenario(fixed, {name: int(value) for name, value in goals.items()})
 
 
-def read(asked: Asked, file: File) -> list[Scenario]:
+def read(trained: TrainedModel, file: File) -> list[Scenario]:
     def spelled(levels: dict[str, int], *, idle: bool) -> dict[str, int]:
-        return {asked.plain([name], "scenarios", idle=idle)[0]: level for name, level in levels.items()}
+        return {trained.plain([name], "scenarios", idle=idle)[0]: level for name, level in levels.items()}
 
     return [
         Scenario(spelled(fixed, idle=True), spelled(goals, idle=False))
@@ -88,8 +88,8 @@ def read(asked: Asked, file: File) -> list[Scenario]:
     ]
 
 
-def minimal(asked: Asked, scenarios: Sequence[Scenario], **options: Any) -> pd.DataFrame:
-    run = asked.run
+def minimal(trained: TrainedModel, scenarios: Sequence[Scenario], **options: Any) -> pd.DataFrame:
+    run = trained.run
     with progress("Listing strategies"):
         found, complete = strategies(run.restored(), scenarios, **options)
     if not complete:
@@ -104,8 +104,8 @@ def minimal(asked: Asked, scenarios: Sequence[Scenario], **options: Any) -> pd.D
         )
     if run.summary.get("family_partial"):
         log.warning("The family is partial, so a strategy may fail in a model that was not listed.")
-    if len(asked.times) > 1:
-        log.warning("The strategies are for time %g. Gates of later times are left out.", asked.times[0])
+    if len(trained.times) > 1:
+        log.warning("The strategies are for time %g. Gates of later times are left out.", trained.times[0])
     rows = [
         (
             rank,

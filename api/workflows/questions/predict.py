@@ -43,17 +43,17 @@ def predict(
 ) -> "pd.DataFrame":
     """Predict what a Boolean or continuous model does in new conditions, or validate it on an experiment."""
     from cellwiring.api.workflows.questions import predictions
-    from cellwiring.api.workflows.questions.asking import Asked
+    from cellwiring.api.workflows.questions.trained_model import TrainedModel
 
     given = {"stimuli": stimuli, "inhibitors": inhibitors, "times": times}
     if experiment is not None and (clash := [name for name, value in given.items() if value is not None]):
         raise InputError(f"The `experiment` gives the conditions and times. Leave out `{clash[0]}`.")
     if errors and experiment is None:
         raise InputError("`errors` need measured values. Add `experiment`.")
-    asked = Asked.named(run)
-    condition = asked.condition(stimuli, inhibitors, knock_out, activate)
-    species = asked.plain(readouts, "readouts", idle=False) or asked.readouts
+    trained = TrainedModel.named(run)
+    condition = trained.condition(stimuli, inhibitors, knock_out, activate)
+    species = trained.plain(readouts, "readouts", idle=False) or trained.readouts
     if experiment is None:
-        return predictions.of_condition(asked, condition, cell_line, times, species)
-    rows = predictions.of_experiment(asked, experiment, condition.clamps, cell_line, species)
+        return predictions.of_condition(trained, condition, cell_line, times, species)
+    rows = predictions.of_experiment(trained, experiment, condition.clamps, cell_line, species)
     return predictions.errors(rows) if errors else rows

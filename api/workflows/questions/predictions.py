@@ -9,7 +9,7 @@ import pandas as pd
 
 from cellwiring import queries
 from cellwiring.api.workflows.inputs.selection import Sources
-from cellwiring.api.workflows.questions.asking import Asked, warn_outside
+from cellwiring.api.workflows.questions.trained_model import TrainedModel, warn_outside
 from cellwiring.api.workflows.runs.training import take_experiments
 from cellwiring.engine.arrays import Floats
 from cellwiring.engine.data.experiment import Condition, Experiment
@@ -27,23 +27,27 @@ MOST_ROWS = 1_000_000
 
 
 def of_condition(
-    asked: Asked, condition: Condition, cell_line: str | None, times: Names | None, species: Sequence[str]
+    trained: TrainedModel,
+    condition: Condition,
+    cell_line: str | None,
+    times: Names | None,
+    species: Sequence[str],
 ) -> pd.DataFrame:
     try:
-        moments = sorted({float(text) for text in names(times or ())}) or asked.times
+        moments = sorted({float(text) for text in names(times or ())}) or trained.times
     except ValueError:
         raise InputError(f"`times` is {times!r}. Give numbers, like 5,10,30.") from None
-    conditions = [replace(condition, cell_line=line) for line in asked.lines(cell_line)]
-    return _rows(asked, conditions, moments, species, {}, None)
+    conditions = [replace(condition, cell_line=line) for line in trained.lines(cell_line)]
+    return _rows(trained, conditions, moments, species, {}, None)
 
 
 def of_experiment(
-    asked: Asked, name: str, clamps: Mapping[str, int], cell_line: str | None, species: Sequence[str]
+    trained: TrainedModel, name: str, clamps: Mapping[str, int], cell_line: str | None, species: Sequence[str]
 ) -> pd.DataFrame:
-    experiment = _matched(asked, take_experiments(Sources(queries.open_graph()), name))
-    experiment, lines = _in_lines(asked, experiment, cell_line)
-    if not asked.continuous:
-        experiment = _scaled(asked, experiment)
+    experiment = _matched(trained, take_experiments(Sources(queries.open_graph()), name))
+    experiment, lines = _in_lines(trained, experiment, cell_line)
+    if not trained.continuous:
+        experiment = _scaled(trained, experiment)
     conditions = [
         replace(each, clamps=clamps, cell_line=line)
         for each, line in zip(experiment.conditions, lines, strict=True)
@@ -53,15 +57,15 @@ def of_experiment(
         padded = np.concatenate([values, np.full((*values.shape[:-1], 1), np.nan)], axis=-1)
         return padded[..., [among.index(name) if name in among else -1 for name in wanted]]
 
-    times, (seen, seen_times, seen_values) = experiment.times[1:], asked.training_data
+    times, (seen, seen_times, seen_values) = experiment.times[1:], trained.training_data
     nearest = [int(np.abs(np.subtract(seen_times, time)).argmin()) for time in times]
     mean, ridge = (
-        columns(each, asked.readouts, species) for each in baselines(seen, seen_values[nearest], conditions)
+        columns(each, trained.readouts, species) for each in baselines(seen, seen_values[nearest], conditions)
     )
     measured = columns(experiment.values[1:], experiment.readouts, species)
-    start = columns(experiment.values[0], experiment.readouts, asked.run.summary.get("readouts", ()))
+    start = columns(experiment.values[0], experiment.readouts, trained.run.summary.get("readouts", ()))
     rows = _rows(
-        asked, conditions, times, species, {"measured": measured, "mean": mean, "ridge": ridge}, start
+        trained, conditions, times, species, {"measured": measured, "mean": mean, "ridge": ridge}, start
     )
     if len(compared := errors(rows)):
         total = compared.iloc[-1]
@@ -88,9 +92,9 @@ def errors(rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame([{"readout": name, "values": len(group), **group.mean()} for name, group in groups])
 
 
-def _matched(asked: Asked, experiment: Experiment) -> Experiment:
+def _matched(trained: TrainedModel, experiment: Experiment) -> Experiment:
     """Spelled as the model, and without the readouts that it lacks."""
-    known = {name.casefold() for name in asked.species}
+    known = {name.casefold() for name in trained.species}
     kept = np.array([name.casefold() in known for name in experiment.readouts])
     if not kept.all():
         log.warning(
@@ -100,21 +104,23 @@ def _matched(asked: Asked, experiment: Experiment) -> Experiment:
         experiment = replace(
             experiment, readouts=readouts, values=experiment.values[:, :, kept], replicates=None
         )
-    experiment, notices = match(experiment, LogicNetwork.of((), asked.species | asked.idle), "model")
+    experiment, notices = match(experiment, LogicNetwork.of((), trained.species | trained.idle), "model")
     for notice in notices:
         log.warning("%s", notice)
     return experiment
 
 
-def _in_lines(asked: Asked, experiment: Experiment, cell_line: str | None) -> tuple[Experiment, list[str]]:
+def _in_lines(
+    trained: TrainedModel, experiment: Experiment, cell_line: str | None
+) -> tuple[Experiment, list[str]]:
     """The conditions to predict, and the model's cell line for each."""
     own = set(experiment.cell_lines)
     if cell_line is not None and len(own) > 1:
-        (line,) = asked.lines(cell_line)
+        (line,) = trained.lines(cell_line)
         if line not in own:
             raise InputError(f"The experiment has no cell line {line!r}, only {listing(sorted(own))}.")
         experiment, own = experiment.keeping(np.array(experiment.cell_lines) == line), {line}
-    if len(lines := asked.lines(cell_line)) == 1 and len(own) <= 1:
+    if len(lines := trained.lines(cell_line)) == 1 and len(own) <= 1:
         if own - set(lines) and any(lines):
             log.warning("The model is of the cell line %s, and the experiment of %s.", *lines, *own)
         return experiment, lines * len(experiment.conditions)
@@ -126,31 +132,31 @@ def _in_lines(asked: Asked, experiment: Experiment, cell_line: str | None) -> tu
     return experiment, list(experiment.cell_lines)
 
 
-def _scaled(asked: Asked, experiment: Experiment) -> Experiment:
+def _scaled(trained: TrainedModel, experiment: Experiment) -> Experiment:
     """From 0 to 1, as in the Boolean model's training. The training data, if still there, set the scale."""
-    summary, graph = asked.run.summary, queries.open_graph()
+    summary, graph = trained.run.summary, queries.open_graph()
     stated = {part.name: summary[part.name] for part in fields(Normalisation) if part.name in summary}
     how = Normalisation(summary["normalise"], **stated) if "normalise" in summary else None
     settings = Settings(normalisation=how, objective=summary["objective_name"])
     experiment, pkn = on_or_off(experiment)[0], LogicNetwork.of(())
     check_scale(experiment, settings)
-    times = [time for time in asked.times if time in experiment.times] or list(experiment.times[1:])
+    times = [time for time in trained.times if time in experiment.times] or list(experiment.times[1:])
     if how is None:
         return Study(pkn, experiment, times, settings).scaled()[0]
-    used = [each for each in queries.used_by(graph, asked.run._entry) if each.kind == "experiment"]
+    used = [each for each in queries.used_by(graph, trained.run._entry) if each.kind == "experiment"]
     if len(used) != 1 or used[0].properties["retired"]:
         log.warning("The training data are gone, so the experiment is normalised on a scale of its own.")
         return Study(pkn, experiment, times, settings).scaled()[0]
-    trained_on = on_or_off(_matched(asked, queries.extract_experiment(graph, used[0])))[0]
+    trained_on = on_or_off(_matched(trained, queries.extract_experiment(graph, used[0])))[0]
     both = Experiment.joining({"new": experiment, "old": trained_on})
     old = np.array(both.cell_lines) == "old"
-    scaled = Study(pkn, both, asked.times, settings).scaled(old)[0].keeping(~old)
+    scaled = Study(pkn, both, trained.times, settings).scaled(old)[0].keeping(~old)
     own = [both.times.index(time) for time in experiment.times]
     return replace(scaled, times=experiment.times, values=scaled.values[own], cell_lines=(), replicates=None)
 
 
 def _rows(
-    asked: Asked,
+    trained: TrainedModel,
     conditions: Sequence[Condition],
     times: Sequence[float],
     species: Sequence[str],
@@ -162,16 +168,16 @@ def _rows(
         raise InputError(
             f"That is {np.prod(shape):,} predictions, over the limit of {MOST_ROWS:,}. Ask for fewer."
         )
-    times, experience = [asked.check_time(time) for time in times], asked.experience
+    times, experience = [trained.check_time(time) for time in times], trained.experience
     reasons = [experience.beyond(each) for each in conditions]
     with progress("Predicting"):
-        if asked.continuous:
-            found = asked.run.model.forecast(conditions, times, species, start)
+        if trained.continuous:
+            found = trained.run.model.forecast(conditions, times, species, start)
             numbers = {key: getattr(found, key) for key in ("predicted", "low", "high", "network")}
             numbers["bypass"], unsettled = found.predicted - found.network, ~found.settled
         else:
-            stages = (np.searchsorted(asked.times, times, side="right") - 1).clip(min=0)
-            spread = asked.run.restored().spread(conditions, species)
+            stages = (np.searchsorted(trained.times, times, side="right") - 1).clip(min=0)
+            spread = trained.run.restored().spread(conditions, species)
             numbers = {
                 key: each[stages]
                 for key, each in zip(("predicted", "share_on", "unsettled"), spread, strict=True)
@@ -187,7 +193,7 @@ def _rows(
     warn_outside(reason for each in outside for reason in each)
 
     described: dict[str, list[Any]] = {
-        "cell_line": [each.cell_line for each in conditions] if len(asked.cell_lines) > 1 else [],
+        "cell_line": [each.cell_line for each in conditions] if len(trained.cell_lines) > 1 else [],
         "stimuli": [sorted(each.stimuli) for each in conditions],
         "inhibitors": [sorted(each.inhibitors) for each in conditions],
     }

@@ -112,7 +112,7 @@ def _ranked(
 
 
 def _verdicts(trained: ContinuousTraining) -> Iterator[str]:
-    ours, _, mean, ridge = map(trained.mse, trained.held_out)
+    ours, network, mean, ridge = map(trained.mse, trained.held_out)
     if np.isnan(ours):
         yield "The model is not validated, and the intervals of its predictions are too narrow."
     elif ours >= BETTER * min(mean, ridge):
@@ -122,5 +122,10 @@ def _verdicts(trained: ContinuousTraining) -> Iterator[str]:
             else f"ridge regression ({ridge:.3g})"
         )
         yield f"On held-out conditions the model (MSE {ours:.3g}) is no better than {rival}."
+    if ours < BETTER * mean <= network:
+        yield (
+            "The network alone predicts no better than each readout's mean, so the predictions rest on the "
+            "bypass, and the strengths say little. A training with no bypass shows what the PKN explains."
+        )
     if lone := [name for name in trained.model.readouts if name not in trained.measured]:
         yield f"These readouts have values in one treatment at most, so are not modelled: {listing(lone)}."

@@ -9,6 +9,7 @@ from cellwiring.engine.logic.continuous.ensemble import Ensemble
 from cellwiring.engine.logic.continuous.equations import Equations
 from tests.engine.logic.notation import network
 
+pytestmark = pytest.mark.slow
 CASES = [
     *(("toy", form) for form in ("linear", "hill", "normhill", "eduati")),
     *((model, form) for model in ("toy-partial", "ToyPB", "HT29") for form in ("normhill", "eduati")),

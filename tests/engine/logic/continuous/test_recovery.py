@@ -13,6 +13,7 @@ from cellwiring.engine.logic.continuous.training import Plan, train
 from cellwiring.engine.logic.questions.inhibitions import rank_inhibitions
 from tests.engine.logic.notation import gate, network
 
+pytestmark = pytest.mark.slow
 TRUE = {"S=A": 4.0, "T=B": 3.0, "A=C": 5.0, "B=C": 0.0, "B=D": 4.0, "!A=D": 3.0, "C=E": 2.0, "D=E": 4.5}
 PLAN = Plan((10.0,), folds=2)
 

@@ -19,14 +19,14 @@ from cellwiring.queries.progress import log
 
 
 @dataclass(frozen=True)
-class Asked:
+class TrainedModel:
     """A Boolean or a continuous model, with what it was trained on."""
 
     run: Any
     """A `TrainingRun` or a `ContinuousRun`."""
 
     @classmethod
-    def named(cls, name: str) -> "Asked":
+    def named(cls, name: str) -> "TrainedModel":
         run = catalogue.run(name)
         if {"gates", "strengths"}.isdisjoint(run.TABLES):
             raise InputError(
