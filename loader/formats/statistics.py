@@ -36,14 +36,18 @@ _TOOLS = {
 }
 """The columns by which each tool's table is known. The first holds the value."""
 _SPRAS_FLAGS = ("sources", "targets", "active")
-_P_VALUE = re.compile(r"(?:adj(?:usted)?)?[pq](?:val(?:ue)?s?)?(?:adj(?:usted)?)?|fdr")
+_P_VALUE = re.compile(
+    r"(?i)^(?:adj[a-z]*[\W_]?)?[pq]$|(?<![a-z])(?:adj[a-z]*|neg|log)*(?:[pq][\W_]?(?:val|adj)|fdr(?![a-z]))"
+    r"|log(?:10)?[\W_]*[pq](?![a-z0-9])"
+)
+"""Anywhere in a name as it is written: padj, ANOVA p-value, adj.P.Val_drug, -log10(p)."""
 _NO_VALUE = re.compile(
     r"|x|index|unnamed0|rank|position|pos|residue|start|end|length|chr|chromosome|entrez\w*|geneid|targets"
     r"|basemean|aveexpr|logcpm|lfcse|se|multiplicity|localizationprob"
 )
 """Numbers that describe a row."""
 _STATISTIC = re.compile(r"t|z|lr|nes|value|.*(?:fc|fold|ratio|score|stat|pval|padj|fdr|qval|activity).*")
-_RATIO = re.compile(r"fc|foldchange|fold|ratio")
+_RATIO = re.compile(r"(?i)^(?:fc|fold)$|^(?!.*(?:log|\bl[ng])).*(?:fold[\W_]?change|ratio(?!n))")
 
 
 class Choice(NamedTuple):
@@ -88,19 +92,24 @@ def value_columns(table: Table, asked: Sequence[str]) -> Choice:
             f"The values are those of {listing(map(table.label, columns), 3)}, and not of "
             f"{listing(map(table.label, others), 6)}. To change that, give `column`."
         )
-    ratios = bool(chosen) and all(map(_RATIO.fullmatch, chosen))
+    ratios = bool(chosen) and all(_RATIO.match(table.header[column]) for column in columns)
     if ratios and not (table.numbers(columns) < 0).any():
         raise table.header_error(
             f"{table.label(columns[0])} has no negative value, so it seems to hold plain ratios, "
-            "of which 0.5 "
-            "would be read as a rise. Give their logarithms, under a name such as log2FC."
+            "of which 0.5 would be read as a rise. Give their logarithms, under a name such as log2FC."
         )
-    unsigned = "prize" in chosen or (tool == "edger" and not {"lr", "f"}.isdisjoint(chosen))
-    p_values = bool(chosen) and all(map(_P_VALUE.fullmatch, chosen))
+    tests = bool(chosen) and set(columns) <= _p_value_columns(table)
+    unsigned = tests or "prize" in chosen or (tool == "edger" and not {"lr", "f"}.isdisjoint(chosen))
+    p_values = tests and not any("log" in name for name in chosen)
     skipped = _other_statistics(table, names.index("statistic")) if tool == "decoupler" else {}
     return Choice(
         table, columns, (tool or "table").partition("-")[0], not unsigned, p_values, notices, skipped
     )
+
+
+def _p_value_columns(table: Table) -> set[int]:
+    """Or their logarithms."""
+    return {column for column, name in enumerate(table.header) if _P_VALUE.search(name)}
 
 
 def flagged(table: Table) -> Floats:
@@ -123,11 +132,11 @@ def _named(table: Table, name: str) -> int:
 
 
 def _numeric(table: Table, names: list[str]) -> list[int]:
-    free = table.unused()
+    free, tests = table.unused(), _p_value_columns(table)
     columns = [column for column in free if table.mostly(column, f"{NUMBER}|^(?:NA|NaN|nan)$")]
     if names:
         telling = [column for column in columns if not _NO_VALUE.fullmatch(names[column])]
-        columns = [c for c in telling if not _P_VALUE.fullmatch(names[c])] or telling
+        columns = [column for column in telling if column not in tests] or telling
     if not columns and len(free) == 1:
         return free  # reading it names the first cell that is no number
     if not columns:
@@ -135,7 +144,7 @@ def _numeric(table: Table, names: list[str]) -> list[int]:
             "no column holds numbers. Give a column of proteins and one of values; or, to connect a plain "
             "list, pass it to `reconstruct` as `genes_file`."
         )
-    named = [c for c in range(len(names)) if _STATISTIC.fullmatch(names[c]) or _P_VALUE.fullmatch(names[c])]
+    named = tests or any(map(_STATISTIC.fullmatch, names))
     if len(columns) > 1 and (named or not names or "sample" in table):
         raise table.header_error(
             f"it is unclear which column holds the values: {listing(map(table.label, columns))}. "

@@ -28,7 +28,7 @@ from cellwiring.loader.tables import (
     read_table,
 )
 from cellwiring.loader.tables.ids import MAX_ID
-from cellwiring.loader.tables.numbers import MISSING, NUMBER
+from cellwiring.loader.tables.numbers import FRACTION, MISSING, NUMBER
 
 MAX_PROTEINS = 200_000
 MAX_SAMPLES = 1_000
@@ -38,6 +38,10 @@ _RESIDUE = r"p?(?:[STY]|Ser|Thr|Tyr)-?[0-9]+[sty]?"
 _SITE = rf"^(.+?)[-_ :;.(]+{_RESIDUE}(?:[-_ :;,/]*{_RESIDUE})*(?:_+M?[0-9]|-p)?[);]?$"
 """As in EGFR_Y1068, P00533-pY1068 or MAPK1(T185,Y187). The first group is the protein."""
 _SYMBOL = re.compile(r"[A-Z][A-Za-z0-9-]{1,14}")
+_VALUE = re.compile(
+    rf"{NUMBER}|(?i:{MISSING.removeprefix('(?i)')}|[+-]?inf(?:inity)?$|null$|-$|#[A-Z/0]+[!?]$)"
+)
+"""A cell that names no sample: a number, or what a program writes for lack of one."""
 _LEAST_P = 1e-300
 
 
@@ -54,12 +58,12 @@ def read_measurements(
     if _has_samples_in_rows(table) if transposed is None else transposed:
         table = _transposed(table)
     table = table.with_roles(ROLES)
-    table = replace(
-        table,
-        places={"protein": 0, **table.places}
-        if mapping is None
-        else {**table.places, "protein": _site_column(table)},
-    )
+    named_by = table.places.get("protein" if mapping is None else "site", 0)
+    table = replace(table, places={**table.places, "protein": named_by})
+    if table.mostly("protein", FRACTION):
+        raise table.header_error(
+            f"{table.label('protein')} holds numbers, not proteins. Give `columns` protein=NAME."
+        )
     choice = statistics.value_columns(table, columns)
     table = choice.table
     _check_size(source, len(table) * len(choice.columns), MAX_VALUES, "values", "Name fewer with `column`")
@@ -106,7 +110,7 @@ def _table(source: Source) -> Table:
     """Samples may have any names, so a first row of words above numbers is a header too."""
     table = read_table(source, is_header, Dialect(ragged=True))
     first = table.head(1).rows()[0]
-    words = not any(re.match(f"{NUMBER}|(?i:{MISSING.removeprefix('(?i)')})", cell) for cell in first[1:])
+    words = not any(map(_VALUE.match, first[1:]))
     if (
         not table.header
         and len(table) > 1
@@ -150,10 +154,6 @@ def _transposed(table: Table) -> Table:
     )
 
 
-def _site_column(table: Table) -> int:
-    return table.places.get("site", 0)
-
-
 def _mapping(source: Source) -> dict[str, str]:
     """Each site's proteins, as a group."""
     table = read_table(source, lambda cells: folded(cells[0]) in chain(ROLES["site"], ROLES["protein"]))
@@ -170,13 +170,11 @@ def _by_sample(
     """The samples, each row's values in them, and the row's own sample if a column names it."""
     if "sample" not in table or len(choice.columns) > 1:
         unnamed = "value" if len(choice.columns) < 2 else "column {}"
-        samples = [(table.header and table.header[c]) or unnamed.format(c + 1) for c in choice.columns] or [
-            "value"
-        ]
+        samples = [(table.header and table.header[c]) or unnamed.format(c + 1) for c in choice.columns]
         if repeated := [name for name in samples if samples.count(name) > 1]:
             raise table.header_error(f"two columns are named {shown(repeated[0])}. Rename one.")
         _check_size(table.source, len(samples), MAX_SAMPLES, "samples", "Name fewer with `column`")
-        return samples, values, np.zeros(len(values), np.int64)
+        return samples or ["value"], values, np.zeros(len(values), np.int64)
     named: Column = table.keeping(kept).ids("sample", "the sample")
     names, (sample,) = encoded(named.coded())
     _check_size(table.source, len(names), MAX_SAMPLES, "samples", "Split the table")

@@ -91,9 +91,25 @@ def test_spras_node_files(saved):
     }
 
 
-def test_p_values_become_scores_without_a_direction(saved):
-    reading = read_measurements(saved("gene,padj / A,0.01 / B,1 / C,0"))
+@pytest.mark.parametrize(
+    "name",
+    ["padj", "P", "FDR", "adjPval", "p_val_adj", "ANOVA p-value", "adj.P.Val_drug", "T-test q-value KO"],
+)
+def test_p_values_become_scores_without_a_direction(saved, name):
+    reading = read_measurements(saved(f"gene,{name} / A,0.01 / B,1 / C,0"))
     assert (held(reading), reading.content.signed) == ({"A": [2], "B": [0], "C": [300]}, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "signed"),
+    [
+        *((name, False) for name in ("-log10(p)", "-Log ANOVA p value", "negLogPval", "-log10 FDR")),
+        *((name, True) for name in ("log2 ratio", "concentration", "ChIP value", "log P1", "FCCP")),
+    ],
+)
+def test_other_names_keep_their_values(saved, name, signed):
+    reading = read_measurements(saved(f"gene,{name} / A,0.5 / B,2"))
+    assert (held(reading), reading.content.signed) == ({"A": [0.5], "B": [2]}, signed)
 
 
 def test_the_raw_egf_tables_give_the_published_prizes(shared):
@@ -115,6 +131,11 @@ def test_the_raw_egf_tables_give_the_published_prizes(shared):
         ("gene,log2FC,score / A,1,2 / B,-1,3", "unclear which column.*'log2FC', 'score'.*`column`"),
         ("A,1,2 / B,3,4", "unclear which column"),
         ("gene,fold_change / A,0.5 / B,2", "plain ratios"),
+        ("gene,Ratio H/L normalized / A,0.5 / B,2", "plain ratios"),
+        ("gene,Fold Change (KO/WT) / A,0.5 / B,2", "plain ratios"),
+        ("EGFR,Inf / MYC,2 / JUN,-1", "line 1.*'Inf' is not a finite number"),
+        ("EGFR,#DIV/0! / MYC,2 / JUN,-1", "line 1.*is not a finite number"),
+        ("logFC,t,hugo / 1.2,3.5,EGFR / -0.4,-1.1,MYC", "'logFC' holds numbers, not proteins"),
         ("gene,t / A,1 / B,high / C,2", "line 3.*'high' is not a finite number"),
         ("gene,a,b / A,1,2 / B,3", "line 3.*2 cells"),
         ("gene,a,a / A,1,2", "two columns are named 'a'"),
