@@ -11,6 +11,8 @@ from cellwiring.loader.tables.table import Table
 
 UNNAMED = "unnamed"
 _PREFIXED = re.compile(r"(TR|DA|DV|ID)\s*:\s*(.*)", re.IGNORECASE)
+_DOTTED = re.compile(r"(TR|DA|DV|ID)\.(.+?)(?:\.((?i:stimul(?:i|us)|inhibitors?|cell\.?(?:lines?|type))))?")
+"""R's read.csv turns each colon, space and hyphen of a name into a dot."""
 _CELL_LINE = ("cellline", "celllines", "celltype")
 _STIMULUS = ("stimuli", "stimulus")
 _INHIBITOR = ("inhibitors", "inhibitor")
@@ -31,14 +33,22 @@ class MidasColumns:
 
 def is_midas_header(cells: Sequence[str]) -> bool:
     """Whether two kinds of MIDAS column are among the cells; a title may well start with one prefix."""
-    return len({match[1].upper() for cell in cells if (match := _PREFIXED.fullmatch(cell))}) > 1
+    return len({match[1].upper() for cell in cells if (match := _prefixed(cell))}) > 1
+
+
+def _prefixed(name: str) -> re.Match[str] | None:
+    """The prefix, and the rest."""
+    if dotted := _DOTTED.fullmatch(name):
+        prefix, species, role = dotted.groups()
+        name = ":".join(filter(None, [prefix, re.sub(r"^p\.", "p-", species), role]))
+    return _PREFIXED.fullmatch(name)
 
 
 def midas_columns(table: Table) -> MidasColumns:
     """Sort the columns by their role."""
     kinds: dict[str, dict[int, str]] = {"TR": {}, "DA": {}, "DV": {}, "ID": {}}
     for column, name in enumerate(table.header):
-        if match := _PREFIXED.fullmatch(name):
+        if match := _prefixed(name):
             kinds[match[1].upper()][column] = match[2]
     columns = MidasColumns()
     _add_treatments(table, kinds["TR"], columns)

@@ -1,15 +1,18 @@
 """caspo's scenarios: a row for each, with constraints under SC:name and goals under SG:name."""
 
+from pathlib import Path
+
 import numpy as np
 
-from cellwiring.loader.files.sources import Source
+from cellwiring.engine.options import File
 from cellwiring.loader.tables.reader import read_table
 
 PREFIXES = "SC:", "SG:"
 
 
-def read_scenarios(source: Source) -> list[tuple[dict[str, int], dict[str, int]]]:
+def read_scenarios(file: File) -> list[tuple[dict[str, int], dict[str, int]]]:
     """The constraints and the goals of each. In the file 1 is on, -1 is off, and 0 or a blank is not set."""
+    source = Path(file).expanduser()
     table = read_table(source, lambda cells: any(cell.upper().startswith(PREFIXES) for cell in cells))
     header = list(table.header)
     if (

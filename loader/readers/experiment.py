@@ -32,14 +32,20 @@ _COLUMNS = {
     "value": ("value", "measured", "measurement", "signal", "intensity"),
     "stimuli": ("stimuli", "stimulus", "stimulation", "ligand", "treatment"),
     "inhibitors": ("inhibitors", "inhibitor"),
-    "stimulus_dose": ("stimulusdose", "liganddose", "dose", "concentration"),
+    "stimulus_dose": ("stimulusdose", "liganddose"),
     "inhibitor_dose": ("inhibitordose",),
+    "dose": ("dose", "concentration"),
     "cell_line": ("cellline", "celltype", "cell"),
     "replicate": ("replicate", "rep"),
     "stimulus": (),
     "inhibitor": (),
 }
-_NOTHING = re.compile(r"(?i)|-|0|na|nan|no|none|control|ctrl|untreated|unstimulated|vehicle|dmso|pbs|mock")
+_NOTHING = re.compile(
+    r"[Nn]o|(?i:|-|0|na|nan|none|control|ctrl|untreated|unstimulated|vehicle|dmso|pbs|mock)"
+)
+"""NO, in capitals, is nitric oxide."""
+_BETWEEN_CUES = re.compile(r" *(?:\+(?=.*\w)(?! *[+|,;&])|[|;&]|,(?![0-9,]*\))) *")
+"""Not the + of Ca2+, nor the commas of PI(3,4,5)P3."""
 _ON, _OFF = r"(?i)^(?:1(?:\.0)?|true|yes|\+)$", r"(?i)^(?:0(?:\.0)?|false|no|-|)$"
 _Cells = dict[str, list[str]]
 """Columns by their names in MIDAS."""
@@ -48,9 +54,8 @@ _Cells = dict[str, list[str]]
 def read_experiment(source: Source, **options: Any) -> Reading[Any]:
     """A long table has a row for each value, and a wide one a column for each readout."""
     table = read_table(source, lambda cells: is_midas_header(cells) or naming(_COLUMNS, "time")(cells))
-    if not table.given and (
-        not table.header or any(re.match(r"(?i)(TR|DA|DV) *:", name) for name in table.header)
-    ):
+    prefixed = is_midas_header(table.header) or any(re.match(r"(?i)(TR|DA|DV) *:", n) for n in table.header)
+    if not table.given and (prefixed or not table.header):
         return replace(midas_of(table, **options), format="midas")
     table = table.with_roles(_COLUMNS, required=["time"])
     long = "readout" in table and not table.mostly("readout", NUMBER)
@@ -129,12 +134,29 @@ def _treatment(name: str, inhibits: bool) -> str:
 def _named_treatments(table: Table) -> _Cells:
     """From cells like EGF+TNF or none."""
     cells: _Cells = defaultdict(lambda: ["0"] * len(table))
-    for role, dose in ("stimuli", "stimulus_dose"), ("inhibitors", "inhibitor_dose"):
+    for role, dose in _dose_columns(table).items():
         doses = table.texts(dose).to_pylist()
         for row, text in enumerate(table.texts(role).to_pylist()):
-            for name in (name for name in re.split(r" *[+|,;&] *", text) if not _NOTHING.fullmatch(name)):
+            for name in (name for name in _BETWEEN_CUES.split(text) if not _NOTHING.fullmatch(name)):
                 cells[_treatment(name, role == "inhibitors")][row] = doses[row] or "1"
     return dict(cells)
+
+
+def _dose_columns(table: Table) -> dict[str, str]:
+    """The role of the doses of each column of names. A plain `dose` is of the only one that has none."""
+    doses = {"stimuli": "stimulus_dose", "inhibitors": "inhibitor_dose"}
+    undosed = [role for role, dose in doses.items() if role in table and dose not in table]
+    if "dose" in table and len(undosed) == 1:
+        doses[undosed[0]] = "dose"
+    used = [dose for role, dose in doses.items() if role in table]
+    for dose in ("dose", "stimulus_dose", "inhibitor_dose"):
+        if dose in table and dose not in used:
+            raise table.header_error(
+                f"it is unclear what {table.label(dose)} is the dose of. Name it stimulus_dose or "
+                "inhibitor_dose, beside a column of stimuli or inhibitors; or put each dose in its "
+                "treatment's own column."
+            )
+    return doses
 
 
 def _widened(table: Table, conditions: _Cells) -> tuple[list[int], _Cells]:
