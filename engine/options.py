@@ -75,6 +75,10 @@ class Declared:
         return tuple(part for part in parts if part is not NoneType)
 
     @property
+    def flags(self) -> list[str]:
+        return (self.option.flags or "--" + self.name.replace("_", "-")).split()
+
+    @property
     def takes_file(self) -> bool:
         return os.PathLike[str] in self.types
 

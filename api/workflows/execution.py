@@ -1,10 +1,12 @@
 """One request's way: its options are checked, then it is prepared, computed and stored."""
 
 import inspect
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import PurePath
 from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar
 
 from cellwiring import engine, queries
@@ -65,6 +67,8 @@ class RunKind(Options):
 
     name: NewName
     replace: Replace = False
+    asked: Sequence[str] = ()
+    """The options that were given, each as NAME=JSON, from which the command that repeats the run is made."""
 
     @classmethod
     def options(cls) -> Sequence[Declared]:
@@ -74,6 +78,18 @@ class RunKind(Options):
     def of(cls, given: Mapping[str, Any]) -> Self:
         """The request that flat keywords make."""
         return built(cls, given)
+
+    @classmethod
+    def asking(cls, given: Mapping[str, Any]) -> Self:
+        """The same, with a record of the keywords."""
+        given = {name: list(value) if isinstance(value, Iterator) else value for name, value in given.items()}
+        request = cls.of(given)
+        kept = [
+            o for o in cls.options() if o.name not in ("name", "replace", "workers") and not o.option.writes
+        ]
+        values = {o.name: _as_asked(o, given.get(o.name)) for o in kept}
+        asked = [f"{name}={json.dumps(value)}" for name, value in values.items() if value is not None]
+        return replace(request, asked=asked)
 
     @classmethod
     def view(cls, properties: Mapping[str, Any]) -> type[Run]:
@@ -108,6 +124,7 @@ class RunKind(Options):
     def publish(self, graph: "queries.Graph", task: Task, result: Any) -> Run:
         job = type(self).__module__.rpartition(".")[2]
         properties = {"job": job, "method": self.command, "version": release(), **task.properties}
+        properties["asked"] = list(self.asked) or None
         properties["notices"] = list(dict.fromkeys([*task.notices, *result.notices]))
         used = {dataset.id: dataset for dataset in task.used}.values()
 
@@ -121,9 +138,22 @@ class RunKind(Options):
 RUN_KINDS: Registry[RunKind] = Registry("cellwiring.api.workflows.runs", RunKind)
 
 
+def _as_asked(option: Declared, value: Any) -> Any:
+    """As plain data, and a file by its name. None for a default, and for the method, which any run has."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if option.option.plugins or (isinstance(value, str | float | int | None) and value == option.default):
+        return None
+    if option.takes_file and isinstance(value, str | PurePath):
+        return PurePath(value).name
+    if option.takes_names and isinstance(value, Iterable) and not isinstance(value, str | Mapping):
+        return ",".join(sorted(map(str, value))) or None
+    return json.loads(json.dumps(value, default=str))
+
+
 def run_function(kind: type[RunKind]) -> Callable[..., Any]:
     description = inspect.getdoc(kind) or ""
-    return as_function(kind.command, description, kind.options(), lambda given: kind.of(given).perform())
+    return as_function(kind.command, description, kind.options(), lambda given: kind.asking(given).perform())
 
 
 def by_choice(choices: Mapping[str, Iterable[Declared]]) -> list[Declared]:

@@ -21,7 +21,7 @@ from neo4j import exceptions
 from cellwiring.engine.errors import DatabaseError, InputError
 from cellwiring.queries.database import client_cypher
 from cellwiring.queries.database.connection import Graph, Row
-from cellwiring.queries.database.frames import plain, sent
+from cellwiring.queries.database.frames import gather_graph, plain, sent
 
 MAX_BYTES = 16_000_000
 """Of the rows as JSON."""
@@ -71,6 +71,8 @@ class Answer:
     rows: list[Row]
     truncated: bool
     """Whether more rows were left out, at the cap on rows or on bytes."""
+    graph: dict[str, list[Row]]
+    """The `nodes` and `relationships` in the rows, with the labels, types and ends that the rows lack."""
 
 
 def guarded_read(
@@ -186,12 +188,15 @@ def _operators(plan: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _first(result: neo4j.Result, columns: list[str], most: int) -> Answer:
-    size = 0
+    size, truncated = 0, False
     rows: list[Row] = []
+    graph: dict[str, dict[str, Row]] = {"nodes": {}, "relationships": {}}
     for record in result:
         row = dict(zip(columns, map(plain, record), strict=True))
         size += len(json.dumps(row))
         if len(rows) == most or size > MAX_BYTES:
-            return Answer(columns, rows, truncated=True)
+            truncated = True
+            break
         rows.append(row)
-    return Answer(columns, rows, truncated=False)
+        gather_graph(list(record), **graph)
+    return Answer(columns, rows, truncated, {part: list(found.values()) for part, found in graph.items()})

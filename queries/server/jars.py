@@ -19,6 +19,7 @@ from cellwiring.queries.progress import progress
 
 NEO4J_VERSION = "5.26.30"
 JAVA_VERSIONS = ("17", "21")
+_NEO4J = f"Neo4j {NEO4J_VERSION}"
 
 
 class Jar(NamedTuple):
@@ -44,11 +45,16 @@ def pinned_jars() -> list[Jar]:
 
 def class_path() -> list[Path]:
     """Every pinned jar, with its sum checked now."""
-    folder = platformdirs.user_cache_path("cellwiring", appauthor=False) / f"neo4j-{NEO4J_VERSION}"
-    return fetch(pinned_jars(), os.environ.get("CELLWIRING_MAVEN_MIRROR"), folder)
+    return cached(pinned_jars(), _NEO4J)
 
 
-def fetch(jars: list[Jar], repository: str | None, folder: Path) -> list[Path]:
+def cached(jars: list[Jar], title: str) -> list[Path]:
+    """The jars' places in the user's cache, in a folder that is named after the title."""
+    folder = platformdirs.user_cache_path("cellwiring", appauthor=False) / title.lower().replace(" ", "-")
+    return fetch(jars, os.environ.get("CELLWIRING_MAVEN_MIRROR"), folder, title)
+
+
+def fetch(jars: list[Jar], repository: str | None, folder: Path, title: str = _NEO4J) -> list[Path]:
     """Download the jars that are missing or damaged. A file gets its name only once its sum is right."""
 
     def is_whole(jar: Jar) -> bool:
@@ -61,11 +67,11 @@ def fetch(jars: list[Jar], repository: str | None, folder: Path) -> list[Path]:
         with ThreadPool(4) as pool:
             wanted = [jar for jar, whole in zip(jars, pool.map(is_whole, jars), strict=True) if not whole]
         if wanted:
-            _download(wanted, repository, folder)
+            _download(wanted, repository, folder, title)
     return [folder / jar.name for jar in jars]
 
 
-def _download(jars: list[Jar], repository: str | None, folder: Path) -> None:
+def _download(jars: list[Jar], repository: str | None, folder: Path, title: str) -> None:
     import pooch  # these are slow to import, and only the first start needs them
     import requests
     from jgo.constants import MAVEN_CENTRAL_URL
@@ -81,14 +87,14 @@ def _download(jars: list[Jar], repository: str | None, folder: Path) -> None:
             if error.response is not None:
                 cause = f"HTTP {error.response.status_code}"
                 error.response.close()
-            raise _not_fetched(jar, f"the Maven repository did not deliver it ({cause})") from error
+            raise _not_fetched(jar, f"the Maven repository did not deliver it ({cause})", title) from error
         except ValueError as error:
-            raise _not_fetched(jar, "the download does not have the pinned SHA-256 sum") from error
+            raise _not_fetched(jar, "the download does not have the pinned SHA-256 sum", title) from error
         return jar.size
 
     pooch.get_logger().setLevel("WARNING")
     total, done = sum(jar.size for jar in jars), 0
-    doing = f"Fetching Neo4j {NEO4J_VERSION} ({total / 1e6:.0f} MB, once)"
+    doing = f"Fetching {title} ({total / 1e6:.3g} MB, once)"
     for leftover in folder.glob("tmp*"):  # pooch's drafts, from a download that was killed
         leftover.unlink()
     # Unlike an executor, this pool lets Ctrl-C end the command while a download hangs.
@@ -97,10 +103,10 @@ def _download(jars: list[Jar], repository: str | None, folder: Path) -> None:
             show(done := done + size)
 
 
-def _not_fetched(jar: Jar, cause: str) -> DatabaseError:
+def _not_fetched(jar: Jar, cause: str, title: str) -> DatabaseError:
+    own = ", or name a Neo4j of your own in NEO4J_URI" if title == _NEO4J else ""
     return DatabaseError(
-        f"Cannot fetch {jar.name}: {cause}. Try again, name a mirror in CELLWIRING_MAVEN_MIRROR, "
-        "or name a Neo4j of your own in NEO4J_URI."
+        f"Cannot fetch {jar.name}: {cause}. Try again, or name a mirror in CELLWIRING_MAVEN_MIRROR{own}."
     )
 
 
