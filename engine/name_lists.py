@@ -11,13 +11,25 @@ MOST_COMMAS = 8
 
 def names(given: Names) -> list[str]:
     """The distinct names, sorted. Ids are always text, even if given as numbers."""
+    return sorted(in_order(given))
+
+
+def in_order(given: Names, whole: Container[str] = ()) -> list[str]:
+    """As `names`, but unsorted. A text that is one of the `whole` names keeps its commas."""
     if isinstance(given, Mapping):
         raise InputError(
             f"A dict ({listing(map(str, given), 3)}) was given where a list of names is wanted, and its "
             "values would be lost. If the keys are all that you mean, pass list(the_dict)."
         )
-    items = given.split(",") if isinstance(given, str) else given
-    return sorted({str(item).strip() for item in items} - {""})
+    items = ([given] if given in whole else given.split(",")) if isinstance(given, str) else given
+    return list(dict.fromkeys(text for item in items if (text := str(item).strip())))
+
+
+def assignments(given: Names) -> list[str]:
+    """As `names`, of entries like EGFR=1. From Python, a dict will do."""
+    if isinstance(given, Mapping):
+        given = [f"{name}={'' if value is None else value}" for name, value in given.items()]
+    return names(given)
 
 
 def gate_rules(given: Names) -> list[str]:

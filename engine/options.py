@@ -94,6 +94,17 @@ class Declared:
             return self.option.choices()
         return get_args(self.types[0]) if get_origin(self.types[0]) is Literal else ()
 
+    def plain(self, value: Any) -> Any:
+        """A script's value in Python's own types, which numpy's and pandas' are not. Ids become text."""
+        if value is None or isinstance(value, str | Mapping):
+            return value
+        if self.takes_names and isinstance(value, Iterable):
+            return list(value)
+        if isinstance(value, Real) and not isinstance(value, bool):
+            number = int(value) if isinstance(value, Integral) else float(value)
+            return str(number) if self.types == (str,) or self.takes_names else number
+        return bool(value) if self.types == (bool,) and value in (True, False) else value
+
     def check(self, value: Any) -> None:
         if value is None:
             return
@@ -101,6 +112,8 @@ class Declared:
             check_choice(self.name, value, choices)
         elif self.types in ((int,), (float,)):
             self._check_number(value, whole=self.types == (int,))
+        elif self.types == (bool,) and value not in (True, False):
+            raise InputError(f"`{self.name}` is {value!r}. Give True or False.")
 
     def _check_number(self, value: Any, *, whole: bool) -> None:
         least, most, above = self.option.least, self.option.most, self.option.above
@@ -171,10 +184,12 @@ def built(group: type[Group], given: Mapping[str, Any], /, **settled: Any) -> Gr
     return group(**own | settled)
 
 
-def check_known(given: Iterable[str], options: Iterable[Declared]) -> None:
-    known = [option.name for option in options]
-    if unknown := sorted(set(given).difference(known)):
+def plain_keywords(keywords: Mapping[str, Any], options: Iterable[Declared]) -> dict[str, Any]:
+    """Each must be one of the options."""
+    known = {option.name: option for option in options}
+    if unknown := sorted(set(keywords).difference(known)):
         raise TypeError(f"There is no option {unknown[0]!r}.{suggestion(unknown[0], known)}")
+    return {name: known[name].plain(value) for name, value in keywords.items()}
 
 
 def checked(function: Function) -> Function:
@@ -183,7 +198,7 @@ def checked(function: Function) -> Function:
     @wraps(function)
     def call(*arguments: Any, **keywords: Any) -> Any:
         options = declared(function)
-        check_known(keywords, options)
+        keywords = plain_keywords(keywords, options)
         for place, option in enumerate(options):
             option.check(arguments[place] if place < len(arguments) else keywords.get(option.name))
         return function(*arguments, **keywords)

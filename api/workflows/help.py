@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from cellwiring.engine.options import Declared, check_known
+from cellwiring.engine.options import Declared, plain_keywords
 
 
 def sections(options: Iterable[Declared]) -> dict[str, list[Declared]]:
@@ -40,8 +40,7 @@ def as_function(
     def function(*arguments: Any, **given: Any) -> Any:
         if len(arguments) > len(by_position) or given.keys() & by_position[: len(arguments)]:
             raise TypeError(f"Call it as {name}{inspect.signature(function)}.")
-        check_known(given, options)
-        return call(dict(zip(by_position, arguments, strict=False)) | given)
+        return call(dict(zip(by_position, arguments, strict=False)) | plain_keywords(given, options))
 
     parameter = inspect.Parameter
     signature = [

@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from cellwiring.api.results.stored import Loaded, Loading
 from cellwiring.api.workflows.execution import announced
 from cellwiring.api.workflows.help import as_function
 from cellwiring.engine.errors import InputError
-from cellwiring.engine.name_lists import names
+from cellwiring.engine.name_lists import assignments
 from cellwiring.engine.options import REQUIRED, Declared, File, Option, built, declared
 from cellwiring.loader.kind import DATASET_KINDS, DatasetKind
 from cellwiring.queries.progress import progress
@@ -40,6 +41,8 @@ def add_function(kind: str) -> Callable[..., Any]:
         request = built(plugin, _with_name(given, kind) | tables)
         if request.name is None:
             raise InputError("Give `name`. The name to store it under.")
+        if request.sheet is not None:
+            raise InputError(f"`sheet` is for a workbook. Leave it out, or call load_{kind}.")
         reading = _read(request, _frame(plugin.table_of(_source(given, argument)), kind))
         return store_reading(kind, request, reading, _origin(request))
 
@@ -48,6 +51,8 @@ def add_function(kind: str) -> Callable[..., Any]:
 
 def load(kind: str, file: File, given: Mapping[str, Any], **marks: Any) -> Loaded:
     """`marks` become properties of the dataset."""
+    if not isinstance(file, str | os.PathLike):
+        raise TypeError(f"Give the path of a file. For data in memory, call add_{kind}.")
     plugin, path = _plugin(kind), Path(file).expanduser()
     files = {
         o.name: Path(given[o.name]).expanduser()
@@ -68,7 +73,7 @@ def _with_name(given: Mapping[str, Any], name: str) -> dict[str, Any]:
 
 
 def _read(request: DatasetKind, table: Any) -> "loader.Reading[Any]":
-    return request.read(loader.Columns(table, names(request.columns)) if request.columns else table)
+    return request.read(loader.Columns(table, assignments(request.columns)) if request.columns else table)
 
 
 def store_reading(
@@ -115,7 +120,7 @@ def _origin(request: DatasetKind) -> dict[str, Any]:
         if o.name not in ("name", "replace", "dry_run")
     )
     return {
-        o.name: names(value) if o.takes_names and value is not None else value
+        o.name: assignments(value) if o.takes_names and value is not None else value
         for o, value in values
         if not isinstance(value, loader.Frame)
     }

@@ -1,11 +1,12 @@
 """Values that were measured for genes or proteins."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cellwiring import loader, queries
 from cellwiring.engine.errors import NotFoundError, listing, suggestion
+from cellwiring.engine.name_lists import in_order
 from cellwiring.engine.options import File, Names, Option, Options
 from cellwiring.loader.kind import DatasetKind
 
@@ -15,18 +16,12 @@ if TYPE_CHECKING:
 ALL = "all"
 
 
-def in_order(given: Names | None, whole: Sequence[str] = ()) -> list[str]:
-    """As they were given. A text that is one of the `whole` names keeps its commas."""
-    items = [given] if given in whole else given.split(",") if isinstance(given, str) else given or ()
-    return list(dict.fromkeys(text for item in items if (text := str(item).strip())))
-
-
 @dataclass(frozen=True, kw_only=True)
 class Samples(Options):
     sample: Annotated[Names | None, Option(f"The samples of the measurements to use, or `{ALL}`.")] = None
 
     def of(self, measured: "ProteinValues", name: str) -> "ProteinValues":
-        asked = in_order(self.sample, measured.samples)
+        asked = in_order(self.sample or (), measured.samples)
         if not asked or (asked == [ALL] and ALL not in measured.samples):
             return measured
         if unknown := [sample for sample in asked if sample not in measured.samples]:
@@ -81,7 +76,7 @@ class Measurements(DatasetKind):
         mapping: Any = self.mapping
         return loader.read_measurements(
             source,
-            columns=in_order(self.column),
+            columns=in_order(self.column or ()),
             mapping=mapping,
             p_values=self.p_values,
             transposed=self.transposed,

@@ -16,7 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 from cellwiring import queries
 from cellwiring.api.workflows.execution import RunKind
 from cellwiring.engine.errors import InputError, NotFoundError, suggestion
-from cellwiring.engine.name_lists import names
+from cellwiring.engine.name_lists import assignments, names
 from cellwiring.engine.options import Declared
 
 MAX_RUNS = 10_000
@@ -113,7 +113,7 @@ def _settled(option: Declared, value: Any) -> Any:
     if option.takes_file:
         return os.fspath(value) if isinstance(value, os.PathLike) else value
     if option.takes_names:
-        return value if value is None or isinstance(value, str) else names(value)
+        return value if value is None or isinstance(value, str | Mapping) else names(value)
     try:
         return TypeAdapter(option.type).validate_python(value)
     except ValidationError as error:
@@ -128,4 +128,4 @@ def _content(option: Declared, value: Any) -> Any:
     if option.takes_file and isinstance(value, str) and (path := Path(value).expanduser()).is_file():
         with path.open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()
-    return names(value) if option.takes_names and value is not None else value
+    return assignments(value) if option.takes_names and value is not None else value

@@ -8,9 +8,9 @@ from cellwiring import engine, queries
 from cellwiring.api.workflows.inputs.measured import find_values, matches_in, take_values
 from cellwiring.api.workflows.inputs.selection import Selection, Sources
 from cellwiring.engine.errors import InputError, NotFoundError, listing, suggestion
-from cellwiring.engine.name_lists import names
+from cellwiring.engine.name_lists import in_order, names
 from cellwiring.engine.options import Names, Option, Options
-from cellwiring.loader.datasets.measurements import Samples, in_order
+from cellwiring.loader.datasets.measurements import Samples
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,7 +83,7 @@ class Context(Options):
             + (f" These are kept too, as they were given: {listing(spared, 5)}." if spared else "")
         )
         sources.parameters["min_expression"] = self.min_expression
-        sources.parameters["expressed_in"] = in_order(self.expressed_in, values.samples) or None
+        sources.parameters["expressed_in"] = in_order(self.expressed_in or (), values.samples) or None
         return silent - given
 
 

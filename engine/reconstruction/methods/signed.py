@@ -1,6 +1,6 @@
 """The signed causal network of CARNIVAL (Liu et al. 2019), with CORNETO's rules, solved exactly."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 
@@ -11,6 +11,7 @@ from cellwiring.engine.data.protein_values import ProteinValues
 from cellwiring.engine.data.signed_network import SignedNetwork
 from cellwiring.engine.data.table import Table
 from cellwiring.engine.errors import InputError, NoRouteError, listing, suggestion
+from cellwiring.engine.name_lists import assignments
 from cellwiring.engine.options import Names, Option
 from cellwiring.engine.progress import Progress, unwatched
 from cellwiring.engine.reconstruction.arborescence.branches import (
@@ -103,7 +104,7 @@ class Signed(ForestMethod):
                 "Give fold changes or activities, or use `method` steiner."
             )
         check_measured(data.measurements, data.pkn.proteins)
-        method = replace(self, perturbed=None if self.perturbed is None else _entries(self.perturbed))
+        method = replace(self, perturbed=None if self.perturbed is None else assignments(self.perturbed))
         method._known_inputs(data)
         return method
 
@@ -188,13 +189,6 @@ class Signed(ForestMethod):
         if bare := [name for name, row in zip(samples, inputs, strict=True) if np.isnan(row).all()]:
             raise InputError(f"`perturbed` names no protein for {listing(bare)}. Name some, or leave it out.")
         return inputs
-
-
-def _entries(perturbed: Names) -> list[str]:
-    if isinstance(perturbed, Mapping):
-        return sorted(f"{name}={state}" for name, state in perturbed.items())
-    entries = perturbed.split(",") if isinstance(perturbed, str) else perturbed
-    return sorted({str(entry).strip() for entry in entries} - {""})
 
 
 def _states(case: Case, found: "Explanation") -> Offsets:
