@@ -14,7 +14,7 @@ from cellwiring.engine.data.logic_network import Gate
 from cellwiring.engine.logic.boolean.settings import MARGIN
 from cellwiring.engine.logic.continuous.circuit import Name
 from cellwiring.engine.logic.continuous.ensemble import ROUGH, Ensemble
-from cellwiring.engine.logic.continuous.equations import UNTRIED, Equations
+from cellwiring.engine.logic.continuous.equations import BYPASSING, UNTRIED, Equations
 from cellwiring.engine.logic.continuous.solver import Loss
 
 STEPS = 200
@@ -54,9 +54,14 @@ class Measurements:
         """Each readout's lowest value and span. One that never varied has next to none."""
         low, high = np.fmin.reduce(self.values, axis=(0, 1)), np.fmax.reduce(self.values, axis=(0, 1))
         widest = np.fmax.reduce(high - low, initial=0) or 1.0
-        return np.where(np.isnan(low), np.nanmean(self.values), low), np.where(
-            high > low, high - low, 1e-6 * widest
-        )
+        unmeasured = np.ma.masked_invalid(self.baselines).mean(axis=0).filled(np.nanmean(self.values))
+        return np.where(np.isnan(low), unmeasured, low), np.where(high > low, high - low, 1e-6 * widest)
+
+    @cached_property
+    def constant_cues(self) -> set[str]:
+        """Those with one dose in every condition. Their bypass would only take over the readouts' levels."""
+        always = set.intersection(*(set(condition.treatment) for condition in self.conditions))
+        return {f"{role} {name}" for (role, name), _ in always}
 
     @cached_property
     def precisions(self) -> Floats:
@@ -101,6 +106,9 @@ class _Prior(NamedTuple):
 def _prior(name: Name, equations: Equations, data: Measurements, added: Mapping[str, float]) -> _Prior:
     """A PKN's link is expected to pass a change on at about its own size; nothing else is expected to act."""
     kind, of = name
+    if kind in BYPASSING and (of.rpartition(">")[0] or of) in data.constant_cues:
+        return _Prior(0, 0, 0, 0)
+    shared = 0.6 if len(data.cell_lines) > 1 else 1  # a line's bypass is a shared part and a part of its own
     if kind == "strength":
         if of in added:
             return _Prior(0, 3, 2, 1, 0, 30)
@@ -116,7 +124,7 @@ def _prior(name: Name, equations: Equations, data: Measurements, added: Mapping[
             "level": _Prior(low + 0.3 * span, span, span, 0.1 * span),
             "gain": _Prior(span, 0.5 * span, 0.15 * span, 0.1 * span, 0),
             "loading": _Prior(span, 0.7 * span, 0.4 * span, 0.2 * span),
-            "bypass": _Prior(0, bypass, 0.8 * bypass, 0.05 * span),
+            "bypass": _Prior(0, shared * bypass, shared * bypass, 0.05 * span),
         }[kind]
     if kind == "log rate":
         assert equations.step is not None
@@ -128,7 +136,7 @@ def _prior(name: Name, equations: Equations, data: Measurements, added: Mapping[
         "potency": _Prior(0.9, 0.2, 0.01, 0.1, 0, 1) if of == UNTRIED else _Prior(0.9, 0.5, 0.1, 0.1, 0, 1),
         "visible": _Prior(0.5, 0.5, 0.1, 0.2, 0, 1),
         "common bypass": _Prior(0, 0.3, 0.3, 0.05),
-        "off target": _Prior(0, 1, 0.8, 0.5),
+        "off target": _Prior(0, shared, shared, 0.5),
         "steepness": _Prior(1, 0.7, 0.1, 0.2, 0.7, 4),
         "log half dose": _Prior(-1.5, 2.5, 0.5, 0.5, -14, 0),
     }[kind]

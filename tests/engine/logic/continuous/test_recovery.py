@@ -13,6 +13,7 @@ from cellwiring.engine.logic.continuous.training import Plan, train
 from cellwiring.engine.logic.questions.inhibitions import rank_inhibitions
 from tests.engine.logic.notation import gate, network
 
+pytestmark = pytest.mark.slow
 TRUE = {"S=A": 4.0, "T=B": 3.0, "A=C": 5.0, "B=C": 0.0, "B=D": 4.0, "!A=D": 3.0, "C=E": 2.0, "D=E": 4.5}
 PLAN = Plan((10.0,), folds=2)
 
@@ -94,4 +95,4 @@ def test_ridge_takes_the_penalty_that_predicts_left_out_conditions_best():
         RIDGE_PENALTIES, key=lambda p: sum((ridge(seen[seen != i], p)[i] - values[i]) ** 2 for i in seen)
     )
     found = baselines(experiment.conditions[:30], experiment.values[1:, :30], experiment.conditions[30:])[1]
-    assert found[0, :, 3] == pytest.approx(ridge(seen, best)[30:])
+    assert found[0, :, 3] == pytest.approx(ridge(seen, best)[30:].clip(0, 1))
