@@ -45,8 +45,8 @@ def run(bench: Bench) -> Iterator[Figure]:
 
 
 def _case(folder: Path, sif: str, midas: str) -> tuple[LogicNetwork, Experiment]:
-    pkn = loader.read_sif(folder / sif).content
-    return pkn, match(loader.read_midas(folder / midas).content, pkn)[0]
+    pkn = loader.read_pkn(folder / sif).content
+    return pkn, match(loader.read_experiment(folder / midas).content, pkn)[0]
 
 
 def _colorectal(folder: Path, line: str) -> tuple[LogicNetwork, Experiment]:

@@ -27,7 +27,7 @@ QUESTIONS = {
 def run(bench: Bench) -> Iterator[Figure]:
     sif, midas = (bench.shared / "data/logic" / name for name in LIVER)
     settings = Unvalidated(family=True, fit_tolerance=0.1, max_gate_inputs=9)
-    trained = engine.train(loader.read_sif(sif).content, loader.read_midas(midas).content, settings)
+    trained = engine.train(loader.read_pkn(sif).content, loader.read_experiment(midas).content, settings)
     assert trained.family is not None
     used = trained.family.selections.any(axis=0)
     family = BooleanFamily(trained.stages[0].problem.model(used).gates, trained.family.selections[:, used])

@@ -44,7 +44,9 @@ Case = tuple[LogicNetwork, engine.Experiment]
 
 def run(bench: Bench) -> Iterator[Figure]:
     files = [[bench.shared / "data/logic" / name for name in case] for case in (DREAM, LIVER)]
-    dream, liver = ((loader.read_sif(sif).content, loader.read_midas(midas).content) for sif, midas in files)
+    dream, liver = (
+        (loader.read_pkn(sif).content, loader.read_experiment(midas).content) for sif, midas in files
+    )
     trained = engine.train(*liver, Unvalidated())
     caspo = bench.peer("caspo_optimum", *files[1], int(trained.time))
     assert trained.proved_optimal
@@ -126,8 +128,8 @@ def _with_feed(bench: Bench, liver: Case, trained: engine.Training) -> Iterator[
 def _genetic_on_raw_data(bench: Bench) -> Iterator[Figure]:
     """With CellNOptR's weight, the optimum rests on a loop that four changes must close at once."""
     folder = bench.shared / "data/logic/HepG2CancerRes2011"
-    pkn = loader.read_sif(next(folder.glob("*.sif"))).content
-    data = loader.read_midas(next(folder.glob("*.csv")), cell_line="hepg2").content
+    pkn = loader.read_pkn(next(folder.glob("*.sif"))).content
+    data = loader.read_experiment(next(folder.glob("*.csv")), cell_line="hepg2").content
     for label, noise in ("the default normalisation", None), ("noise 0", 0):
         settings = partial(Unvalidated, normalisation=Normalisation(noise=noise))
         optimum = engine.train(pkn, data, settings()).objective

@@ -7,9 +7,7 @@ from .files.sources import Source as Source
 from .formats.flow import read_flow as read_flow
 from .formats.gene_ontology import read_annotated as read_annotated
 from .formats.gene_ontology import read_descendants as read_descendants
-from .formats.midas import read_midas as read_midas
 from .formats.protein_list import read_protein_list as read_protein_list
-from .formats.sif import read_sif as read_sif
 from .preview import understood as understood
 from .readers.experiment import read_experiment as read_experiment
 from .readers.identifiers import read_identifiers as read_identifiers

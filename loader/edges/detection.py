@@ -6,9 +6,9 @@ from dataclasses import replace
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
-from cellwiring.engine.errors import InputError, listing, suggestion
+from cellwiring.engine.errors import InputError
 from cellwiring.loader.choices import InteractionFormat
 from cellwiring.loader.edges.rows import EdgeRows, Format
 from cellwiring.loader.files.decompression import MAX_CHUNKED_BYTES, opened
@@ -33,12 +33,6 @@ _MARKS = {
     "bnet": rb'(?i)"?targets?"?\s*[,;\t]\s*"?(?:factor|function)|(?:%b)*+%b' % (_PLAIN_RULE, _FORMULA),
 }
 _ENDINGS = {".xml": "xml", ".kgml": "xml", ".sbml": "xml", ".graphml": "xml", ".cx2": "cx2", ".bnet": "bnet"}
-
-
-def check_format(format: str | None, choices: Any) -> None:
-    if format is not None and format not in (known := get_args(choices)):
-        hint = suggestion(format, known) or f" Choose from {listing(known)}."
-        raise InputError(f"There is no format {format!r}.{hint}")
 
 
 def opened_as(source: Source, format: str | None, *, signed: bool) -> tuple[str | None, Source | Document]:

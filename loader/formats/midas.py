@@ -8,20 +8,13 @@ import numpy as np
 from cellwiring.engine.arrays import Flags, Floats, Offsets, Texts
 from cellwiring.engine.data.experiment import Condition, Experiment, check_size
 from cellwiring.engine.errors import InputError, listing, suggestion
-from cellwiring.loader.files.sources import Source
-from cellwiring.loader.formats.midas_header import UNNAMED, MidasColumns, is_midas_header, midas_columns
+from cellwiring.loader.formats.midas_header import UNNAMED, MidasColumns, midas_columns
 from cellwiring.loader.messages import counted, file_error, on_lines, shown
 from cellwiring.loader.reading import Reading
 from cellwiring.loader.tables.lines import matches
 from cellwiring.loader.tables.numbers import NUMBER
-from cellwiring.loader.tables.reader import read_table
 from cellwiring.loader.tables.row_counts import skipped_rows
 from cellwiring.loader.tables.table import Table
-
-
-def read_midas(source: Source, *, cell_line: str | None = None) -> Reading[Experiment]:
-    """Read all cell lines, or one. Values, doses and replicates are kept as written."""
-    return midas_of(read_table(source, is_midas_header), cell_line=cell_line)
 
 
 def midas_of(whole: Table, *, cell_line: str | None = None) -> Reading[Experiment]:

@@ -14,10 +14,9 @@ from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.engine.errors import listing
 from cellwiring.loader.edges.ends import EDGE_NAME, is_edge_header, with_ends
 from cellwiring.loader.edges.signs import NAMES, SIGN, UNKNOWN, UP, sign_column
-from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import counted, shown
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.tables import Dialect, RowCounts, Table, declined, naming, read_table, spelled
+from cellwiring.loader.tables import Dialect, RowCounts, Table, declined, naming, spelled
 from cellwiring.loader.tables.ids import DECIMALS, NO_NAME, REWRITTEN, complaint, odd_name_notices
 from cellwiring.loader.tables.numbers import FRACTION, NUMBER
 
@@ -46,20 +45,16 @@ class Link(NamedTuple):
         return Gate(self.target, (Input(self.source, self.sign),))
 
 
-def read_sif(source: Source) -> Reading[LogicNetwork]:
-    """Read a PKN. The links into a node named like `and1` are the inputs of one gate for each link out of it.
-
-    A name alone on its line is a species without links, as Cytoscape writes it.
-    """
-    return sif_of(read_table(source, is_sif_header, SIF))
-
-
 def is_sif_header(cells: Sequence[str]) -> bool:
     return is_edge_header(cells) or naming(_GATES, *_GATES)(cells)
 
 
 def sif_of(table: Table, *, insisted: bool = False) -> Reading[LogicNetwork]:
-    """If the user `insisted` on SIF, a full fourth column holds targets."""
+    """The links into a node named like `and1` are the inputs of one gate for each link out of it.
+
+    A name alone on its line is a species without links, as Cytoscape writes it. If the user `insisted` on
+    SIF, a full fourth column holds targets.
+    """
     account, notices = RowCounts(), list(table.notices)
     table = _with_roles(table)
     if columns := [table.places[role] for role in (*_ROLES, "edge", *_GATES) if role in table]:

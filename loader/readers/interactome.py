@@ -69,7 +69,6 @@ def read_comppi_interactions(source: Source) -> Reading[Interactome]:
 
 def open_interactions(source: Source, format: InteractionFormat | None) -> tuple[str, Table, Iterator[Table]]:
     """The format, which the header or the first rows tell unless it is given; the first chunk; all chunks."""
-    detection.check_format(format, InteractionFormat)
     found, opened = detection.opened_as(source, format, signed=False)
     if isinstance(opened, Document) or found == "bnet":
         raise file_error(source, None, "this is a Boolean model, or XML of no known format. Use `load pkn`.")

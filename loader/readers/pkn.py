@@ -8,7 +8,7 @@ import numpy as np
 from cellwiring.engine.data.identifiers import ACCESSION
 from cellwiring.engine.data.logic_network import LogicNetwork
 from cellwiring.loader.choices import PknFormat
-from cellwiring.loader.edges.detection import any_header, check_format, checked_rows, opened_as, recognised
+from cellwiring.loader.edges.detection import any_header, checked_rows, opened_as, recognised
 from cellwiring.loader.edges.filters import RowFilter
 from cellwiring.loader.files.sources import Source
 from cellwiring.loader.files.xml import Document
@@ -25,7 +25,6 @@ def read_pkn(
     source: Source, *, format: PknFormat | None = None, sieve: RowFilter | None = None
 ) -> Reading[LogicNetwork]:
     """What the file holds tells the format unless it is given."""
-    check_format(format, PknFormat)
     found, opened = opened_as(source, format, signed=True)
     if isinstance(opened, Document):
         from cellwiring.loader.formats.sbml import sbml_model  # libsbml is slow to import

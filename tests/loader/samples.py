@@ -171,11 +171,9 @@ SAMPLES = {
         "list.txt": "EGFR\n1956\nMYC\n",
         "expressed.csv": "gene,tpm\nEGFR,1.5\n1956,20\n",
     },
-    loader.read_midas: {
+    loader.read_experiment: {
         "midas.csv": "TR:x:CellLine,TR:EGF,TR:MEKi,DA:ALL,DV:ERK,DV:Akt\n1,0,0,0,0.125,1200\n"
         "1,1,0,10,0.875,3400.5\n1,1,1,10,0.25,NaN\n",
-    },
-    loader.read_experiment: {
         "long.csv": "stimulus,inhibitor,time,readout,value\nnone,none,0,ERK,0.125\nEGF,none,10,ERK,0.75\n"
         "EGF,MEK,10,ERK,0.25\n",
         "wide.tsv": _tabs(

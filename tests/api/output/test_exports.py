@@ -70,7 +70,7 @@ def cx2(run):
 
 def test_aeon_finds_our_steady_states_and_midas_holds_our_predictions(graph, shared, tmp_path):
     run = outputs.dream(shared)
-    data = loader.read_midas(shared / "data/logic/LiverDREAM/LiverDataDREAMMIDAS.csv").content
+    data = loader.read_experiment(shared / "data/logic/LiverDREAM/LiverDataDREAMMIDAS.csv").content
     ours = simulate(engine.LogicNetwork.of(gates_of(run)), data)
     for format in ("sbml", "bnet"):
         network, variables = in_aeon(run, format)
@@ -83,7 +83,9 @@ def test_aeon_finds_our_steady_states_and_midas_holds_our_predictions(graph, sha
 
     rules = loader.read_pkn(export_document(run, "bnet").save(tmp_path / "out.bnet").saved_as).content
     assert set(rules.gates) == set(gates_of(run))
-    read = loader.read_midas(cw.export("dream", format="midas").save(tmp_path / "out.csv").saved_as).content
+    read = loader.read_experiment(
+        cw.export("dream", format="midas").save(tmp_path / "out.csv").saved_as
+    ).content
     assert (read.stimuli, read.inhibitors, read.readouts, read.times) == (
         data.stimuli,
         data.inhibitors,
@@ -135,7 +137,7 @@ def test_every_format_keeps_the_logic_and_the_names(graph, tmp_path, links, stim
     for format in ("sif", "sbml"):
         read = loader.read_pkn(export_document(run, format).save(tmp_path / f"out.{format}").saved_as).content
         assert read == engine.LogicNetwork.of(gates_of(run), species)
-    data = loader.read_midas(export_document(run, "midas").save(tmp_path / "out.csv").saved_as).content
+    data = loader.read_experiment(export_document(run, "midas").save(tmp_path / "out.csv").saved_as).content
     assert (set(data.stimuli), set(data.readouts), data.inhibitors) == (set(stimuli), set(readouts), ())
     network = nx.read_graphml(io.BytesIO(export_document(run, "graphml").content))
     for gate in gates_of(run):
@@ -223,7 +225,7 @@ def test_late_gates_are_named_where_a_format_cannot_hold_them(graph, shared, tmp
     assert {edge["v"]["rule"] for edge in cx2(run).get_edges().values() if edge["v"]["line"] == "dashed"} == {
         late
     }
-    read = loader.read_midas(export_document(run, "midas").save(tmp_path / "out.csv").saved_as).content
+    read = loader.read_experiment(export_document(run, "midas").save(tmp_path / "out.csv").saved_as).content
     assert read.times == (0, 10, 100)
     assert (
         read.values[1:].ravel().tolist()

@@ -84,9 +84,9 @@ def test_what_is_extracted_is_what_was_read(graph, shared, sif, midas):
     sif, midas = shared / "data/logic" / sif, shared / "data/logic" / midas
     cw.load_pkn(sif, name="x")
     cw.load_experiment(midas, name="x")
-    assert queries.extract_pkn(graph, queries.find(graph, "pkn", "x")) == loader.read_sif(sif).content
+    assert queries.extract_pkn(graph, queries.find(graph, "pkn", "x")) == loader.read_pkn(sif).content
     extracted = queries.extract_experiment(graph, queries.find(graph, "experiment", "x"))
-    np.testing.assert_equal(vars(extracted), vars(loader.read_midas(midas).content))
+    np.testing.assert_equal(vars(extracted), vars(loader.read_experiment(midas).content))
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def test_quotes_in_a_name_come_back_unchanged(graph, tmp_path):
     ],
 )
 def test_no_condition_or_control_is_lost(file, text, times, baseline):
-    experiment = loader.read_midas(file(text)).content
+    experiment = loader.read_experiment(file(text)).content
     assert (experiment.times, experiment.values[0, :, 0].tolist()) == (times, baseline)
 
 

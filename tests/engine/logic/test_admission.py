@@ -11,7 +11,7 @@ from tests.engine.logic.notation import factorial, network, rules, train
 @pytest.fixture
 def case(shared):
     def trained(midas, sif="chain.sif", normalise=None, folder="cases/logic", **settings):
-        pkn, data = loader.read_sif(shared / folder / sif), loader.read_midas(shared / folder / midas)
+        pkn, data = loader.read_pkn(shared / folder / sif), loader.read_experiment(shared / folder / midas)
         return train(
             pkn.content, data.content, normalisation=normalise and Normalisation(normalise), **settings
         )

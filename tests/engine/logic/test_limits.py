@@ -69,7 +69,7 @@ def values_in_an_experiment(folder):
     rows = [[*f"{row:010b}", str(row), *"0" * 51] for row in range(1_000)]
     (folder / "sparse.csv").write_text("\n".join(map(",".join, [header, *rows])))
     with pytest.raises(InputError, match="limit of 50,000,000 values"):
-        loader.read_midas(folder / "sparse.csv")
+        loader.read_experiment(folder / "sparse.csv")
 
 
 LIMITS = candidate_gates, gate_inputs, family_size, parent_sets, untried_conditions, values_in_an_experiment

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from numpy import nan
 
 from cellwiring.engine.errors import InputError
-from cellwiring.loader.formats.midas import read_midas
+from cellwiring.loader.readers.experiment import read_experiment
 
 
 @pytest.fixture(scope="module")
 def read(write):
-    return lambda lines, **options: read_midas(write(lines.replace("; ", "\n")), **options)
+    return lambda lines, **options: read_experiment(write(lines.replace("; ", "\n")), **options)
 
 
 @pytest.mark.parametrize(
@@ -177,13 +177,13 @@ def test_real_files_as_cellnoptr_reads_them(shared, write):
         rows = [row for row in csv.reader(path.read_text().splitlines()) if row]
         if path.name in REFUSED:
             with pytest.raises(InputError, match=REFUSED[path.name]):
-                read_midas(path)
+                read_experiment(path)
             continue
-        reading = read_midas(path)
+        reading = read_experiment(path)
         if len(lines := set(reading.content.cell_lines)) > 1:
             # B12: the reference averages cell lines, as we do only once their columns are gone.
-            assert all(read_midas(path, cell_line=name).rows == len(rows) - 1 for name in lines)
-            reading = read_midas(write(without_cell_lines(rows)))
+            assert all(read_experiment(path, cell_line=name).rows == len(rows) - 1 for name in lines)
+            reading = read_experiment(write(without_cell_lines(rows)))
         assert reading.rows == len(rows) - 1, path
         case = f"formats/midas/{path.name}" if path.parent.name == "midas" else f"{path.parent.name}/midas"
         reference = json.loads((shared / f"expected/logic/{case}.json").read_text())
@@ -215,6 +215,6 @@ def test_every_row_is_accounted_for(tmp_path):
     path = tmp_path / "data.csv"
     rows = "1,0,0,0,0,0 1,0,1,0,0,0 1,0,1,0,5,1 1,0,1,0,5,0 1,0,0,1,0,0 0,1,1,0,5,1"
     path.write_text("\n".join(["TR:A:CellLine,TR:B:CellLine,TR:S,TR:T,DA:ALL,DV:Y", *rows.split()]))
-    reading = read_midas(path, cell_line="A")
+    reading = read_experiment(path, cell_line="A")
     assert (reading.rows, reading.merged) == (6, 0)
     assert [skipped.lines for skipped in reading.skipped] == [[2, 6], [7]]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.engine.errors import InputError
-from cellwiring.loader.formats.sif import read_sif
+from cellwiring.loader.readers.pkn import read_pkn
 
 
 @pytest.mark.parametrize(
@@ -23,21 +23,21 @@ from cellwiring.loader.formats.sif import read_sif
     ],
 )
 def test_gates(write, content, rules):
-    assert [gate.rule for gate in read_sif(write(content)).content.gates] == rules
+    assert [gate.rule for gate in read_pkn(write(content)).content.gates] == rules
 
 
 def test_a_lone_name_is_a_species(write):
-    reading = read_sif(write("A 1 B\nC\nA 1 B\n"))
+    reading = read_pkn(write("A 1 B\nC\nA 1 B\n"))
     assert reading.content.species == ("A", "B", "C")
     assert reading.notices == ("Merged 1 repeated link.", "Kept species that have no link: C.")
 
 
 def test_a_lone_name_may_hold_spaces_where_tabs_separate(write):
-    reading = read_sif(write("cell death\nA\t1\tcell growth\ncell growth\nA 1 B\nB\t1\tA\nA kinase\n"))
+    reading = read_pkn(write("cell death\nA\t1\tcell growth\ncell growth\nA 1 B\nB\t1\tA\nA kinase\n"))
     assert reading.content.species == ("A", "A kinase", "B", "cell death", "cell growth")
     for slip in "A B", "A binds B", "A -1":
         with pytest.raises(InputError, match=r"line 2: .* is not a source, a sign and a target"):
-            read_sif(write(f"A\t1\tB\n{slip}\n"))
+            read_pkn(write(f"A\t1\tB\n{slip}\n"))
 
 
 @pytest.mark.parametrize(
@@ -55,12 +55,12 @@ def test_a_lone_name_may_hold_spaces_where_tabs_separate(write):
 )
 def test_faults(write, line, message):
     with pytest.raises(InputError, match=f"line 3: .*{message}"):
-        read_sif(write(f"X 1 and1\nand1 1 Y\n{line}\n"))
+        read_pkn(write(f"X 1 and1\nand1 1 Y\n{line}\n"))
 
 
 @given(st.permutations(["S 1 and1", "B\t-1\tand1", "and1 1 A", "A\t1\tB", "A 1 C D", "E"]))
 def test_line_order_does_not_matter(write, lines):
-    network = read_sif(write("\n".join(lines))).content
+    network = read_pkn(write("\n".join(lines))).content
     assert network.species == tuple("ABCDES")
     assert [gate.rule for gate in network.gates] == ["!B+S=A", "A=B", "A=C", "A=D"]
 
@@ -71,7 +71,7 @@ LINKS = st.tuples(st.sampled_from(["A", "a", "B2", "é"]), st.sampled_from([1, -
 @settings(max_examples=40)
 @given(st.lists(st.tuples(LINKS, st.sampled_from(["{}\t{}\t{}", "{} {:+} {} # a note"])), min_size=1))
 def test_any_rows_give_the_canonical_network(write, rows):
-    reading = read_sif(write("\n".join(form.format(*link) for link, form in rows)))
+    reading = read_pkn(write("\n".join(form.format(*link) for link, form in rows)))
     links = {link for link, _ in rows}
     assert reading.content == LogicNetwork.of(Gate.of([Input(a, sign)], b) for a, sign, b in links)
     assert reading.merged == len(rows) - len(links)
@@ -94,7 +94,7 @@ def test_real_files_as_cellnoptr_reads_them(shared):
         references[used] = json.loads(path.read_text())["pkn"]
     assert len(references) == 24
     for path in data.rglob("*.sif"):
-        reading = read_sif(path)
+        reading = read_pkn(path)
         assert reading.rows == sum(bool(line.strip()) for line in path.read_text().splitlines()), path
         if reference := references.get(path):
             assert set(reading.content.species) == set(reference["species"]), path
