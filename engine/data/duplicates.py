@@ -13,14 +13,14 @@ TextColumn = Any
 """A list, a numpy or pandas column, or an Arrow array, of text. Arrow's may be chunked or coded."""
 
 
-class Repeats(NamedTuple):
+class Duplicates(NamedTuple):
     """Rows in order of their keys, and the places in that order where a new key starts."""
 
     rows: Offsets
     starts: Offsets
 
     @staticmethod
-    def of(keys: Offsets, kept: Flags) -> "Repeats":
+    def of(keys: Offsets, kept: Flags) -> "Duplicates":
         keys = np.where(kept, keys, -1)
         bits, dropped = len(keys).bit_length(), len(keys) - np.count_nonzero(kept)
         if int(keys.max(initial=0)).bit_length() + bits < 63:
@@ -33,14 +33,14 @@ class Repeats(NamedTuple):
         else:
             rows = np.argsort(keys)[dropped:]
             keys.sort()
-        return Repeats(rows, np.flatnonzero(_changes(keys[dropped:])))
+        return Duplicates(rows, np.flatnonzero(_changes(keys[dropped:])))
 
     def reduced(self, function: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
         """For each group, its rows' values combined."""
         return function.reduceat(values.take(self.rows), self.starts)
 
     @staticmethod
-    def of_edges(tail: Indices, head: Indices, directed: Flags, proteins: int) -> "Repeats":
+    def of_edges(tail: Indices, head: Indices, directed: Flags, proteins: int) -> "Duplicates":
         """By (tail, head, directed), with an undirected edge's smaller end first, and without self-loops."""
         flip = ~directed & (tail > head)
         keys = np.where(flip, head, tail).astype(np.int64)
@@ -48,7 +48,7 @@ class Repeats(NamedTuple):
         keys += np.where(flip, tail, head)
         keys *= 2
         keys += directed
-        return Repeats.of(keys, tail != head)
+        return Duplicates.of(keys, tail != head)
 
     def within(self, groups: Flags) -> tuple[Offsets, Offsets]:
         """The places in `rows` of the flagged groups, and the size of each of those groups."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cellwiring.engine.arrays import Flags, Floats, Indices, Offsets, Texts
-from cellwiring.engine.data.duplicates import Repeats, TextColumn, encoded
+from cellwiring.engine.data.duplicates import Duplicates, TextColumn, encoded
 
 DEFAULT_WEIGHT = 0.75
 """The weight of every edge of a file that has none: the ceiling that the LocPL paper puts on weights."""
@@ -69,13 +69,13 @@ class Interactome:
     ) -> Self:
         """As `of`, for rows whose ends are indices of `proteins`, which is distinct and ascending."""
         one_way = np.broadcast_to(np.asarray(directed, dtype=np.bool_), tail.shape)
-        edges = Repeats.of_edges(tail, head, one_way, len(proteins))
+        edges = Duplicates.of_edges(tail, head, one_way, len(proteins))
         return cls.merging(edges, proteins, tail, head, weight, one_way, evidence, publications, costs=costs)
 
     @classmethod
     def merging(
         cls,
-        edges: Repeats,
+        edges: Duplicates,
         proteins: Texts,
         tail: Indices,
         head: Indices,
@@ -110,7 +110,7 @@ class Interactome:
         back = ~self.directed
         tail = np.concatenate([self.tail, self.head[back]])
         head = np.concatenate([self.head, self.tail[back]])
-        pairs = Repeats.of(tail.astype(np.int64) * len(self.proteins) + head, tail != head)
+        pairs = Duplicates.of(tail.astype(np.int64) * len(self.proteins) + head, tail != head)
         weight = pairs.reduced(np.fmin if self.costs else np.fmax, np.append(self.weight, self.weight[back]))
         first = pairs.rows[pairs.starts]
         directed = np.ones(len(first), np.bool_)

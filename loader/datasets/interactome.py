@@ -38,7 +38,7 @@ class Interactome(Filtering, DatasetKind):
             max_weight=self.max_weight,
             costs=self.costs,
             keep_isoforms=self.keep_isoforms,
-            sieve=self.row_filter(self.min_weight, self.to_uniprot),
+            row_filter=self.row_filter(self.min_weight, self.to_uniprot),
         )
 
     def store(self, draft: "queries.Draft", reading: "loader.Reading[Any]") -> None:

@@ -19,7 +19,9 @@ class Pin(Filtering, DatasetKind):
     to_uniprot: ToUniprot = False
 
     def read(self, source: "loader.Source") -> "loader.Reading[Any]":
-        return loader.read_pin(source, format=self.format, sieve=self.row_filter(to_uniprot=self.to_uniprot))
+        return loader.read_pin(
+            source, format=self.format, row_filter=self.row_filter(to_uniprot=self.to_uniprot)
+        )
 
     def store(self, draft: "queries.Draft", reading: "loader.Reading[Any]") -> None:
         queries.store_interactome(draft, reading.content)

@@ -19,7 +19,7 @@ class Pkn(Filtering, DatasetKind):
     min_weight: MinWeight = None
 
     def read(self, source: "loader.Source") -> "loader.Reading[Any]":
-        return loader.read_pkn(source, format=self.format, sieve=self.row_filter(self.min_weight))
+        return loader.read_pkn(source, format=self.format, row_filter=self.row_filter(self.min_weight))
 
     def store(self, draft: "queries.Draft", reading: "loader.Reading[Any]") -> None:
         queries.store_pkn(draft, reading.content)

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from cellwiring.engine.arrays import Flags, Floats, Indices
-from cellwiring.engine.data.duplicates import Repeats, encoded
+from cellwiring.engine.data.duplicates import Duplicates, encoded
 from cellwiring.engine.data.interactome import DEFAULT_WEIGHT, Interactome
 from cellwiring.loader.edges.filters import RowFilter
 from cellwiring.loader.edges.rows import EdgeRows
@@ -23,17 +23,17 @@ _TEXTS = "tail", "head", "evidence", "publications"
 
 def collect_edges(
     chunks: Iterable[tuple[Table, EdgeRows]],
-    sieve: RowFilter,
+    row_filter: RowFilter,
     *,
     max_weight: float | None = None,
     costs: bool = False,
 ) -> Reading[Interactome]:
     """Only codes are held from one chunk to the next, about 25 bytes a row."""
-    account, held, symbols = RowCounts(), defaultdict[str, list[Any]](list), set[tuple[str, str]]()
+    counts, held, symbols = RowCounts(), defaultdict[str, list[Any]](list), set[tuple[str, str]]()
     for table, unsifted in chunks:
         table.refuse_long_names(*unsifted.ends, *unsifted.symbols)
-        rows = sieve.sift(table, unsifted)
-        account.sift(table, {**rows.skip, _LOOP: rows.ends[0].equals(rows.ends[1])})
+        rows = row_filter.sift(table, unsifted)
+        counts.sift(table, {**rows.skip, _LOOP: rows.ends[0].equals(rows.ends[1])})
         kept = ~np.any([np.zeros(len(table), np.bool_), *rows.skip.values()], axis=0)
         for name, column in zip(_TEXTS, (*rows.ends, rows.evidence, rows.publications), strict=True):
             if column is not None:
@@ -48,15 +48,15 @@ def collect_edges(
             held[name].append(pa.array(np.broadcast_to(array, len(table))).filter(kept))
         for ids, names in zip(rows.ends, rows.symbols, strict=False):
             symbols |= ids.pairs(names, kept)
-    notices = [*table.notices, *sieve.notices(table)]
-    if not account.kept and list(account.reasons) == [_LOOP]:
+    notices = [*table.notices, *row_filter.notices(table)]
+    if not counts.kept and list(counts.reasons) == [_LOOP]:
         raise table.error(0, "every row joins a protein to itself. Check the first two columns.")
-    account.refuse_nothing_kept(table)
+    counts.refuse_nothing_kept(table)
     proteins, (tail, head) = encoded(pa.chunked_array(held.pop("tail")), pa.chunked_array(held.pop("head")))
     directed, weight, lines = (np.concatenate(held.pop(name)) for name in ("directed", "weight", "line"))
     pa.default_memory_pool().release_unused()
     _limit(weight, lines, max_weight, costs, notices)
-    edges = Repeats.of_edges(tail, head, directed, len(proteins))
+    edges = Duplicates.of_edges(tail, head, directed, len(proteins))
     lists = (pa.chunked_array(held.pop(name)) if name in held else None for name in _TEXTS[2:])
     network = Interactome.merging(edges, proteins, tail, head, weight, directed, *lists, costs=costs)
     weighted = _weighted(network, max_weight, notices)
@@ -64,7 +64,7 @@ def collect_edges(
     if (loop := tail == head).any():
         notices.append(f"Dropped {counted(loop.sum(), 'self-loop')}, on {on_lines(lines[loop])}.")
     notices += _merge_notices(edges, network, ~directed & (tail > head), weight, lines)
-    reading = account.reading(weighted, notices, account.kept - len(network.tail))
+    reading = counts.reading(weighted, notices, counts.kept - len(network.tail))
     return replace(
         reading, symbols=dict(sorted(symbols, reverse=True))
     )  # of several, the alphabetically first
@@ -94,7 +94,7 @@ def _weighted(network: Interactome, cap: float | None, notices: list[str]) -> In
 
 
 def _merge_notices(
-    edges: Repeats, network: Interactome, backwards: Flags, weight: Floats, lines: Indices
+    edges: Duplicates, network: Interactome, backwards: Flags, weight: Floats, lines: Indices
 ) -> list[str]:
     notices = []
     some, every = (edges.reduced(test, backwards) for test in (np.logical_or, np.logical_and))

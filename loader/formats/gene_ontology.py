@@ -42,7 +42,7 @@ def read_descendants(path: Path, term: str) -> set[str]:
 
 def read_annotated(path: Path, terms: set[str]) -> Reading[tuple[str, ...]]:
     """The ids of the gene products that a GAF 2.x file annotates to any of the terms, but not with NOT."""
-    account, symbols = RowCounts(), dict[str, str]()
+    counts, symbols = RowCounts(), dict[str, str]()
     for table in read_tables(path, lambda _: False, Dialect(comment="!")):
         table.refuse_short_rows(15)
         term = table.checked(
@@ -50,10 +50,10 @@ def read_annotated(path: Path, terms: set[str]) -> Reading[tuple[str, ...]]:
         )
         wanted = np.array([text in terms for text in term.texts.to_pylist()])[term.codes]
         negated = table.column(3).matches(r"(?:^|\|)NOT(?:\||$)")
-        kept = account.sift(table, {"another term": ~wanted, "negated": negated})
+        kept = counts.sift(table, {"another term": ~wanted, "negated": negated})
         ids, names = table.ids(1, "id").without_isoforms(), table.column(2)
         symbols.update(
             zip(*(column.keeping(kept).cells().to_pylist() for column in (ids, names)), strict=True)
         )
-    reading = account.reading(tuple(sorted(symbols)), table.notices, account.kept - len(symbols), "gaf")
+    reading = counts.reading(tuple(sorted(symbols)), table.notices, counts.kept - len(symbols), "gaf")
     return replace(reading, symbols=symbols)

@@ -55,16 +55,16 @@ def sif_of(table: Table, *, insisted: bool = False) -> Reading[LogicNetwork]:
     A name alone on its line is a species without links, as Cytoscape writes it. If the user `insisted` on
     SIF, a full fourth column holds targets.
     """
-    account, notices = RowCounts(), list(table.notices)
+    counts, notices = RowCounts(), list(table.notices)
     table = _with_roles(table)
     if columns := [table.places[role] for role in (*_ROLES, "edge", *_GATES) if role in table]:
         notices += table.unused_notices(table.locate({"skip": ("skip",)}).values())
     else:
         table = without_notes(table, notices, insisted=insisted).with_roles({}, _ROLES)
     table = table.keeping(
-        account.sift(table, declined(table) | {"no sign": table.column("sign").matches(UNKNOWN)})
+        counts.sift(table, declined(table) | {"no sign": table.column("sign").matches(UNKNOWN)})
     )
-    account.refuse_nothing_kept(table)
+    counts.refuse_nothing_kept(table)
     links, lone, written = dict[Link, int](), dict[str, int](), list[int]()
     for row, cells in enumerate(table.rows()):
         cells = [cells[c] for c in columns if c < len(cells)] if columns else cells
@@ -84,7 +84,7 @@ def sif_of(table: Table, *, insisted: bool = False) -> Reading[LogicNetwork]:
         notices.append(f"Kept species that have no link: {listing(unlinked)}.")
     network = LogicNetwork.of(gates, unlinked)
     merged = len(set(written).difference(links.values()))
-    return account.reading(network, notices + odd_name_notices(network.species), merged, "sif")
+    return counts.reading(network, notices + odd_name_notices(network.species), merged, "sif")
 
 
 def _with_roles(table: Table) -> Table:

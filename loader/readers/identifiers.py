@@ -70,7 +70,7 @@ class _Names(NamedTuple):
 
 def read_identifiers(source: Source, *, organism: str | None = None) -> Reading[Identifiers]:
     """Read any of UniProt's forms, in chunks. An isoform's names go to its entry."""
-    account, parts, notices = RowCounts(), list[list[Any]](), list[str]()
+    counts, parts, notices = RowCounts(), list[list[Any]](), list[str]()
     origins = []
     for table in read_tables(source, _is_header, Dialect(after=_RULE)):
         table.refuse_long_rows()
@@ -83,7 +83,7 @@ def read_identifiers(source: Source, *, organism: str | None = None) -> Reading[
                 raise file_error(source, None, "the rows name no organisms. Leave out `organism`.")
             reasons["another organism"] = ~is_organism(taxa, organism)
         useful = np.bincount(np.concatenate([names.rows for names in found]), minlength=len(table)) > 0
-        kept = account.sift(table, reasons | {"no name of a kind that is kept": ~useful})
+        kept = counts.sift(table, reasons | {"no name of a kind that is kept": ~useful})
         for rows, kinds, names in found:
             for place in np.flatnonzero(np.asarray(pc.utf8_length(names)) > MAX_ID)[:1]:
                 raise table.error(rows[place], complaint(str(names[place])))
@@ -92,14 +92,14 @@ def read_identifiers(source: Source, *, organism: str | None = None) -> Reading[
             origins.append(table.lines[rows[keep]])
         if sum(map(len, origins)) > _MAX_NAMES:
             raise file_error(source, None, f"there are over {_MAX_NAMES:,} names. Use one organism's file.")
-    account.refuse_nothing_kept(table)
+    counts.refuse_nothing_kept(table)
     identifiers, first = Identifiers.of(parts).distinct(np.concatenate(origins))
     names_only = identifiers.table.filter(pc.equal(identifiers.table["kind"], "symbol"))["name"]
     notices = [*table.notices, *dict.fromkeys(notices), *odd_name_notices(names_only.combine_chunks())]
     proteins = pc.unique(identifiers.table["protein"])
     if 0 < 2 * len(odd := proteins.filter(~matches(proteins, _ENTRY)).to_pylist()) < len(proteins):
         notices.append(f"Most proteins are accessions, but not {listing(map(shown, odd), 5)}.")
-    return account.reading(identifiers, notices, account.kept - len(pc.unique(first)))
+    return counts.reading(identifiers, notices, counts.kept - len(pc.unique(first)))
 
 
 def _is_header(cells: Sequence[str]) -> bool:

@@ -31,7 +31,7 @@ def read_interactome(
     max_weight: float | None = None,
     costs: bool = False,
     keep_isoforms: bool = False,
-    sieve: RowFilter | None = None,
+    row_filter: RowFilter | None = None,
 ) -> Reading[Interactome]:
     """Read a network. `directed` overrides all that the file says of direction; `max_weight` caps weights.
 
@@ -41,13 +41,13 @@ def read_interactome(
         raise InputError(
             f"`max_weight` is {max_weight:g}. Weights are probabilities; give one above 0, up to 1."
         )
-    if costs and sieve and sieve.min_weight is not None:
+    if costs and row_filter and row_filter.min_weight is not None:
         raise InputError("With `costs`, `min_weight` would skip the best edges. Leave it out.")
     found, first, tables = open_interactions(source, format)
     if costs and found in FORMATS:
         raise file_error(source, None, f"the scores of the format {found} are no costs. Leave out `costs`.")
     fold_isoforms = found in FORMATS and found != "comppi" and not keep_isoforms
-    sieve = replace(sieve or RowFilter(), fold_isoforms=fold_isoforms)
+    row_filter = replace(row_filter or RowFilter(), fold_isoforms=fold_isoforms)
     plain = None
     if found not in FORMATS:
         spellings = {**EDGE_COLUMNS, "weight": (*COST * costs, *EDGE_COLUMNS["weight"])}
@@ -58,7 +58,7 @@ def read_interactome(
         found = "sif" if plain.sif else found
     del first
     chunks = edge_chunks(tables, found, plain, directed)
-    reading = collect_edges(chunks, sieve, max_weight=max_weight, costs=costs)
+    reading = collect_edges(chunks, row_filter, max_weight=max_weight, costs=costs)
     return replace(reading, format=found, notices=(*(plain.notices if plain else ()), *reading.notices))
 
 

@@ -28,7 +28,7 @@ def read_localization(source: Source) -> Reading[Localization]:
     comppi = is_comppi_localization(first.header)
     places = {} if comppi else _columns(first)
     compartments = list(COMPPI_COMPARTMENTS.values()) if comppi else list(places)[1:]
-    account, ids, scores, origins = RowCounts(), [], [], []
+    counts, ids, scores, origins = RowCounts(), [], [], []
     for table in (replace(table, places=places) for table in chain([first], tables)):
         table.refuse_long_rows()
         table.refuse_short_rows()
@@ -38,12 +38,12 @@ def read_localization(source: Source) -> Reading[Localization]:
             columns = (table.probabilities(name, f"{name} score", optional=True) for name in compartments)
             sides = [(table.ids("protein", "protein"), np.column_stack(list(columns)))]
         located = [np.asarray(values.any(axis=1) | (not comppi)) for _, values in sides]
-        account.sift(table, {"no score in any compartment": ~np.any(located, axis=0)})
+        counts.sift(table, {"no score in any compartment": ~np.any(located, axis=0)})
         for (names, values), rows in zip(sides, located, strict=True):
             ids.append(names.keeping(rows).coded())
             scores.append(values[rows])
             origins.append(table.lines[rows])
-    account.refuse_nothing_kept(table)
+    counts.refuse_nothing_kept(table)
     proteins, (place,) = encoded(pa.chunked_array(ids))
     written, lines = np.concatenate(scores), np.concatenate(origins)
     content = Localization.among(proteins, place, compartments, np.fmax(written, 0))
@@ -55,12 +55,12 @@ def read_localization(source: Source) -> Reading[Localization]:
         where = on_lines(lines[gaps.any(axis=1)])
         notices.append(f"Read {counted(gaps.sum(), 'missing score')} as 0, on {where}.")
     np.minimum.at(earliest := np.full(len(proteins), lines.max()), place, lines)
-    if merged := account.kept - len(np.unique(earliest)):
+    if merged := counts.kept - len(np.unique(earliest)):
         notices.append(
             f"Merged {counted(merged, 'repeated row')} of {listing(proteins[np.bincount(place) > 1], 5)}; "
             "a protein keeps its highest score in each compartment."
         )
-    return account.reading(
+    return counts.reading(
         content, [*notices, *odd_name_notices(proteins)], merged, "comppi" if comppi else None
     )
 

@@ -89,16 +89,16 @@ def read_measurements(
         names = names.replace(_SITE, r"\1")
         notices.append("Read the names as phosphosites, and took the protein of each.")
     reasons[f"a name of over {MAX_ID:,} characters"] = names.too_long
-    account = RowCounts()
-    kept = account.sift(table, reasons | {"no value": np.isnan(np.fmax.reduce(values, axis=1))})
-    account.refuse_nothing_kept(table)
+    counts = RowCounts()
+    kept = counts.sift(table, reasons | {"no value": np.isnan(np.fmax.reduce(values, axis=1))})
+    counts.refuse_nothing_kept(table)
     proteins, (place,) = encoded(names.keeping(kept).coded())
     _check_size(source, len(proteins), MAX_PROTEINS, "proteins", "Give one row to each gene or protein")
     samples, values, cell = _by_sample(table, choice, values[kept], kept, len(proteins))
     content = ProteinValues.among(proteins, place, values, samples, signed=signed)
-    if merged := account.kept - len(np.unique(place * len(samples) + cell)):
+    if merged := counts.kept - len(np.unique(place * len(samples) + cell)):
         notices.append(_merging(content, place, values, merged))
-    return account.reading(content, [*notices, *odd_name_notices(proteins)], merged, choice.format)
+    return counts.reading(content, [*notices, *odd_name_notices(proteins)], merged, choice.format)
 
 
 def _check_size(source: Source, count: int, most: int, what: str, remedy: str) -> None:

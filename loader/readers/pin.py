@@ -23,14 +23,14 @@ _COLUMNS = {"count": _COUNT} | {role: EDGE_COLUMNS[role] for role in list(EDGE_C
 
 
 def read_pin(
-    source: Source, *, format: InteractionFormat | None = None, sieve: RowFilter | None = None
+    source: Source, *, format: InteractionFormat | None = None, row_filter: RowFilter | None = None
 ) -> Reading[Interactome]:
     """Undirected edges of weight exp(-1 / count), so that -ln weight is the length.
 
     Without a column of counts, an edge counts its publications or its kinds of evidence, whichever are more.
     """
     found, first, tables = open_interactions(source, format)
-    sieve = replace(sieve or RowFilter(), fold_isoforms=found in FORMATS)
+    row_filter = replace(row_filter or RowFilter(), fold_isoforms=found in FORMATS)
     counts = first.locate(_COLUMNS).get("count") if found not in FORMATS else None
     plain = None
     if found not in FORMATS:
@@ -50,7 +50,7 @@ def read_pin(
         return replace(rows, weight=np.exp(-1 / count))
 
     chunks = ((table, weighted(table, rows)) for table, rows in edge_chunks(tables, found, plain, False))
-    reading = replace(collect_edges(chunks, sieve), format=found)
+    reading = replace(collect_edges(chunks, row_filter), format=found)
     if counts is not None:
         return reading
     network = reading.content

@@ -47,9 +47,9 @@ def read_regulons(source: Source, *, confidence: Collection[str] = ()) -> Readin
             lambda cell: "" if wanted.isdisjoint(cell.upper().split(";")) else cell
         )
         reasons["another confidence"] = levels.empty
-    account = RowCounts()
-    kept = account.sift(table, reasons)
-    account.refuse_nothing_kept(table)
+    counts = RowCounts()
+    kept = counts.sift(table, reasons)
+    counts.refuse_nothing_kept(table)
     ends = (column.keeping(kept).coded() for column in (factors, targets))
     regulons = SignedNetwork.of(next(ends), next(ends), np.nan_to_num(effects[kept], nan=1))
     notices = [*table.notices, *table.unused_notices(), *odd_name_notices(regulons.proteins.tolist())]
@@ -60,7 +60,7 @@ def read_regulons(source: Source, *, confidence: Collection[str] = ()) -> Readin
             f"{regulons.proteins[regulons.tail[i]]} -> {regulons.proteins[regulons.head[i]]}" for i in both
         )
         notices.append(f"These links have both signs, whose weights offset each other: {listing(pairs, 3)}.")
-    return account.reading(regulons, notices, account.kept - len(regulons.tail))
+    return counts.reading(regulons, notices, counts.kept - len(regulons.tail))
 
 
 def _effects(table: Table) -> Floats:

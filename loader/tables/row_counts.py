@@ -61,9 +61,9 @@ class RowCounts:
 
 def skipped_rows(table: Table, reasons: Mapping[str, Flags]) -> tuple[Skipped, ...]:
     """The account of a table that is read whole."""
-    account = RowCounts()
-    account.sift(table, reasons)
-    return account.skipped
+    counts = RowCounts()
+    counts.sift(table, reasons)
+    return counts.skipped
 
 
 def declined(table: Table) -> dict[str, Flags]:

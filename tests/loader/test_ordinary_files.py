@@ -174,7 +174,7 @@ KINDS = {
             mitab(
                 ("12", {10: "taxid:4932", 11: "taxid:559292"}), ("23", {10: "taxid:9606", 11: "taxid:4932"})
             ),
-            net(sieve=loader.RowFilter(organism=organism)),
+            net(row_filter=loader.RowFilter(organism=organism)),
             "P00001-P00002",
         )
         for organism in ("yeast", "559292")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple, Self
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats, Indices, positions
-from cellwiring.engine.data.duplicates import Repeats
+from cellwiring.engine.data.duplicates import Duplicates
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.data.protein_values import ProteinValues
 from cellwiring.engine.errors import listing
@@ -138,7 +138,7 @@ class Steiner(ForestMethod):
 
         network, size = data.interactome, len(data.interactome.proteins)
         first, second = np.minimum(network.tail, network.head), np.maximum(network.tail, network.head)
-        rows = Repeats.of(first.astype(np.int64) * size + second, first != second)
+        rows = Duplicates.of(first.astype(np.int64) * size + second, first != second)
         weight = rows.reduced(np.fmin if network.costs else np.fmax, network.weight)
         first, second = (end[rows.rows[rows.starts]] for end in (first, second))
         cost = (weight if network.costs else 1.5 - weight) + (self.hub_penalty or 0) * hub_terms(

@@ -169,12 +169,12 @@ def test_filter_by_organism(samples):
     path = samples / "biogrid/biogrid.tab3.txt"
     taxa = [(row["Organism ID Interactor A"], row["Organism ID Interactor B"]) for row in named(path)]
     others = {line for line, pair in enumerate(taxa, 2) if pair != ("9606", "9606")}
-    whole, human = read_interactome(path), read_interactome(path, sieve=RowFilter(organism="Human"))
+    whole, human = read_interactome(path), read_interactome(path, row_filter=RowFilter(organism="Human"))
     assert "several organisms" in " ".join(whole.notices)
     before = {line for reason, lines in account(whole).items() if reason != "self-loop" for line in lines}
     assert account(human)["another organism"] == sorted(others - before)
     with pytest.raises(InputError, match=r"every row is skipped: another organism"):
-        read_interactome(path, sieve=RowFilter(organism="1"))
+        read_interactome(path, row_filter=RowFilter(organism="1"))
 
 
 def mitab_row(a, b, **columns):
@@ -229,7 +229,7 @@ def test_phosphosite_has_a_title_and_a_row_for_each_site(write):
         "AKT1\tAkt1\tP31749-2\thuman\tIRS1\tP35568\tIRS1\thuman\t \tX\n"
         "Akt1\tAkt1\tP31750\tmouse\tIRS1\tP35568\tIRS1\thuman\tX\tX\n"
     )
-    reading = read_interactome(write(text), sieve=RowFilter(organism="9606"))
+    reading = read_interactome(write(text), row_filter=RowFilter(organism="9606"))
     both = "phosphorylation in vitro|phosphorylation in vivo"
     assert lists(reading.content, "evidence") == {("P31749", "P35568", True): both}
     assert (reading.rows, reading.merged, account(reading)) == (3, 1, {"another organism": [7]})
@@ -238,17 +238,19 @@ def test_phosphosite_has_a_title_and_a_row_for_each_site(write):
 def test_filters_by_evidence_and_weight(write):
     path = write("tail,head,weight,evidence\nA,B,.9,MI:0018 (two hybrid)|x\nB,C,.2,x\nC,D,.5,\n")
     for name in "MI:0018", "Two Hybrid":
-        chosen = read_interactome(path, sieve=RowFilter(evidence=[name]))
+        chosen = read_interactome(path, row_filter=RowFilter(evidence=[name]))
         assert lists(chosen.content, "evidence") == {("A", "B", True): "MI:0018 (two hybrid)"}
         assert list(chosen.content.proteins) == ["A", "B"]
-    assert account(read_interactome(path, sieve=RowFilter(exclude_evidence=["x"]))) == {"other evidence": [3]}
-    assert account(read_interactome(path, sieve=RowFilter(min_weight=0.5))) == {
+    assert account(read_interactome(path, row_filter=RowFilter(exclude_evidence=["x"]))) == {
+        "other evidence": [3]
+    }
+    assert account(read_interactome(path, row_filter=RowFilter(min_weight=0.5))) == {
         "weight below the minimum": [3]
     }
     with pytest.raises(InputError, match="Did you mean two hybrid"):
-        read_interactome(path, sieve=RowFilter(evidence=["two-hybrid", "x"]))
+        read_interactome(path, row_filter=RowFilter(evidence=["two-hybrid", "x"]))
     with pytest.raises(InputError, match="names no organisms"):
-        read_interactome(path, sieve=RowFilter(organism="human"))
+        read_interactome(path, row_filter=RowFilter(organism="human"))
 
 
 def test_named_columns_and_spras(write, edges_of):

@@ -160,7 +160,7 @@ def test_costs_keep_the_lowest_wherever_edges_merge(write, edges_of):
     with pytest.raises(InputError, match="'cost' holds costs"):
         read_interactome(path)
     with pytest.raises(InputError, match="would skip the best edges"):
-        read_interactome(path, costs=True, sieve=RowFilter(min_weight=0.5))
+        read_interactome(path, costs=True, row_filter=RowFilter(min_weight=0.5))
     with pytest.raises(InputError, match="are no costs"):
         read_interactome(write("protein1 protein2 combined_score\nA B 900\n"), costs=True)
 
