@@ -15,7 +15,7 @@ from dataclasses import MISSING, dataclass, field, fields, is_dataclass
 from functools import cache, wraps
 from numbers import Integral, Real
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from cellwiring.engine.errors import InputError, listing, suggestion
 
@@ -51,6 +51,10 @@ class Option:
     """It steers the machines that compute, so HTTP does not offer it."""
     writes: bool = False
     """Whether the file that it names is written, not read."""
+
+
+NewName = Annotated[str, Option("The name to store it under.")]
+Replace = Annotated[bool, Option("Replace what has that name now.")]
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
 from cellwiring import loader, queries
-from cellwiring.engine.options import Names, Option, Options
+from cellwiring.engine.options import Names, NewName, Option, Options, Replace
 from cellwiring.engine.registry import Registry
 
-NewName = Annotated[str, Option("The name to store it under.")]
 Organism = Annotated[str | None, Option("Keep one organism: an NCBI taxon, or human, mouse and so on.")]
 
 
@@ -28,7 +27,7 @@ class DatasetKind(Options):
         Names | None, Option("Say which column is which, by name or number, as in tail=Bait,head=2.")
     ] = None
     dry_run: Annotated[bool, Option("Show what is understood of the file, and store nothing.")] = False
-    replace: Annotated[bool, Option("Replace what has that name now.")] = False
+    replace: Replace = False
 
     def read(self, source: "loader.Source") -> "loader.Reading[Any]":
         """Read and check all of it. The graph is not yet touched."""

@@ -7,20 +7,26 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import PurePath
-from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from cellwiring import engine, queries
 from cellwiring.api.output import reports
 from cellwiring.api.results.stored import Damaged, Dataset, Run, Stored
 from cellwiring.api.workflows.help import as_function
 from cellwiring.engine.errors import InputError, NoRouteError
-from cellwiring.engine.options import REQUIRED, Declared, Option, Options, built, check_choice, declared
+from cellwiring.engine.options import (
+    REQUIRED,
+    Declared,
+    NewName,
+    Options,
+    Replace,
+    built,
+    check_choice,
+    declared,
+)
 from cellwiring.engine.progress import Progress
 from cellwiring.engine.registry import Registry
 from cellwiring.queries.progress import log, progress
-
-NewName = Annotated[str, Option("The name to store it under.")]
-Replace = Annotated[bool, Option("Replace what has that name now.")]
 
 
 class Task(NamedTuple):

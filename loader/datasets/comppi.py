@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from cellwiring import loader, queries
-from cellwiring.loader.kind import DatasetKind, NewName
+from cellwiring.engine.options import NewName
+from cellwiring.loader.kind import DatasetKind
 
 
 @dataclass(frozen=True, kw_only=True)

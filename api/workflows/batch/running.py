@@ -14,7 +14,7 @@ from cellwiring import queries
 from cellwiring.api.workflows.batch.grid import members
 from cellwiring.api.workflows.batch.options import BatchOptions
 from cellwiring.api.workflows.batch.reruns import PlannedRun, data_sum, plan, stability_key
-from cellwiring.api.workflows.batch.workers import Workers, local, on_cluster
+from cellwiring.api.workflows.batch.workers import Workers
 from cellwiring.api.workflows.execution import RunKind, Task, announced, stored_run
 from cellwiring.api.workflows.runs.stability import Stability, Tally
 from cellwiring.engine.errors import CellwiringError, DatabaseError, InputError, listing
@@ -31,7 +31,7 @@ def run_batch(kind: type[RunKind], asked: BatchOptions, fixed: Mapping[str, Any]
     skipped, graph = [not one.pending for one in planned], queries.open_graph()
     if pending := [one for one in planned if one.pending]:
         total = sum(1 + one.stability * asked.resamples for one in pending)
-        pool = on_cluster(asked.cluster) if asked.cluster else local(asked.workers, threads=kind.threads)
+        pool = asked.started(threads=kind.threads)
         with pool as workers, progress(f"Running {total:,} tasks", total) as show, hidden():
             _Batch(graph, asked, workers, show).run(pending)
     if failed := [one for one in planned if one.failure]:

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Annotated, Any, Literal, get_args
 
 from cellwiring.api.results.stored import Loaded
-from cellwiring.api.workflows.execution import NewName, Replace
+from cellwiring.engine.options import NewName, Replace
 from cellwiring.api.workflows.load import store_built
 from cellwiring.engine.name_lists import names
 from cellwiring.engine.options import Declared, File, Names, Option, Options, Parameters, built, checked, declared

@@ -12,7 +12,7 @@ from cellwiring.api.output.figures.choices import Image
 from cellwiring.api.results.evaluation import EvaluationRun
 from cellwiring.api.results.saving import writable_folder, write_beside, write_whole
 from cellwiring.api.results.stored import Run
-from cellwiring.api.workflows.execution import NewName, Replace, RunKind, Task
+from cellwiring.api.workflows.execution import RunKind, Task
 from cellwiring.api.workflows.inputs.curated import other_pathways
 from cellwiring.api.workflows.inputs.measured import Strongest, measured_values
 from cellwiring.api.workflows.inputs.selection import INTERACTOME, Sources
@@ -20,7 +20,7 @@ from cellwiring.api.workflows.output import figure_document, figure_names
 from cellwiring.api.workflows.runs.reconstruction import Reconstruct
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.engine.name_lists import names
-from cellwiring.engine.options import File, Names, Option, built, checked
+from cellwiring.engine.options import File, Names, NewName, Option, Replace, built, checked
 from cellwiring.queries.progress import log, progress
 
 MEASURED_GIVEN = 1_000

@@ -91,7 +91,7 @@ class Reconstruct(RunKind):
             properties[_EVIDENCE] = gathering.selection.interactome.id
         quick: Any = replace(method, **{"k": 1} if "k" in method.parameters else {})
         return Task(
-            Repeated(method, repeats, asked.seed, asked.workers, asked.cluster),
+            Repeated(method, repeats, asked),
             data,
             properties,
             sources.used,
