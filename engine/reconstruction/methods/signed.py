@@ -39,17 +39,12 @@ CANDIDATES = 50
 NOISE = 0.25
 """The standard deviation of a cost in a repeat, as a share of it. For an edge that is CORNETO's 0.05."""
 MOST = 1e9
+MOST_SAMPLES = 100
+"""Each has a problem of the network's size, and all are held at once."""
 STATES = {
-    "1": 1,
-    "+1": 1,
-    "1.0": 1,
-    "up": 1,
-    "-1": -1,
-    "\N{MINUS SIGN}1": -1,
-    "-1.0": -1,
-    "down": -1,
-    "0": 0,
-    "0.0": 0,
+    **dict.fromkeys(("1", "+1", "1.0", "up"), 1),
+    **dict.fromkeys(("-1", "\N{MINUS SIGN}1", "-1.0", "down"), -1),
+    **dict.fromkeys(("0", "0.0"), 0),
 }
 
 
@@ -102,6 +97,11 @@ class Signed(ForestMethod):
             raise InputError(
                 "These values have no direction, and `method` signed needs to know what went up or down. "
                 "Give fold changes or activities, or use `method` steiner."
+            )
+        if (samples := len(data.measurements.samples)) > MOST_SAMPLES:
+            raise InputError(
+                f"There are {samples:,} samples, and the limit of a joint solution is {MOST_SAMPLES}. "
+                "Choose some with `sample`."
             )
         check_measured(data.measurements, data.pkn.proteins)
         method = replace(self, perturbed=None if self.perturbed is None else assignments(self.perturbed))

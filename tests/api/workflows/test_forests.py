@@ -76,3 +76,9 @@ def test_a_gene_list_gives_a_forest_and_an_empty_one_is_stored(graph, tmp_path, 
     run = cw.reconstruct(interactome="ppi", genes="GRB2,RAF1", prize_weight=0.01, name="empty")
     assert (len(run.proteins), len(run.edges), run.summary["objective"]) == (0, 0, 0.02)
     assert "the forest is empty" in report_document(cw.run("empty")).text
+
+
+def test_joint_samples_have_a_limit(pkn):
+    load_values(**{f"s{number}": {"FOXO3": -1.0} for number in range(101)})
+    with pytest.raises(cw.InputError, match=r"101 samples.*limit.*100.*`sample`"):
+        signed(perturbed="EGFR=1")
