@@ -26,8 +26,9 @@ from cellwiring.api.http.routes import catalogue as browsing
 from cellwiring.api.http.routes import cypher as asking
 from cellwiring.api.http.routes import downloads, forms, views
 from cellwiring.api.http.routes import jobs as work
+from cellwiring.api.http.tasks import warm_up
 
-_UPLOADS = "cellwiring-uploads-"from cellwiring.api.http.tasks import warm_up
+_UPLOADS = "cellwiring-uploads-"
 
 _FAILURES: dict[int | str, Any] = {
     "4XX": {"model": failures.Failed, "description": "A refusal, or a mistake in the request."},

@@ -25,7 +25,7 @@ def warm_up() -> None:
     queries.open_graph()
     network = engine.Interactome.of(["a", "b"], ["b", "c"], 0.5, True)
     method: Any = engine.METHODS.get("pathlinker")
-    method(k=1).run(engine.PathInputs(network, engine.Ends(["a"], ["c"])), unwatched)
+    method(k=1).run(engine.PathInputs(interactome=network, ends=engine.Ends(["a"], ["c"])), unwatched)
 
 
 def read(statement: str, parameters: dict[str, Any], seconds: float, most_rows: int, graph: bool) -> bytes:
