@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Machines(Options):
     workers: Annotated[
         int | None,
-        Option("How many local cores to use. By default, all.", 1, 1024, advanced=True, local=True),,
+        Option("How many local cores to use. By default, all.", 1, 1024, advanced=True, local=True),
     ] = None
     cluster: Annotated[
         str | None, Option("The address of a Dask scheduler to use instead.", advanced=True, local=True)
