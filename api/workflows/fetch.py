@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 from cellwiring.api.results.stored import Loaded
 from cellwiring.api.workflows import load as loading
-from cellwiring.api.workflows.execution import Replace
 from cellwiring.engine.errors import listing
 from cellwiring.engine.options import (
     File,
     Option,
+    Replace,
     checked,
 )
 from cellwiring.loader.choices import PublicData
