@@ -31,7 +31,6 @@ _ENDS = "tail", "head"
 _DIRECTED = r"(?i)^(?:d|directed|true|t|yes|y|1)$"
 _UNDIRECTED = r"(?i)^(?:u|undirected|false|f|no|n|0)$"
 _DIRECTION_WORD = r"(?i)^(?:[ud]|(?:un)?directed)$"
-_SIF_DIRECTION = "^(?:un)?directed$"
 _JOINED = r"\S[ ,;]+\S+[ ,;]+[01][.,][0-9]"
 _ID_SHAPES = {
     "UniProt accessions": f"^{ACCESSION}(?:-[0-9]+)?$",
@@ -61,15 +60,20 @@ class EdgeTable:
         unbounded: bool = False,
         also_used: Collection[int] = (),
     ) -> None:
-        self.directed, self.unstated, self.unbounded = directed, unstated, unbounded
-        self.notices: list[str] = []
+        self.directed, self.unstated, self.unbounded, self.notices = (
+            directed,
+            unstated,
+            unbounded,
+            list[str](),
+        )
         self.sif = not first.header and _is_sif(first.head(_SAMPLE))
         also_used = [*also_used, *first.locate({"skip": ("skip",), "rank": ("rank",)}).values()]
         if first.header:
             self.places = _named_columns(first, spellings, also_used)
         elif self.sif:
-            self.places = {"tail": 0, _role_of_sif_types(first): 1, "head": 2}
-            self.places |= {"weight": 3} if first.mostly(3, FRACTION) else {}
+            self.places = {"tail": 0, "sign" if first.mostly(1, SIGN) else "evidence": 1, "head": 2} | (
+                {"weight": 3} if first.mostly(3, FRACTION) else {}
+            )
             first = first if "weight" in self.places else without_notes(first, self.notices)
             also_used = range(first.width)
         else:
@@ -134,7 +138,12 @@ def _named_columns(table: Table, spellings: Spellings, also_used: Collection[int
     """A name counts only where the content fits it, and content tells what no name does."""
     given, sample = dict(table.given), table.head(_SAMPLE)
     places = dict(with_ends(table, _ENDS, spellings).places)
-    for role, content in ("weight", "[0-9]"), ("directed", f"{_DIRECTED}|{_UNDIRECTED}"):
+    # `confidence` may hold words, but a word under `weight` is a mistake, which is refused at its line.
+    named = "weight" in places and "weight" in folded(table.label(places["weight"]))
+    for role, content in (
+        ("weight", r"[0-9]|\w{4}" if named else "[0-9]"),
+        ("directed", f"{_DIRECTED}|{_UNDIRECTED}"),
+    ):
         if role in places and role not in given and not table.column(places[role]).matches(content).any():
             del places[role]
     unweighted = "weight" in spellings and "weight" not in places and "weight" not in given
@@ -159,8 +168,6 @@ def _named_columns(table: Table, spellings: Spellings, also_used: Collection[int
 
 def _is_sif(table: Table) -> bool:
     """Whether the second column holds kinds of edge, like pp or activates, between two of proteins."""
-    if table.mostly(1, _SIF_DIRECTION):
-        return True
     if table.width < 3 or table.mostly(
         2, f"{PROBABILITY}|{FRACTION}|{_DIRECTION_WORD}|^(?i:true|false)$|{SIGN}"
     ):
@@ -170,10 +177,6 @@ def _is_sif(table: Table) -> bool:
         return True
     same_ids = table.mostly(0, NUMBER) == table.mostly(2, NUMBER) and not table.mostly(1, NUMBER)
     return same_ids and kinds.isdisjoint(tails | heads) and table.mostly(1, "^[a-z][a-zA-Z _-]+$")
-
-
-def _role_of_sif_types(table: Table) -> str:
-    return "sign" if table.mostly(1, SIGN) else "directed" if table.mostly(1, _SIF_DIRECTION) else "evidence"
 
 
 def _holds_signs(table: Table, column: int) -> bool:

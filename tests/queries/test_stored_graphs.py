@@ -48,7 +48,7 @@ def test_every_table_and_export_is_what_that_release_gave(old):
                     columns(now).items() >= columns(text.replace("\tagreement", "\tshare_of_models")).items()
                 ), (name, format)
             else:
-                assert now == text.replace("\tpp\t", "\tdirected\t"), (name, format)
+                assert now == text, (name, format)
 
 
 def test_its_datasets_and_runs_can_be_used_and_deleted(old):

@@ -6,17 +6,16 @@ from itertools import count
 
 from cellwiring.api.output.exports.boolean import boolean_model
 from cellwiring.api.results.reconstruction import ReconstructionRun
+from cellwiring.api.results.text import records
 from cellwiring.api.results.training import TrainingRun
 from cellwiring.engine.data.logic_network import LogicNetwork
 from cellwiring.engine.errors import InputError, listing
 
 
 def network_sif(run: ReconstructionRun) -> str:
-    """SIF says nothing of direction, so the type of an edge without a sign does."""
-    edges, unsigned = run.edges, "directed" if run.summary.get("directed", True) else "undirected"
-    signed = "sign" in edges and edges["sign"].notna().all()
-    rows = edges.assign(type=edges["sign"] if signed else unsigned)[["tail", "type", "head"]].to_numpy()
-    return "".join(f"{tail}\t{kind}\t{head}\n" for tail, kind, head in rows)
+    """An edge has its sign, or else Cytoscape's type `pp`."""
+    rows = records(run.edges.filter(["tail", "sign", "head"]))
+    return "".join(f"{row['tail']}\t{row.get('sign') or 'pp'}\t{row['head']}\n" for row in rows)
 
 
 def model_sif(run: TrainingRun) -> str:

@@ -17,7 +17,7 @@ def test_every_option_is_described(running):
     for title, workflow in (("ReconstructionRequest", cw.reconstruct), ("TrainingRequest", cw.train)):
         described = {name: field["description"] for name, field in schemas[title]["properties"].items()}
         assert {
-            o.name: o.option.help for o in declared(workflow) if not o.takes_file
+            o.name: o.option.help for o in declared(workflow) if not (o.takes_file or o.option.local)
         }.items() <= described.items()
 
 

@@ -167,7 +167,7 @@ def test_a_reconstruction_is_read_back(graph):
     assert list(spras) == ["Node1", "Node2", "Rank", "Direction"]
     assert set(spras.itertuples(index=False)) == {(*edge, rank, "D") for edge, rank in ranks.items()}
     lines = cw.export(run.name, format="sif").text.splitlines()
-    assert sorted(lines) == sorted(f"{tail}\tdirected\t{head}" for tail, head in ranks)
+    assert sorted(lines) == sorted(f"{tail}\tpp\t{head}" for tail, head in ranks)
 
     read = cx2(run)
     network = CX2NetworkXFactory().get_graph(read)

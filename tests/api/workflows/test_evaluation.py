@@ -153,7 +153,7 @@ def test_mistakes_leave_the_graph_as_it_was(loaded, file):
     ]:
         with pytest.raises(cw.InputError, match=message):
             evaluate(["run"], **options)
-    with pytest.raises(cw.InputError, match="Load bare with --edges"):
+    with pytest.raises(cw.InputError, match="Load bare with `edges`"):
         compare(interactome="net", pathways="one,bare", name="all")
     assert snapshot() == before
 
