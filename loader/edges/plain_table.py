@@ -138,7 +138,12 @@ def _named_columns(table: Table, spellings: Spellings, also_used: Collection[int
     """A name counts only where the content fits it, and content tells what no name does."""
     given, sample = dict(table.given), table.head(_SAMPLE)
     places = dict(with_ends(table, _ENDS, spellings).places)
-    for role, content in ("weight", "[0-9]"), ("directed", f"{_DIRECTED}|{_UNDIRECTED}"):
+    # `confidence` may hold words, but a word under `weight` is a mistake, which is refused at its line.
+    named = "weight" in places and "weight" in folded(table.label(places["weight"]))
+    for role, content in (
+        ("weight", r"[0-9]|\w{4}" if named else "[0-9]"),
+        ("directed", f"{_DIRECTED}|{_UNDIRECTED}"),
+    ):
         if role in places and role not in given and not table.column(places[role]).matches(content).any():
             del places[role]
     unweighted = "weight" in spellings and "weight" not in places and "weight" not in given
