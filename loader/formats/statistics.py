@@ -99,7 +99,10 @@ def value_columns(table: Table, asked: Sequence[str]) -> Choice:
             "of which 0.5 would be read as a rise. Give their logarithms, under a name such as log2FC."
         )
     tests = bool(chosen) and set(columns) <= _p_value_columns(table)
-    unsigned = tests or "prize" in chosen or (tool == "edger" and not {"lr", "f"}.isdisjoint(chosen))
+    unsigned = "prize" in chosen or (tool == "edger" and not {"lr", "f"}.isdisjoint(chosen))
+    if tests:  # some people give -log10 p the sign of the change
+        values = table.numbers(columns)
+        unsigned = not ((values < 0).any() and (values > 0).any())
     p_values = tests and not any("log" in name for name in chosen)
     skipped = _other_statistics(table, names.index("statistic")) if tool == "decoupler" else {}
     return Choice(

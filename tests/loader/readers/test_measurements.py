@@ -112,6 +112,10 @@ def test_other_names_keep_their_values(saved, name, signed):
     assert (held(reading), reading.content.signed) == ({"A": [0.5], "B": [2]}, signed)
 
 
+def test_logarithms_of_p_values_may_have_the_sign_of_the_change(saved):
+    assert read_measurements(saved("gene,signed -log10(p) / A,-3 / B,2")).content.signed
+
+
 def test_the_raw_egf_tables_give_the_published_prizes(shared):
     folder = shared / "data/omics/egf"
     options = {"mapping": folder / "raw/peptide-mapping.tsv", "p_values": True}
