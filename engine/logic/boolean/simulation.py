@@ -2,9 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import compress
-
-import numpy as np
 
 from cellwiring.engine.arrays import Flags
 from cellwiring.engine.data.experiment import Experiment
@@ -34,16 +31,6 @@ class Simulation:
     def predicted(self) -> Flags:
         """The active readouts, in shape (conditions, readouts)."""
         return self.active[:, [self.species.index(name) for name in self.experiment.readouts]]
-
-    @property
-    def oscillations(self) -> dict[str, tuple[str, ...]]:
-        """The oscillating species of each condition that has any, like {'EGF + TNFa': ('Erk', 'Raf')}."""
-        return {
-            self.experiment.describe(int(condition)): tuple(
-                compress(self.species, self.oscillating[condition])
-            )
-            for condition in np.flatnonzero(self.oscillating.any(axis=1))
-        }
 
 
 def simulate(model: LogicNetwork, experiment: Experiment, start: Flags | None = None) -> Simulation:

@@ -16,6 +16,15 @@ from tests.engine.logic.reference import CASES, recorded, recorded_experiment
 condition_counts = strategies.sampled_from([1, 7, 63, 64, 65, 130])
 
 
+def oscillations(result):
+    """The oscillating species of each condition that has any."""
+    return {
+        condition.label: tuple(name for name, flag in zip(result.species, flags, strict=True) if flag)
+        for condition, flags in zip(result.experiment.conditions, result.oscillating, strict=True)
+        if flags.any()
+    }
+
+
 def loopy_case(random, conditions):
     model = random_network(random, "STUVW", "ABCDES", random.randint(0, 16))
     return model, random_experiment(random, "STUVW", "ABS", "ACE", conditions)
@@ -68,7 +77,7 @@ def test_b3_an_unrelated_gate_changes_nothing(rules):
 
 def test_b4_every_species_on_the_cycle_is_named_with_its_condition():
     result = simulate(network("A+!C=B B=C A=D"), factorial("A", "C", D=[0] * 4))
-    assert result.oscillations == {"A": ("B", "C")}
+    assert oscillations(result) == {"A": ("B", "C")}
     assert not result.valid
 
 
@@ -87,7 +96,7 @@ def test_a_loop_that_latches_a_start_up_glitch_is_unfounded():
 def test_a_passing_signal_beside_a_cycle_is_not_called_oscillating():
     delay = [f"d{i}=d{i + 1}" for i in range(40)]
     result = simulate(network([*ring("r", 37), *delay, "S=d0", "!d40=P"]), factorial("S", P=[0, 0]))
-    assert set(result.oscillations["S"]) == {f"r{i}" for i in range(37)}
+    assert set(oscillations(result)["S"]) == {f"r{i}" for i in range(37)}
     assert result.predicted.tolist() == [[True], [False]]
 
 
@@ -96,7 +105,7 @@ def test_a_cycle_of_billions_of_steps_does_not_hang():
     rings = network([rule for length in primes for rule in ring(f"r{length}_", length)])
     model = network([*(gate.rule for gate in rings.gates), "S=Y"])
     experiment = factorial("S", Y=[0, 1])
-    assert simulate(model, experiment).oscillations == {"untreated": rings.species, "S": rings.species}
+    assert oscillations(simulate(model, experiment)) == {"untreated": rings.species, "S": rings.species}
     scorer = Scorer(Problem.of(model, experiment, time=10, alpha=0))
     assert scorer.score(np.ones((1, len(model.gates)), bool)).mse[0] == np.inf
 
