@@ -49,7 +49,9 @@ def study(data: TrainingData, options: ContinuousSettings, progress: Progress) -
         into := [g.rule for g in data.pkn.gates if g.output in experiment.stimuli]
     ):
         notices.append(f"CNORode's equations ignore links into stimuli: {listing(into)}.")
-    ranked = list(_ranked(trained, experiment, goals))
+    if many := len(experiment.inhibitors) > MOST_DRUGS:
+        notices.append(f"There are over {MOST_DRUGS} inhibitors, so none is ranked. `intervene` ranks them.")
+    ranked = [] if many else list(_ranked(trained, experiment, goals))
     return findings(trained, data.pkn, offers, paths, ranked, [*notices, *_verdicts(trained)])
 
 
@@ -90,7 +92,9 @@ def _mutations(texts: list[str], pkn: LogicNetwork, lines: list[str]) -> dict[st
                 f"In `mutations`, write {species}=0 for a loss, or {species}=1 for constant activity."
             )
         for each in [line] if line else lines:
-            found.setdefault(each, {})[species] = int(level)
+            if found.setdefault(each, {}).setdefault(species, int(level)) != level:
+                where = f" in {each}" if each else ""
+                raise InputError(f"`mutations` makes {species} both lost and active{where}. Keep one.")
     return found
 
 
@@ -102,7 +106,7 @@ def _ranked(
     goals = goals or {
         name: low for name, low in zip(model.readouts, lowest, strict=True) if name in trained.measured
     }
-    for line in model.fits.cell_lines if goals and len(experiment.inhibitors) <= MOST_DRUGS else ():
+    for line in model.fits.cell_lines if goals else ():
         own = [each for each in experiment.conditions if each.cell_line == line]
         drugs = sorted({name for each in own for name in each.inhibitors})
         stimuli = sorted({tuple(each.stimuli.items()) for each in own})

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 from cellwiring.engine.errors import InputError
 from cellwiring.engine.logic.continuous.settings import ContinuousSettings
 from cellwiring.engine.logic.model import ModelKind, TrainingData
-from cellwiring.engine.name_lists import names
+from cellwiring.engine.name_lists import assignments
 from cellwiring.engine.options import built
 from cellwiring.engine.progress import Progress
 
@@ -33,7 +33,7 @@ class Continuous(ContinuousSettings, ModelKind):
         ):
             raise InputError(f"`{idle[0]}` concerns added links. Add `infer` all, or another source of them.")
         lists: dict[str, Any] = {
-            name: tuple(names(given.get(name) or ())) for name in ("infer", "goal", "mutations")
+            name: tuple(assignments(given.get(name) or ())) for name in ("infer", "goal", "mutations")
         }
         return built(cls, given, **lists)
 

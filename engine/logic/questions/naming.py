@@ -1,10 +1,10 @@
 """Species as a user types them, alone or with a number: `EGF`, `MEK=0.5`."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from cellwiring.engine.errors import InputError, NotFoundError, suggestion
-from cellwiring.engine.name_lists import names, readings, split_names
+from cellwiring.engine.name_lists import assignments, readings, split_names
 from cellwiring.engine.options import Names
 
 
@@ -22,12 +22,10 @@ def find(name: str, species: Collection[str], option: str) -> str:
 
 def amounts(given: Names | None, species: Collection[str], option: str) -> dict[str, float | None]:
     """Each species with the number after its `=`, if any. From Python, a dict will do."""
-    if isinstance(given, Mapping):
-        given = [f"{name}={amount}" for name, amount in given.items()]
     if isinstance(given, str):
         given = split_names(given, {text for text in readings(given) if _parts(text, species)[0] in species})
     found: dict[str, float | None] = {}
-    for text in names(given or ()):
+    for text in assignments(given or ()):
         name, number = _parts(text, species)
         try:
             amount = None if number is None else float(number)
