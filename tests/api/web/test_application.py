@@ -364,6 +364,7 @@ def test_a_link_opens_after_signing_in(tab, graph):
         expect(tab.get_by_role("alert")).to_contain_text("not this server's token")
         tab.get_by_label("Token").fill(TOKEN)
         tab.keyboard.press("Enter")
+        expect(tab.locator("h1")).to_have_text(PATHS)
         assert proteins(tab) == {*paths[0], *paths[1]}
         assert TOKEN not in tab.url and tab.context.cookies() == []
         tab.goto(site)
