@@ -34,9 +34,7 @@ def run(bench: Bench) -> Iterator[Figure]:
     yield _whole_command(folder)
     yield from _accuracy("DREAM", [_errors(*_case(folder, *DREAM))], 0.5)
     yield from _accuracy("ExtLiverPCB", [_errors(*_case(folder, *LIVER))], 0.8)
-    yield from _accuracy(
-        "Drug pairs on caspase 3, kept out of the design", [_errors(*_case(folder, *PAIRS))], None
-    )
+    yield from _accuracy("Drug pairs on caspase 3", [_errors(*_case(folder, *PAIRS))], None)
     errors = {line: _errors(*_colorectal(folder, line)) for line in LINES}
     yield from _accuracy("Seven colorectal lines, each alone", list(errors.values()), 1)
     yield from _accuracy(

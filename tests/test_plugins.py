@@ -139,4 +139,4 @@ def test_every_method_pickles_and_describes_itself(name):
 def test_help_lists_the_options_by_method():
     done = python("import pydoc; print(pydoc.render_doc(cw.reconstruct, renderer=pydoc.plaintext))")
     assert "reconstruct(*, name, **options)" in done.stdout
-    assert re.search(r"Options of guided:\n +top_edges: How many .* By default 5000\.\n", done.stdout)
+    assert re.search(r"Options of guided:\n(.+\n)* +top_edges: How many .* By default 5000\.\n", done.stdout)
