@@ -14,10 +14,9 @@ from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.engine.errors import listing
 from cellwiring.loader.edges.ends import EDGE_NAME, is_edge_header, with_ends
 from cellwiring.loader.edges.signs import NAMES, SIGN, UNKNOWN, UP, sign_column
-from cellwiring.loader.files.sources import Source
 from cellwiring.loader.messages import counted, shown
 from cellwiring.loader.reading import Reading
-from cellwiring.loader.tables import Dialect, RowCounts, Table, declined, naming, read_table, spelled
+from cellwiring.loader.tables import Dialect, RowCounts, Table, declined, naming, spelled
 from cellwiring.loader.tables.ids import DECIMALS, NO_NAME, REWRITTEN, complaint, odd_name_notices
 from cellwiring.loader.tables.numbers import FRACTION, NUMBER
 
@@ -46,30 +45,26 @@ class Link(NamedTuple):
         return Gate(self.target, (Input(self.source, self.sign),))
 
 
-def read_sif(source: Source) -> Reading[LogicNetwork]:
-    """Read a PKN. The links into a node named like `and1` are the inputs of one gate for each link out of it.
-
-    A name alone on its line is a species without links, as Cytoscape writes it.
-    """
-    return sif_of(read_table(source, is_sif_header, SIF))
-
-
 def is_sif_header(cells: Sequence[str]) -> bool:
     return is_edge_header(cells) or naming(_GATES, *_GATES)(cells)
 
 
 def sif_of(table: Table, *, insisted: bool = False) -> Reading[LogicNetwork]:
-    """If the user `insisted` on SIF, a full fourth column holds targets."""
-    account, notices = RowCounts(), list(table.notices)
+    """The links into a node named like `and1` are the inputs of one gate for each link out of it.
+
+    A name alone on its line is a species without links, as Cytoscape writes it. If the user `insisted` on
+    SIF, a full fourth column holds targets.
+    """
+    counts, notices = RowCounts(), list(table.notices)
     table = _with_roles(table)
     if columns := [table.places[role] for role in (*_ROLES, "edge", *_GATES) if role in table]:
         notices += table.unused_notices(table.locate({"skip": ("skip",)}).values())
     else:
         table = without_notes(table, notices, insisted=insisted).with_roles({}, _ROLES)
     table = table.keeping(
-        account.sift(table, declined(table) | {"no sign": table.column("sign").matches(UNKNOWN)})
+        counts.sift(table, declined(table) | {"no sign": table.column("sign").matches(UNKNOWN)})
     )
-    account.refuse_nothing_kept(table)
+    counts.refuse_nothing_kept(table)
     links, lone, written = dict[Link, int](), dict[str, int](), list[int]()
     for row, cells in enumerate(table.rows()):
         cells = [cells[c] for c in columns if c < len(cells)] if columns else cells
@@ -89,7 +84,7 @@ def sif_of(table: Table, *, insisted: bool = False) -> Reading[LogicNetwork]:
         notices.append(f"Kept species that have no link: {listing(unlinked)}.")
     network = LogicNetwork.of(gates, unlinked)
     merged = len(set(written).difference(links.values()))
-    return account.reading(network, notices + odd_name_notices(network.species), merged, "sif")
+    return counts.reading(network, notices + odd_name_notices(network.species), merged, "sif")
 
 
 def _with_roles(table: Table) -> Table:
