@@ -10,7 +10,7 @@ from cellwiring.engine.arrays import Flags, Floats, Indices, Records
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.reconstruction.flow import Flow
 from cellwiring.engine.reconstruction.kernels import arcs, signaling, spur, trie, yen
-from cellwiring.engine.reconstruction.kernels import path_order as labels
+from cellwiring.engine.reconstruction.kernels import path_order
 from cellwiring.engine.reconstruction.kernels.path_arrays import SCORE_FLOOR, TIE, Paths, Signaling
 from cellwiring.engine.reconstruction.paths.ranked import Beyond, Listing, without_noise
 
@@ -58,7 +58,7 @@ class PathSearch:
             np.zeros(size + 2, arcs.DISTANCE), np.zeros_like(cell.costs), np.zeros_like(cell.costs, np.int64)
         )
         self._remaining.distance["cost"] = np.inf
-        heap = np.empty(len(routes.usable) + size, labels.LABEL)
+        heap = np.empty(len(routes.usable) + size, path_order.LABEL)
         arcs.measure_remaining(routes, cell, self._remaining, self._root, heap)
 
     def on_a_route(self) -> Flags:
@@ -74,12 +74,14 @@ class PathSearch:
         states = nodes * compartments
         scratch = _spur(nodes, compartments, self._copies)
         ways = len(self._routes.usable) + 2 * nodes
-        pool = np.empty(ways * sum(1 + bits.bit_count() for bits in self._cell.moves) + states, labels.LABEL)
+        pool = np.empty(
+            ways * sum(1 + bits.bit_count() for bits in self._cell.moves) + states, path_order.LABEL
+        )
         ranked = arcs.Arcs(
             self._routes, self._remaining, pool, np.zeros(2 * states, arcs.RANKING), np.ones(1, np.int64)
         )
         tree = trie.Trie(self._root, np.zeros(0, np.int32), np.zeros((1, compartments), np.int32))
-        queue = np.array([(0.0, 0.0, 0, 0, trie.ROOT, arcs.REST, yen.FIRST_BUDGET)], labels.LABEL)
+        queue = np.array([(0.0, 0.0, 0, 0, trie.ROOT, arcs.REST, yen.FIRST_BUDGET)], path_order.LABEL)
         counts = np.array([(1, int(self._remaining.distance["settled"][-2]), 0, 0, 0, 0.0)], yen.COUNTS)
         found, count, room = np.empty(k + beyond.paths, np.int32), counts[0], len(scratch.visits)
         expected, wanted, most = min(3 * k, 100_000), k, np.inf
@@ -115,7 +117,7 @@ def _spur(nodes: int, compartments: int, copies: int) -> spur.Spur:
         arrivals=np.zeros(nodes, spur.ARRIVAL),
         closed=np.zeros(nodes * compartments, np.int64),
         visits=np.empty(visits, spur.VISIT),
-        frontier=np.empty(visits, labels.LABEL),
+        frontier=np.empty(visits, path_order.LABEL),
         copies=copies,
     )
 

@@ -47,7 +47,7 @@ def test_each_run_downloads_under_a_name_of_its_own(service, net):
     assert len(set(sent.values())) == len(sent) and max(len(name.encode()) for name in sent.values()) < 256
 
 
-def test_the_next_server_removes_the_uploads_of_a_killed_one_only(tmp_path):
+def test_the_next_server_removes_the_uploads_of_a_killed_one_only(graph, tmp_path):
     with served(TMPDIR=str(tmp_path)) as first:
         first.get("/health")
         (folder,) = tmp_path.glob("cellwiring-uploads-*")

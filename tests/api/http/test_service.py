@@ -209,7 +209,7 @@ def test_other_sites_get_no_answer(running, headers):
     ok(running.client.get("/runs", headers={"origin": running.url, "sec-fetch-site": "same-origin"}))
 
 
-def test_a_token_guards_all_data():
+def test_a_token_guards_all_data(graph):
     assert (
         "CELLWIRING_TOKEN" in cellwiring("serve", "--host", "0.0.0.0", ok=False, CELLWIRING_TOKEN="").stderr
     )

@@ -48,7 +48,7 @@ def test_flows(loaded, tmp_path):
         ('start = "A"\nend = "B"\nmoves = [["B", "A"]]', "No moves"),
     ],
 )
-def test_a_faulty_flow_file_is_named(tmp_path, text, message):
+def test_a_faulty_flow_file_is_named(loaded, tmp_path, text, message):
     (tmp_path / "flow.toml").write_text(text)
     with pytest.raises(cw.InputError, match=rf"flow\.toml.*{message}"):
         link(flow_file=tmp_path / "flow.toml")

@@ -53,15 +53,16 @@ def formula(inner):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+@pytest.mark.slow
 def test_each_limit_at_its_real_value(write):
     cases = {
         write(bomb(b"A\tB\n", b"x"), "interactome-line.gz"): "line 2: the line is longer than 1,000,000",
         write(bomb(b"", b"\n"), "pkn-lines.gz"): "limit of 50,000,000 lines",
         write(
-            bomb(b"", b"ABCDEFGHIJKLMNOPQRSTUVWXYZ" * 999 + b"\n"), "midas-bytes.gz"
+            bomb(b"", b"ABCDEFGHIJKLMNOPQRSTUVWXYZ" * 999 + b"\n"), "experiment-bytes.gz"
         ): "limit of 1,000,000,000 bytes",
         write(bomb(b"protein\tsymbol\n", b"P1\tA;B;C\n"), "identifiers-.gz"): "over 5,000,000 names",
-        write(midas(1_001), "midas-values.csv"): "limit of 50,000,000 values",
+        write(midas(1_001), "experiment-values.csv"): "limit of 50,000,000 values",
         write(bomb(b"<pathway>", b"<a/>"), "pkn-bytes.xml.gz"): "limit of 100,000,000 bytes",
         write(KGML.replace('<pathway name="', f'{_DOCTYPE}<pathway name="&a10;'), "pkn-kegg.xml"): "entities",
         write(SBML.replace("<sbml", f"{_DOCTYPE}<sbml").replace("Ras", "&a10;"), "pkn-q.xml"): "entities",
