@@ -13,7 +13,14 @@ const PARAMETER = "$";
 /** The parameters that a statement names outside its strings and comments. */
 const parametersOf = (cypher) => [...new Set([...cypher.matchAll(/\/\/.*|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\$(\w+)/g)].map((match) => match[1]).filter(Boolean))];
 
-/** The nodes and relationships that were returned, or else the edges that columns named tail and head, or path, spell out. */
+/** The ids that a row joins, and their symbols, by the column names that the named queries use. */
+function routeOf(row) {
+  if (Array.isArray(row.path)) return [row.path, row.symbols];
+  if (!row.partner) return [[row.tail, row.head], [row.tail_symbol, row.head_symbol]];
+  return [[row.protein, row.partner], [null, row.symbol]].map((pair) => (row.direction === "upstream" ? pair.reverse() : pair));
+}
+
+/** The nodes and relationships that were returned, or else the edges that the rows spell out. */
 function networkOf({ graph, rows }) {
   const [nodes, edges] = [new Map(), new Map()];
   const label = (own) => brief(own.symbol ?? own.name ?? own.rule ?? own.id ?? own.rank ?? own.number);
@@ -27,10 +34,10 @@ function networkOf({ graph, rows }) {
   }
   for (const { id, type, start, end, properties } of graph.relationships) edges.set(id, { tail: ids.get(start), head: ids.get(end), data: { type, ...properties } });
   for (const row of nodes.size ? [] : rows) {
-    const [route, symbols] = Array.isArray(row.path) ? [row.path, row.symbols] : [[row.tail, row.head], [row.tail_symbol, row.head_symbol]];
+    const [route, symbols] = routeOf(row);
     if (!route.every((id) => typeof id === "string")) continue;
-    route.forEach((id, i) => nodes.set(id, { id, label: brief(symbols?.[i] ?? id), tier: 0, data: {} }));
-    for (const [tail, head] of d3.pairs(route)) edges.set(JSON.stringify([tail, head]), { tail, head, data: row.path ? {} : row });
+    route.forEach((id, i) => nodes.set(id, { id, label: brief(symbols?.[i] ?? nodes.get(id)?.label ?? id), tier: 0, data: {} }));
+    for (const [tail, head] of d3.pairs(route)) edges.set(JSON.stringify([tail, head]), { tail, head, data: row.path ? {} : { ...row, ...(row.direction === "undirected" && { directed: false }) } });
   }
   const groups = [...new Set([...nodes.values()].map((node) => node.data.group))];
   return nodes.size > 0 && { tiers: [""], nodes: [...nodes.values()], edges: [...edges.values()], ...(groups.length > 1 && { groups, noun: "nodes" }) };

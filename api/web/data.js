@@ -88,12 +88,15 @@ export async function datasetPage(kind, name) {
 export async function proteinPage(name) {
   const known = await ask(route("proteins", name));
   const label = known.symbol ?? known.id;
+  // One file may call a protein by its symbol, and another by its accession.
+  const namesakes = (await ask("proteins", { query: { prefix: label } })).items.filter(({ id, symbol }) => id !== known.id && (symbol ?? id) === label);
   const partners = ({ dataset }) => addressOf(["cypher"], { query: "neighbourhood", $protein: known.id, $interactome: dataset, as: "graph" });
   const cell = (row, key) => (key === "interactions" && row.kind === "interactome" ? h("button.quiet", { type: "button", onclick: () => go(partners(row), { state: { run: true } }) }, `Show ${row.interactions}`) : null);
   return {
     title: label,
     element: h("div.page.narrow",
       h("div.card", proteinDetails({ id: known.id, label, data: {} }, Promise.resolve(known))),
+      namesakes.length > 0 && h("p.notice", "The graph also has it as ", namesakes.map(({ id }, i) => [i ? ", " : "", h("a", { href: addressOf(["proteins", id]) }, id)]), "."),
       known.datasets.length > 0 && [h("h2", "In datasets"), h("div.rows", table(known.datasets, { label: "Datasets", cell }))]),
   };
 }

@@ -78,7 +78,7 @@ function ticks(id, names, separator) {
   return { id, input: element, element, read, write: (text) => boxes.forEach((box) => (box.checked = text.split(separator).includes(box.value))) };
 }
 
-/** Offer the proteins that start like the name being typed. `taken` gets a chosen name, in place of the box. */
+/** Offer the proteins that start like the name being typed. `taken` gets the chosen id, in place of the box. */
 export function completing(input, taken) {
   const list = h("ul.suggestions", { id: `suggestions-${controls++}`, role: "listbox", "aria-label": "Proteins", hidden: true });
   Object.assign(input, { role: "combobox", ariaAutoComplete: "list", ariaExpanded: false, spellcheck: false, autocomplete: "off" });
@@ -100,7 +100,7 @@ export function completing(input, taken) {
     const { id, symbol } = found[index];
     const name = symbol && found.filter((other) => other.symbol === symbol).length === 1 ? symbol : id;
     offer([]);
-    if (taken) return taken(name);
+    if (taken) return taken(id);
     input.setRangeText(input.tagName === "TEXTAREA" ? `${name}, ` : name, input.selectionStart - begun().length, input.selectionStart, "end");
     input.dispatchEvent(new Event("input", { bubbles: true }));
   }

@@ -26,7 +26,7 @@ export function runView(source, { more = {}, actions, colouring } = {}) {
   const notices = warnings.map((text) => h("p.notice", prose(text)));
   const element = h("article.run",
     h("header", h("div", h("h1", about.name), h("p.note", about.content)), actions),
-    notices.length > 1 ? h("details.notices", h("summary", prose(warnings[0]), h("b", ` and ${notices.length - 1} more`)), notices.slice(1)) : notices,
+    notices.length > 1 ? h("details.notices", h("summary", h("b", `${notices.length} notices: `), prose(warnings[0])), notices.slice(1)) : notices,
     fill(bar, Object.values(tabs).map(([title]) => h("a", title))), panel);
 
   async function update(query) {
