@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from cellwiring.engine.arrays import Flags, Floats, Indices, Records
 from cellwiring.engine.data.interactome import Interactome
 from cellwiring.engine.reconstruction.flow import Flow
-from cellwiring.engine.reconstruction.kernels import arcs, signaling, spur, trie, yen
-from cellwiring.engine.reconstruction.kernels import path_order
+from cellwiring.engine.reconstruction.kernels import arcs, path_order, signaling, spur, trie, yen
 from cellwiring.engine.reconstruction.kernels.path_arrays import SCORE_FLOOR, TIE, Paths, Signaling
 from cellwiring.engine.reconstruction.paths.ranked import Beyond, Listing, without_noise
 
