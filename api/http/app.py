@@ -18,26 +18,24 @@ from fastapi_offline import FastAPIOffline
 from filelock import FileLock
 
 from cellwiring import queries
-from cellwiring.api.http import errors as failures
+from cellwiring.api.http import errors
 from cellwiring.api.http.auth import Access, Gate
 from cellwiring.api.http.jobs import Jobs
 from cellwiring.api.http.paths import HiddenSlashes, restore_slashes
-from cellwiring.api.http.routes import catalogue as browsing
-from cellwiring.api.http.routes import cypher as asking
-from cellwiring.api.http.routes import downloads, forms, views
-from cellwiring.api.http.routes import jobs as work
+from cellwiring.api.http.routes import catalogue, cypher, downloads, forms, views
+from cellwiring.api.http.routes import jobs as job_routes
 from cellwiring.api.http.tasks import warm_up
 
 _UPLOADS = "cellwiring-uploads-"
 
 _FAILURES: dict[int | str, Any] = {
-    "4XX": {"model": failures.Failed, "description": "A refusal, or a mistake in the request."},
-    "5XX": {"model": failures.Failed, "description": "Neo4j or the server failed."},
+    "4XX": {"model": errors.Failed, "description": "A refusal, or a mistake in the request."},
+    "5XX": {"model": errors.Failed, "description": "Neo4j or the server failed."},
 }
 
 
 def application(access: Access, jobs: Jobs, scratch: Path) -> FastAPI:
-    readers = asking.Readers()
+    readers = cypher.Readers()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -47,7 +45,7 @@ def application(access: Access, jobs: Jobs, scratch: Path) -> FastAPI:
         shutil.rmtree(scratch, ignore_errors=True)
 
     async def refuse(_: Request, error: Exception) -> Response:
-        return failures.response(error)
+        return errors.response(error)
 
     app: FastAPI = FastAPIOffline(
         title="cellwiring",
@@ -56,7 +54,7 @@ def application(access: Access, jobs: Jobs, scratch: Path) -> FastAPI:
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},
         responses=_FAILURES,
-        exception_handlers=dict.fromkeys([*failures.EXPECTED, failures.FailureError, Exception], refuse),
+        exception_handlers=dict.fromkeys([*errors.EXPECTED, errors.FailureError, Exception], refuse),
         # This tells OpenAPI of the token. The gate checks it, before any upload is read.
         dependencies=[
             Depends(restore_slashes),
@@ -81,7 +79,7 @@ def application(access: Access, jobs: Jobs, scratch: Path) -> FastAPI:
         return {"needs_token": access.token is not None, "signed_in": access.admits(request.headers)}
 
     files = downloads.router, downloads.pkn_router, views.router  # before the routes that take any name
-    for router in (work.routes(jobs, scratch), *files, browsing.router, asking.routes(readers)):
+    for router in (job_routes.routes(jobs, scratch), *files, catalogue.router, cypher.routes(readers)):
         app.include_router(router)
     # Whoever asks for the forms is about to fill one in, and should not then wait for a worker to start.
     app.include_router(forms.router, dependencies=[Depends(lambda: jobs.warm(warm_up))])

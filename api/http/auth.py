@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cellwiring.api.http import errors as failures
+from cellwiring.api.http import errors
 from cellwiring.api.http.requests import WITH_FILES
 
 MAX_JSON_BYTES = 1_000_000
@@ -75,7 +75,7 @@ class Gate:
         except HTTPException as refusal:
             if refusal.status_code == 401 and "text/html" in headers.get("accept", ""):
                 return await RedirectResponse(_view_of(scope["path"]), 303)(scope, receive, marked)
-            return await failures.response(refusal)(scope, receive, marked)
+            return await errors.response(refusal)(scope, receive, marked)
         await self.app(scope, counted, marked)
 
     def _check_sender(self, scope: Scope, headers: Headers) -> None:

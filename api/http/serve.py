@@ -53,8 +53,7 @@ def serve(
     with listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
         queries.open_graph()
-        from cellwiring.api.http import app as service
-        from cellwiring.api.http import auth as gate
+        from cellwiring.api.http import app, auth
         from cellwiring.api.output.reports import scripts
 
         try:
@@ -68,5 +67,5 @@ def serve(
         if open_browser:  # the listener holds the browser's request until the server is up
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         hosts = frozenset(name.lower() for name in [host, *more])
-        service.run(listener, gate.Access(hosts, max_upload * 1_000_000, token), workers)
+        app.run(listener, auth.Access(hosts, max_upload * 1_000_000, token), workers)
     return ""

@@ -19,7 +19,7 @@ from typing import Any
 import psutil
 from loky.backend import get_context
 
-from cellwiring.api.http import errors as failures
+from cellwiring.api.http import errors
 from cellwiring.queries.progress import log, watcher
 
 GRACE = 5.0
@@ -48,7 +48,7 @@ class Worker:
             last = self._follow(look)
         except (EOFError, OSError):
             lost = "The worker process ended, perhaps for lack of memory."
-            last = "failure", failures.Failure(status=500, code="worker_lost", message=lost)
+            last = "failure", errors.Failure(status=500, code="worker_lost", message=lost)
         except BaseException:
             self.end()
             raise
@@ -155,7 +155,7 @@ def _serve(pipe: Any) -> None:
         except KeyboardInterrupt:
             last = "cancelled", None
         except Exception as error:
-            last = "failure", failures.described(error)
+            last = "failure", errors.described(error)
             if last[1].code == "internal":
                 traceback.print_exc()
         reporter.send(*last)

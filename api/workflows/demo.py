@@ -106,10 +106,10 @@ def demo() -> Demo:
             more = {"edges": package / "example" / "known-edges.txt"} if kind == "pathway" else {}
             load(kind, package / "example" / file, {"name": NAME, "replace": True, **more}, illustrative=True)
     named = dict.fromkeys(("interactome", "pathway", "localization"), NAME)
-    paths = Reconstruct.asking(
+    paths = Reconstruct.request(
         {**named, "computed_filter": True, "k": 20, "name": f"{NAME}-paths", "replace": True}
     ).perform()
-    model = Train.asking(
+    model = Train.request(
         {"pkn": NAME, "experiment": NAME, "name": f"{NAME}-model", "replace": True}
     ).perform()
     return Demo(paths, model, {cypher: query(cypher) for cypher in (TOP_PATHS, MODEL)})

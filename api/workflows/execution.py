@@ -86,7 +86,7 @@ class RunKind(Options):
         return built(cls, given)
 
     @classmethod
-    def asking(cls, given: Mapping[str, Any]) -> Self:
+    def request(cls, given: Mapping[str, Any]) -> Self:
         """The same, with a record of the keywords."""
         given = {name: list(value) if isinstance(value, Iterator) else value for name, value in given.items()}
         request = cls.of(given)
@@ -159,7 +159,7 @@ def _as_asked(option: Declared, value: Any) -> Any:
 
 def run_function(kind: type[RunKind]) -> Callable[..., Any]:
     description = inspect.getdoc(kind) or ""
-    return as_function(kind.command, description, kind.options(), lambda given: kind.asking(given).perform())
+    return as_function(kind.command, description, kind.options(), lambda given: kind.request(given).perform())
 
 
 def by_choice(choices: Mapping[str, Iterable[Declared]]) -> list[Declared]:

@@ -14,8 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 from starlette.exceptions import HTTPException
 
 from cellwiring import queries
-from cellwiring.api.http import errors as failures
-from cellwiring.api.http import tasks
+from cellwiring.api.http import errors, tasks
 from cellwiring.api.http.responses import MAX_PAGE, NamedQuery, Page, Paged, Paging, Row
 from cellwiring.api.http.worker import Report, Worker
 from cellwiring.api.output.cookbook import recipe as find_recipe
@@ -87,7 +86,7 @@ class Readers:
         with self._worker() as worker:
             outcome, content = worker.run(task, look)
         if outcome != "result":
-            raise failures.FailureError(content) if content else HTTPException(503, "The server is stopping.")
+            raise errors.FailureError(content) if content else HTTPException(503, "The server is stopping.")
         return content
 
     @contextmanager

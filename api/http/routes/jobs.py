@@ -14,7 +14,7 @@ from fastapi import APIRouter, Body, Form, Query, Response
 from fastapi.concurrency import run_in_threadpool
 
 from cellwiring import queries
-from cellwiring.api.http import errors as failures
+from cellwiring.api.http import errors
 from cellwiring.api.http.jobs import Job, Jobs, Ticket
 from cellwiring.api.http.requests import WITH_FILES, request_model, saved, submissions
 from cellwiring.api.http.responses import Page, Paged
@@ -123,7 +123,7 @@ def _body(command: Command, path: str, *, uploads: bool) -> Any:
 async def _started(ticket: Ticket, response: Response, wait: float) -> Job:
     job = await _after(ticket, wait)
     if wait and job.error:
-        raise failures.FailureError(job.error)
+        raise errors.FailureError(job.error)
     response.status_code = 201 if wait and job.state == "succeeded" else 202
     response.headers["Location"] = f"/jobs/{job.id}"
     return job

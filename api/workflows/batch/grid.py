@@ -39,7 +39,7 @@ class Member:
 
     def request(self) -> RunKind:
         """The batch's own workers are busy, so a run that could use more cores takes one."""
-        return self.kind.asking({**self.options, "workers": 1, "name": self.name, "replace": True})
+        return self.kind.request({**self.options, "workers": 1, "name": self.name, "replace": True})
 
 
 def members(kind: type[RunKind], name: str, vary: Vary, fixed: Mapping[str, Any]) -> list[Member]:

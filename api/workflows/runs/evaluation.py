@@ -247,7 +247,7 @@ def compare(
         )
     shared = {"k": k, "localization": localization, "comppi": comppi, "computed_filter": computed_filter}
     plan = [
-        Reconstruct.asking(
+        Reconstruct.request(
             {"interactome": interactome, "pathway": pathway, "method": method, "replace": replace}
             | {"name": f"{name}-{pathway}-{method}"}
             | {option: value for option, value in shared.items() if method in takers[option]}
@@ -256,7 +256,7 @@ def compare(
         for method in compared
     ]
     judging = {"seed": seed, "plots": plots, "plot_format": plot_format, "name": name, "replace": replace}
-    evaluation = Evaluate.asking({"runs": [request.name for request in plan], **judging})
+    evaluation = Evaluate.request({"runs": [request.name for request in plan], **judging})
     for request in (evaluation, *plan):
         queries.check_name(graph, "run", request.name, replace=replace)
     for number, request in enumerate(plan, 1):
