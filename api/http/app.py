@@ -83,7 +83,8 @@ def application(access: Access, jobs: Jobs, scratch: Path) -> FastAPI:
         app.include_router(router)
     # Whoever asks for the forms is about to fill one in, and should not then wait for a worker to start.
     app.include_router(forms.router, dependencies=[Depends(lambda: jobs.warm(warm_up))])
-    app.mount("/web", StaticFiles(packages=[("cellwiring.api", "web")]))
+    # The install that `make` sets up is a tree of links.
+    app.mount("/web", StaticFiles(packages=[("cellwiring.api", "web")], follow_symlink=True))
     return app
 
 
