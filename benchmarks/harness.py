@@ -15,8 +15,13 @@ from typing import Any
 from unittest.mock import patch
 
 import cellwiring.api as cw
+from cellwiring.queries.named.statements import RECIPES
 
 PATHS = 20_000
+ON_PATHS_AND_MODELS = [
+    recipe for recipe in RECIPES.values() if any("demo" in str(p.example) for p in recipe.parameters.values())
+]
+"""The named queries that the suites have data for."""
 PROGRAM = Path(sys.executable).with_name("cellwiring")
 
 

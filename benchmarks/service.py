@@ -10,11 +10,11 @@ from itertools import count
 import httpx
 
 import cellwiring.api as cw
-from benchmarks.harness import Bench, Figure, faster, seconds
+from benchmarks.harness import ON_PATHS_AND_MODELS, Bench, Figure, faster, seconds
 from benchmarks.paths import wnt_search
 from cellwiring import queries
 from cellwiring.api.workflows.batch.workers import local
-from cellwiring.queries.named.statements import RECIPES, Recipe
+from cellwiring.queries.named.statements import Recipe
 from tests.serving import Service, ok, served
 
 CLIENTS = 16
@@ -28,7 +28,7 @@ def run(bench: Bench) -> Iterator[Figure]:
     with served("--workers", 1) as service:
         yield from reconstruction(bench, service)
         prepare(bench)
-        yield from (named_query(service, recipe) for recipe in RECIPES.values())
+        yield from (named_query(service, recipe) for recipe in ON_PATHS_AND_MODELS)
         yield crowd(service)
     yield batch(bench)
 
@@ -95,7 +95,7 @@ def crowd(service: Service, duration: float = 8.0) -> Figure:
     training = {"name": "long", "pkn": "asked-liver", "experiment": "asked-liver", "infer": ["feed"]}
     jobs = [ok(service.client.post("/trainings", json=training | {"replace": True}), 202) for _ in range(20)]
     job = service.until(jobs[0], lambda state: state["progress"])
-    recipes, end = list(RECIPES.values()), time.monotonic() + duration
+    recipes, end = ON_PATHS_AND_MODELS, time.monotonic() + duration
 
     def client(first: int) -> list[int]:
         statuses: list[int] = []

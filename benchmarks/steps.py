@@ -11,8 +11,8 @@ import pandas as pd
 
 import cellwiring.api as cw
 from benchmarks.fronts import Step
+from benchmarks.harness import ON_PATHS_AND_MODELS
 from benchmarks.synthetic import Size
-from cellwiring.queries.named.statements import RECIPES
 
 NETWORK = {"interactome": "net", "pathway": "pathway", "localization": "places"}
 SEARCH = {**NETWORK, "computed_filter": True}
@@ -24,7 +24,7 @@ def steps(files: Path, size: Size) -> Iterator[Step]:
     yield from _loading(files)
     yield from _computing(files, size)
     yield from _reading(files, size)
-    yield from _asking()
+    yield from _queries()
     yield from _removing(files)
 
 
@@ -104,7 +104,7 @@ def _reading(files: Path, size: Size) -> Iterator[Step]:
         yield Step(title, None, {"offset": offset}, f"GET /runs/paths/tables/{table}")
 
 
-def _asking() -> Iterator[Step]:
+def _queries() -> Iterator[Step]:
     yield Step("`list`", "list", route="GET /datasets")
     yield Step("`skipped`", "skipped", {"name": "net"}, "GET /datasets/interactome/{name}/skipped")
     yield Step("`queries`", "queries", route="GET /queries")
@@ -114,7 +114,7 @@ def _asking() -> Iterator[Step]:
     cypher = "MATCH (:Run {name: 'paths'})-[r:RANKS]->(p) RETURN p.id ORDER BY r.paths DESC LIMIT 10"
     yield Step("`query CYPHER`", "query", {"cypher": cypher}, "POST /query")
     names = {"reconstruction": "paths", "run": "paths", "training": "model", "dataset": "net"}
-    for recipe in RECIPES.values():
+    for recipe in ON_PATHS_AND_MODELS:
         given = {n: (names | NETWORK | {"protein": HUB}).get(p.names) for n, p in recipe.parameters.items()}
         given = {name: value for name, value in given.items() if value}
         options = {"cypher": recipe.name, "parameters": given}
