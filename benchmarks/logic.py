@@ -20,7 +20,7 @@ from cellwiring.engine.data.logic_network import Gate, Input, LogicNetwork
 from cellwiring.engine.logic.boolean.family import list_family
 from cellwiring.engine.logic.boolean.settings import Normalisation, Settings
 from cellwiring.engine.logic.candidates.gates import prepare
-from cellwiring.engine.logic.inference import infer
+from cellwiring.engine.logic.inference.infer import infer
 from cellwiring.engine.logic.search.deadline import Deadline
 from cellwiring.engine.logic.search.exact import search
 from cellwiring.engine.logic.search.problem import Problem
