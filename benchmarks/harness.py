@@ -19,9 +19,12 @@ from cellwiring.queries.named.statements import RECIPES
 
 PATHS = 20_000
 ON_PATHS_AND_MODELS = [
-    recipe for recipe in RECIPES.values() if any("demo" in str(p.example) for p in recipe.parameters.values())
+    recipe
+    for recipe in RECIPES.values()
+    if any("demo" in str(p.example) for p in recipe.parameters.values())
+    and recipe.name not in ("link-strengths", "line-differences")
 ]
-"""The named queries that the suites have data for."""
+"""The named queries that the suites have data for: those on paths and on Boolean models."""
 PROGRAM = Path(sys.executable).with_name("cellwiring")
 
 
