@@ -87,7 +87,7 @@ def _by_command(step: Step) -> Cost:
     for option in declared(step.workflow):
         if (value := options.get(option.name)) is None:
             continue
-        flag = (option.help.flags or "--" + option.name.replace("_", "-")).split()[0]
+        flag = (option.option.flags or "--" + option.name.replace("_", "-")).split()[0]
         if isinstance(value, dict):
             line += [part for name, item in value.items() for part in (flag, f"{name}={item}")]
         elif option.option.positional:

@@ -11,9 +11,7 @@ import httpx
 
 import cellwiring.api as cw
 from benchmarks.harness import ON_PATHS_AND_MODELS, Bench, Figure, faster, seconds
-from benchmarks.paths import wnt_search
 from cellwiring import queries
-from cellwiring.api.workflows.batch.workers import local
 from cellwiring.queries.named.statements import Recipe
 from tests.serving import Service, ok, served
 
@@ -30,7 +28,7 @@ def run(bench: Bench) -> Iterator[Figure]:
         prepare(bench)
         yield from (named_query(service, recipe) for recipe in ON_PATHS_AND_MODELS)
         yield crowd(service)
-    yield batch(bench)
+    yield batch()
 
 
 def reconstruction(bench: Bench, service: Service) -> Iterator[Figure]:
@@ -120,11 +118,11 @@ def crowd(service: Service, duration: float = 8.0) -> Figure:
     )
 
 
-def batch(bench: Bench) -> Figure:
-    search = partial(wnt_search(bench), k=1000)
+def batch() -> Figure:
+    work = partial(cw.batch_reconstruct, k=1000, resamples=RESAMPLES, **WNT)
+    names = (f"resampled-{n}" for n in count())  # a batch that is stored already is not computed again
 
     def on(workers: int) -> float:
-        with local(workers, threads=True) as pool:
-            return seconds(lambda: pool.tally(search, RESAMPLES, 0.1, 0, lambda _: None), repeats=3)
+        return seconds(lambda: work(name=next(names), workers=workers), repeats=3)
 
     return faster(f"{RESAMPLES} resamples of Wnt, k = 1,000, two cores", on(2), "one core", on(1), 1.6)
