@@ -1,87 +1,116 @@
-"""The one way in which kernels are compiled. Only kernel modules import this, as numba is slow to import."""
+"""Marks for kernels and their parts. They are compiled on first use, unless Python is quicker."""
 
-import hashlib
-import inspect
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
-from typing import Any, TypeVar, cast
+from contextvars import ContextVar
+from functools import cache, cached_property, update_wrapper
+from typing import Any, Literal, TypeVar, cast
 
-import numba
-import platformdirs
-from numba.core import event
-
-from cellwiring.engine.progress import on_compile
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
 
-# Without numba's runtime a kernel cannot allocate, and in return pays for no reference counts, which
-# otherwise cost an atomic operation for every array of a named tuple in every call.
-_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_calls_left = 200_000
+"""For the whole process. In Python, so many calls of parts take about as long as numba takes to load."""
+_in_python = ContextVar("in_python", default=False)
 
 
 def kernel(function: Function) -> Function:
-    """Compile an entry point, cached on disk. The caller supplies every array."""
-    config: Any = numba.config
-    usual = config.CACHE_DIR
-    root = Path(usual or platformdirs.user_cache_path("cellwiring", appauthor=False) / "kernels")
-    config.CACHE_DIR = str(root / _source_sum(Path(inspect.getfile(function)).parent))
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    finally:
-        config.CACHE_DIR = usual
-
-
-@cache
-def _source_sum(folder: Path) -> str:
-    """Of all that a kernel may import. numba itself would watch only the kernel's own file."""
-    files = [Path(__file__), Path(__file__).with_name("arrays.py"), *sorted(folder.glob("*.py"))]
-    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()[:16]
+    """An entry point, cached on disk. The caller supplies every array."""
+    return cast(Function, _Code(function, "kernel"))
 
 
 def step(function: Function) -> Function:
-    """Compile a part of a kernel, to be called from kernels only. It is inlined into them."""
-    return _part(function, inline=True)
+    """A part of a kernel, to be called from kernels only. It is inlined into them."""
+    return cast(Function, _Code(function, "step"))
 
 
 def subroutine(function: Function) -> Function:
     """As `step`, for a part that is too large or too rarely called to be worth a copy at each call."""
-    return _part(function, inline=False)
+    return cast(Function, _Code(function, "subroutine"))
 
 
-def _part(function: Function, *, inline: bool) -> Function:
-    options: dict[str, Any] = {"forceinline": inline, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    compiled: Any = numba.njit(**options, **_OPTIONS)(function)
-    resolve = compiled.get_call_template
+def python_first(work: Callable[[], Result]) -> Result:
+    """Do small work without numba, unless that is loaded. If it proves long, start it again, compiled.
 
-    plain: Any = numba.types.unliteral
-
-    def resolve_widened(arguments: Any, keywords: Any) -> Any:
-        # Left alone, numba compiles a copy for each integer width, and for each constant, that it is given.
-        wide = (numba.int64 if isinstance(a, numba.types.Integer) else plain(a) for a in arguments)
-        return resolve(tuple(wide), keywords)
-
-    compiled.get_call_template = resolve_widened
-    return cast(Function, compiled)
-
-
-class _Announcer(event.Listener):
-    """Compiling a kernel compiles its parts on the way. numba compiles in one thread at a time."""
-
-    def __init__(self) -> None:
-        self._names: list[str] = []
-
-    def on_start(self, event: Any) -> None:
-        self._names.append(event.data["dispatcher"].py_func.__name__)
-        self._announce()
-
-    def on_end(self, event: Any) -> None:
-        self._names.pop()
-        self._announce()
-
-    def _announce(self) -> None:
-        if tell := on_compile.get():
-            tell(self._names[-1].lstrip("_") if self._names else None)
+    Its kernels must not count on integers that wrap around, or on division by zero.
+    """
+    if _calls_left <= 0:
+        return work()
+    token = _in_python.set(True)
+    try:
+        return work()
+    except _TooLongError:
+        pass
+    finally:
+        _in_python.reset(token)
+    return work()
 
 
-event.register("numba:compile", _Announcer())  # type: ignore[no-untyped-call]
+def always_compile() -> None:
+    """For a process that is there to stay, or that has loaded numba anyway."""
+    global _calls_left
+    _calls_left = 0
+
+
+class _TooLongError(Exception):
+    pass
+
+
+class _Code:
+    def __init__(self, function: Callable[..., Any], kind: Literal["kernel", "step", "subroutine"]) -> None:
+        update_wrapper(self, function)
+        self._function, self._kind = function, kind
+
+    @cached_property
+    def compiled(self) -> Any:
+        from cellwiring.engine import compiler  # numba is slow to import
+
+        always_compile()
+        if self._kind == "kernel":
+            return compiler.entry_point(self._function)
+        return compiler.part(self._function, inline=self._kind == "step")
+
+    @property
+    def _numba_type_(self) -> Any:
+        """What numba takes this for, where a kernel calls it."""
+        return self.compiled._numba_type_
+
+    def __call__(self, *arguments: Any) -> Any:
+        global _calls_left
+        if self._kind != "kernel":  # so a kernel in Python has called it
+            if (_calls_left := _calls_left - 1) < 0:
+                raise _TooLongError
+            return self._function(*arguments)
+        if not _in_python.get():
+            return self.compiled(*arguments)
+        with np.errstate(all="ignore"):
+            return self._function(*map(_for_python, arguments))
+
+
+def _for_python(value: Any) -> Any:
+    """The same memory, read as Python's numbers, which are quicker than numpy's and do not overflow."""
+    if hasattr(value, "_make"):
+        return value._make(map(_for_python, value))
+    if not isinstance(value, np.ndarray) or value.ndim != 1 or not value.flags.aligned:
+        return value
+    return _Records(value) if value.dtype.names else value.data
+
+
+class _Records:
+    """A structured array whose records have their fields as attributes, as they do in compiled code."""
+
+    def __init__(self, array: Any) -> None:
+        self._array, self._rows = array, (_structure(array.dtype) * len(array)).from_buffer(array)
+
+    def __len__(self) -> int:
+        return len(self._array)
+
+    def __getitem__(self, index: Any) -> Any:
+        return _Records(self._array[index]) if type(index) is slice else self._rows[index]
+
+    def __setitem__(self, index: int, record: Any) -> None:
+        self._rows[index] = record
+
+
+_structure = cache(np.ctypeslib.as_ctypes_type)

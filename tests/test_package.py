@@ -54,9 +54,8 @@ def test_imports_have_no_cycle(imports):
 
 def test_kernels_import_only_what_their_cache_is_keyed_by(imports):
     allowed = {"cellwiring.engine.jit", "cellwiring.engine.arrays"}
-    compiled = {module for module, used in imports.items() if "cellwiring.engine.jit" in used}
-    assert compiled
-    assert [module for module in compiled if module.split(".")[-2] != "kernels"] == []
+    marked = [file for file in SOURCE if re.search(r"^@(kernel|step|subroutine)$", file.read_text(), re.M)]
+    assert {file.parent.name for file in marked} == {"kernels"}
     for module in (module for module in imports if module.split(".")[-2] == "kernels"):
         folder = module.rpartition(".")[0]
         assert {used for used in imports[module] - allowed if not used.startswith(folder)} == set(), module
@@ -93,7 +92,8 @@ def test_a_kernel_is_compiled_again_only_when_its_own_source_changes(tmp_path):
         "@kernel\ndef scale(x):\n    return FACTOR * x\n"
     )
     script = (
-        "from cellwiring.engine.kernels.scale import scale; print(scale(21), len(scale.stats.cache_misses))"
+        "from cellwiring.engine.kernels.scale import scale\n"
+        "print(scale(21), len(scale.compiled.stats.cache_misses))"
     )
 
     def value_and_compilations():
