@@ -1,11 +1,10 @@
 """Names for the array types that the engine passes around."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Flags = NDArray[np.bool_]
@@ -19,6 +18,5 @@ Texts = NDArray[np.object_]
 
 def positions(names: Sequence[str] | Texts, among: Sequence[str] | Texts) -> Indices:
     """The position of each name in `among`, or -1 where it is absent."""
-    texts, known = (pa.array(column, pa.string()) for column in (names, among))
-    found: Indices = pc.index_in(texts, known).fill_null(-1).to_numpy()
-    return found
+    places = dict(zip(list(among)[::-1], range(len(among) - 1, -1, -1), strict=True))  # the first one stands
+    return np.fromiter(map(places.get, names, repeat(-1)), np.int32, len(names))

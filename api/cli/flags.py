@@ -41,8 +41,8 @@ class WorkflowCommand(click.Command):
         if self.command.printed:
             function = getattr(sys.modules[function.__module__], self.command.printed)
         try:
-            if self.command.light:
-                _import_the_driver_alone()
+            if self.command.spares:
+                _import_the_driver_without(self.command.spares)
             result = function(**given)
         except KeyboardInterrupt:
             ctx.exit(130)
@@ -70,9 +70,9 @@ class WorkflowCommand(click.Command):
                 formatter.write_dl([(flags, respelled(note, self.options.values())) for flags, note in rows])
 
 
-def _import_the_driver_alone() -> None:
+def _import_the_driver_without(libraries: Iterable[str]) -> None:
     """Neo4j's driver imports these if it can, to take their types as parameters."""
-    hidden: dict[str, Any] = dict.fromkeys({"numpy", "pandas", "pyarrow"} - sys.modules.keys())
+    hidden: dict[str, Any] = dict.fromkeys(set(libraries) - sys.modules.keys())
     sys.modules.update(hidden)
     try:
         import_module("neo4j")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cellwiring import queries
 from cellwiring.api.results.stored import Run
 from cellwiring.api.results.subgraph import digraph
-from cellwiring.api.results.text import as_columns
+from cellwiring.api.results.text import Columns, as_columns
 from cellwiring.engine.errors import listing
 from cellwiring.engine.measurements.thresholds import ROBUST, SPECIFIC
 
@@ -48,7 +48,8 @@ class ReconstructionRun(Run):
 
     def top(self, count: int, *, skip: int = 0) -> pd.DataFrame:
         """The first rows of `paths`, or those after the first `skip`, without reading the rest."""
-        return queries.read_paths(self._graph, self._entry, range(skip + 1, skip + count + 1))
+        columns = queries.read_paths(self._graph, self._entry, range(skip + 1, skip + count + 1))
+        return queries.as_frame(list(columns), columns)
 
     @cached_property
     def paths(self) -> pd.DataFrame:
@@ -111,13 +112,15 @@ class ReconstructionRun(Run):
         if not self.summary["paths"]:
             rows = self.rows(self.tables[0], 10).drop(columns=["evidence", "publications"], errors="ignore")
             return f"{self}\n\n{as_columns(rows.dropna(axis='columns', how='all'))}"
-        top = self.top(10).dropna(axis="columns")
-        named = ["symbols"] if top["symbols"].tolist() != top["path"].tolist() else []
-        top = top.filter(["rank", "score", "signaling_score", "path", *named])
-        text = f"{self}\n\n{as_columns(top)}"
+        top = queries.read_paths(self._graph, self._entry, range(1, 11))  # no pandas, which is slow to import
+        named = ["symbols"] if top["symbols"] != top["path"] else []
+        shown = ["rank", "score", "signaling_score", "path", *named]
+        text = f"{self}\n\n{as_columns(Columns({key: top[key] for key in shown if None not in top[key]}))}"
         if self.summary["direct_edges"]:
             text += "\nDirect receptor-to-regulator edges, which are not ranked as paths:\n"
-            text += as_columns(self.direct.head(_SHOWN_DIRECT).dropna(axis="columns", how="all"))
+            edges = self._graph.read(queries.DIRECT, run=self.id)[:_SHOWN_DIRECT]
+            direct = {key: [edge[key] for edge in edges] for first in edges[:1] for key in first}
+            text += as_columns(Columns({key: cells for key, cells in direct.items() if set(cells) != {None}}))
             if (more := self.summary["direct_edges"] - _SHOWN_DIRECT) > 0:
                 text += f"and {more:,} more: export them with --format direct.\n"
         return text

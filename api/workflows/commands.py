@@ -33,8 +33,8 @@ class Command:
     table: bool = False
     """Whether the result can go to a file, whose name must end in what `suffix` gives for the options."""
     suffix: Callable[[Mapping[str, Any]], str] = lambda _: ".tsv"
-    light: bool = False
-    """Whether it needs no numerical library, each of which takes longer to import than it takes to run."""
+    spares: tuple[str, ...] = ("pandas", "pyarrow")
+    """What the command line keeps Neo4j's driver from importing. Each takes longer than a short command."""
     printed: str | None = None
     """A function of its module that the command line calls instead, for a table without pandas."""
     path: str | None = None
@@ -59,6 +59,7 @@ class Command:
         return (inspect.getdoc(self.about or self.function) or "").split("\n\n")[0]
 
 
+_NUMERICAL = ("numpy", "pandas", "pyarrow")
 _WRITTEN_OUT = (
     Command("predict", table=True, path="/predictions"),
     Command("intervene", table=True, path="/interventions"),
@@ -72,14 +73,14 @@ _WRITTEN_OUT = (
     Command("query", table=True),
     Command("queries", "named_queries"),
     Command("serve"),
-    Command("list", "list_stored", table=True, light=True, printed="stored_columns"),
+    Command("list", "list_stored", table=True, spares=_NUMERICAL, printed="stored_columns"),
     Command("skipped", table=True),
     Command("delete", did="Deleted ", brief=True),
     Command("fetch"),
-    Command("pathlinker"),
-    Command("locpl"),
+    Command("pathlinker", spares=()),  # these two need no driver
+    Command("locpl", spares=()),
     Command("cnorfeeder-paper", table=True),
-    *(Command(f"db {verb}", light=True) for verb in ("start", "stop", "status", "backup", "restore")),
+    *(Command(f"db {verb}", spares=_NUMERICAL) for verb in ("start", "stop", "status", "backup", "restore")),
 )
 
 

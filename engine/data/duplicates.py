@@ -1,10 +1,11 @@
-"""Grouping the rows that repeat an edge, and joining their lists."""
+"""Grouping the rows that repeat an edge, and joining their lists.
+
+Arrow is imported late: it brings pandas, and a search needs neither.
+"""
 
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cellwiring.engine.arrays import Flags, Indices, Offsets, Texts
@@ -60,6 +61,9 @@ class Duplicates(NamedTuple):
 
     def unions(self, lists: TextColumn) -> Texts:
         """For each group, the distinct items of its rows' lists, sorted. Items are joined by `|`."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
         texts, (codes,) = _coded(lists)
         codes = codes[self.rows]
         chosen = codes[self.starts]
@@ -89,6 +93,8 @@ def encoded(*columns: TextColumn) -> tuple[Texts, list[Indices]]:
 
 def listed(lists: TextColumn) -> tuple[Texts, Offsets, Offsets]:
     """The distinct items of lists joined by `|`, sorted; and the row and the item of each that a row has."""
+    import pyarrow.compute as pc
+
     texts, (codes,) = _coded(lists)
     items, each = _items(texts)
     each = each.take(codes)
@@ -99,6 +105,9 @@ def listed(lists: TextColumn) -> tuple[Texts, Offsets, Offsets]:
 
 def _items(texts: Any) -> tuple[Any, Any]:
     """The distinct trimmed items of the texts in ascending order, and each text as a list of indices."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
     lists = pc.split_pattern(texts, "|")
     coded = lists.values.dictionary_encode()
     trimmed = pa.DictionaryArray.from_arrays(coded.indices, pc.utf8_trim_whitespace(coded.dictionary))
@@ -108,6 +117,8 @@ def _items(texts: Any) -> tuple[Any, Any]:
 
 def _distinct(owner: Offsets, item: Indices, items: Any) -> tuple[Offsets, Offsets]:
     """The distinct pairs, sorted, without those of the empty item."""
+    import pyarrow.compute as pc
+
     keys = np.sort((owner * len(items) + item)[pc.binary_length(items).to_numpy()[item] > 0])
     return np.divmod(keys[_changes(keys)], max(len(items), 1))
 
@@ -119,6 +130,9 @@ def _changes(keys: Offsets) -> Flags:
 
 
 def _coded(*columns: TextColumn, ascending: bool = False) -> tuple[Any, list[Indices]]:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
     chunked = [_coded_chunks(column) for column in columns]
     whole = pa.concat_arrays([chunk.dictionary for chunks in chunked for chunk in chunks]).dictionary_encode()
     texts, places = whole.dictionary, whole.indices.to_numpy()
@@ -138,6 +152,8 @@ def _coded(*columns: TextColumn, ascending: bool = False) -> tuple[Any, list[Ind
 
 
 def _coded_chunks(column: TextColumn) -> list[Any]:
+    import pyarrow as pa
+
     array = column if isinstance(column, pa.Array | pa.ChunkedArray) else pa.array(column)
     if array.type != pa.dictionary(pa.int32(), pa.large_string()):
         array = array.cast(pa.large_string())

@@ -1,4 +1,7 @@
-"""The names that proteins go by, and which protein a name stands for."""
+"""The names that proteins go by, and which protein a name stands for.
+
+Arrow is imported late: it brings pandas, and a search among known ids needs neither.
+"""
 
 import re
 from collections import defaultdict
@@ -7,8 +10,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Flags, Texts
 
@@ -22,7 +23,7 @@ KINDS = ("symbol", "entry_name", "entrez", "string", "secondary", "synonym")
 SPECIES = "species"
 """The kind of a row that maps a species of a logic model to one of its proteins."""
 
-_SCHEMA = pa.schema(dict.fromkeys(("protein", "kind", "name"), pa.large_string()))
+_COLUMNS = ["protein", "kind", "name"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +35,11 @@ class Identifiers:
     @classmethod
     def of(cls, parts: Iterable[Sequence[Any]]) -> Self:
         """Each part is a column of proteins, one of kinds and one of names."""
-        tables = [pa.table(list(part), names=_SCHEMA.names).cast(_SCHEMA) for part in parts]
-        return cls(pa.concat_tables([_SCHEMA.empty_table(), *tables]))
+        import pyarrow as pa
+
+        schema = pa.schema(dict.fromkeys(_COLUMNS, pa.large_string()))
+        tables = [pa.table(list(part), names=_COLUMNS).cast(schema) for part in parts]
+        return cls(pa.concat_tables([schema.empty_table(), *tables]))
 
     @classmethod
     def joined(cls, several: Iterable["Identifiers"]) -> Self:
@@ -43,9 +47,9 @@ class Identifiers:
 
     def distinct(self, lines: Any) -> tuple["Identifiers", Any]:
         """Each row once, and the first of the `lines` that it has."""
-        groups = self.table.append_column("line", [lines]).group_by(_SCHEMA.names, use_threads=False)
+        groups = self.table.append_column("line", [lines]).group_by(_COLUMNS, use_threads=False)
         first = groups.aggregate([("line", "min")])
-        return Identifiers(first.select(_SCHEMA.names)), first["line_min"]
+        return Identifiers(first.select(_COLUMNS)), first["line_min"]
 
     def pairs(self, *kinds: str, proteins: Collection[str] | None = None) -> list[tuple[str, str]]:
         """Each protein, or each of `proteins`, with each of its names of these kinds."""
@@ -62,6 +66,8 @@ class Identifiers:
 
     def proteins_named(self, names: Collection[str]) -> dict[str, set[str]]:
         """The proteins that each name may stand for, in any letter case. An isoform stands for its entry."""
+        import pyarrow.compute as pc
+
         keys = {name: re.sub(ISOFORM, r"\1", name.upper()) for name in names}
         rows = _among(self.table, pc.utf8_upper(self.table["name"]), keys.values())
         found: dict[tuple[str, bool], set[str]] = defaultdict(set)
@@ -105,9 +111,11 @@ class Identifiers:
 
 def are_accessions(ids: Texts) -> Flags:
     """For each id, whether it is UniProt's, of an entry or an isoform."""
-    found = pc.match_substring_regex(pa.array(ids, pa.string()), f"^{ACCESSION}(?:-|$)")
-    return np.asarray(found, np.bool_)
+    return np.fromiter(map(re.compile(rf"{ACCESSION}(?:-|\Z)").match, ids), np.bool_, len(ids))
 
 
 def _among(table: Any, column: Any, wanted: Iterable[str]) -> Any:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
     return table.filter(pc.is_in(column, pa.array(list(wanted), pa.large_string())))

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from cellwiring.engine.data.table import Table
 from cellwiring.engine.errors import InputError
 from cellwiring.queries.database.catalogue import Entry, check_current
 from cellwiring.queries.database.connection import Graph
-from cellwiring.queries.database.frames import typed
+from cellwiring.queries.database.frames import as_frame
 from cellwiring.queries.database.writing import BATCH, OWNER, Draft
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _ROWS = OWNER + "UNWIND range(0, size($row) - 1) AS i\n"
 
@@ -38,7 +40,7 @@ def store_tables(draft: Draft, tables: Iterable[Table]) -> None:
         draft.properties["declared_tables"] = [*draft.properties.get("declared_tables", ()), line]
 
 
-def read_table(graph: Graph, entry: Entry, name: str) -> pd.DataFrame:
+def read_table(graph: Graph, entry: Entry, name: str) -> "pd.DataFrame":
     """In the order in which it was stored, with the symbols of its proteins."""
     _, label, *columns = next(
         line.split() for line in entry.properties["declared_tables"] if line.split()[0] == name
@@ -61,7 +63,7 @@ def read_table(graph: Graph, entry: Entry, name: str) -> pd.DataFrame:
         owner=entry.id,
     )
     check_current(graph, entry)
-    return typed(pd.DataFrame(row, dtype=object))
+    return as_frame(list(row), row)
 
 
 def cells(column: Any) -> list[Any]:

@@ -47,7 +47,8 @@ def table(graph: Graph, statement: str, parameters: Mapping[str, Any]) -> pd.Dat
     return as_frame(*rows(graph, statement, parameters))
 
 
-def as_frame(keys: list[str], values: list[list[Any]]) -> pd.DataFrame:
+def as_frame(keys: list[str], values: list[list[Any]] | Mapping[str, list[Any]]) -> pd.DataFrame:
+    """From rows, or from columns by name."""
     import pandas as pd  # slow to import
 
     return typed(pd.DataFrame(values, columns=keys, dtype=object))

@@ -1,8 +1,8 @@
 """Storing localization scores, and reading them back."""
 
 import numpy as np
-import pandas as pd
 
+from cellwiring.engine.arrays import positions
 from cellwiring.engine.data.localization import Localization
 from cellwiring.engine.errors import InputError
 from cellwiring.queries.database.cache import cached
@@ -59,7 +59,7 @@ def _localization(graph: Graph, dataset: Entry) -> Localization:
     compartments = tuple(
         dict.fromkeys([*dataset.properties["compartments"], *sorted(r["compartment"] for r in rows)])
     )
-    proteins = pd.Index(sorted({protein for row in rows for protein in row["proteins"]}), dtype=object)
+    proteins = np.array(sorted({protein for row in rows for protein in row["proteins"]}), dtype=object)
     table = np.zeros((len(proteins), len(compartments)))
     for row in rows:
         scores = np.array(row["scores"])
@@ -69,5 +69,5 @@ def _localization(graph: Graph, dataset: Entry) -> Localization:
                 f"{row['compartment']} is not a number from 0 to 1. Set it in Cypher, or load the file again."
             )
         column = table[:, compartments.index(row["compartment"])]
-        np.maximum.at(column, proteins.get_indexer(row["proteins"]), scores)
-    return Localization(proteins.to_numpy(), compartments, table)
+        np.maximum.at(column, positions(row["proteins"], proteins), scores)
+    return Localization(proteins, compartments, table)

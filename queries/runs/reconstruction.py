@@ -4,10 +4,9 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from cellwiring.engine.arrays import Offsets, positions
 from cellwiring.engine.errors import InputError
@@ -16,8 +15,11 @@ from cellwiring.engine.reconstruction.result import RankedEdges, RankedProteins,
 from cellwiring.queries.database.catalogue import Entry, check_current
 from cellwiring.queries.database.connection import Graph, Row
 from cellwiring.queries.database.declared_tables import cells, check_words
-from cellwiring.queries.database.frames import table, typed
+from cellwiring.queries.database.frames import as_frame, table
 from cellwiring.queries.database.writing import BATCH, OWNER, Draft
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 STORE_PATHS = (
     OWNER
@@ -220,13 +222,13 @@ def _store_paths(draft: Draft, result: RankedPaths) -> None:
     )
 
 
-def read_edges(graph: Graph, run: Entry) -> pd.DataFrame:
+def read_edges(graph: Graph, run: Entry) -> "pd.DataFrame":
     (columns,) = graph.read(EDGES.replace("<more>", _more(run, "edge", "[e IN edges | e.{}]")), run=run.id)
     check_current(graph, run)
-    return typed(pd.DataFrame(columns, dtype=object))
+    return as_frame(list(columns), columns)
 
 
-def read_proteins(graph: Graph, run: Entry) -> pd.DataFrame:
+def read_proteins(graph: Graph, run: Entry) -> "pd.DataFrame":
     found = table(graph, PROTEINS.replace("<more>", _more(run, "protein", "ranked.{}")), {"run": run.id})
     check_current(graph, run)
     return found
@@ -244,7 +246,8 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def read_paths(graph: Graph, run: Entry, ranks: range) -> pd.DataFrame:
+def read_paths(graph: Graph, run: Entry, ranks: range) -> dict[str, list[Any]]:
+    """In columns."""
     (row,) = graph.read(PATHS, run=run.id, first=ranks.start, last=ranks.stop - 1)
     groups, count = row.pop("steps"), len(row["rank"])
     path, position, node = np.hstack([np.empty((3, 0), np.int64), *(columns for _, columns in groups)])
@@ -256,7 +259,7 @@ def read_paths(graph: Graph, run: Entry, ranks: range) -> pd.DataFrame:
     def by_path(values: list[Any], index: Offsets) -> list[list[Any]]:
         """Each path's `values`, given each step's `index` of them. A step without a value is passed over."""
         chosen = np.fromiter(values, object, len(values))[index[order]]
-        known = pd.notna(chosen)
+        known = np.array([value is not None for value in values], np.bool_)[index[order]]
         steps, offsets = chosen[known].tolist(), np.searchsorted(path[order][known], np.arange(count + 1))
         with _collector_paused():
             return [steps[start:stop] for start, stop in pairwise(offsets.tolist())]
@@ -264,4 +267,4 @@ def read_paths(graph: Graph, run: Entry, ranks: range) -> pd.DataFrame:
     row["path"], row["symbols"] = (by_path([pair[part] for pair in names], protein) for part in range(2))
     row["compartments"] = by_path([compartments for compartments, _ in groups], group)
     order_of_columns = "rank score signaling_score path compartments floored tie_rank symbols"
-    return typed(pd.DataFrame(row, columns=order_of_columns.split(), dtype=object))
+    return {name: row[name] for name in order_of_columns.split()}

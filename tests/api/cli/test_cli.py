@@ -151,3 +151,10 @@ def test_a_light_command_imports_no_numerical_library(graph, file, line):
     link()
     imported = cellwiring(*line.split(), PYTHONPROFILEIMPORTTIME="1").stderr.split()
     assert {"numpy.lib", "pandas.core", "pyarrow.lib", "neo4j.time"}.intersection(imported) == {"neo4j.time"}
+
+
+def test_a_search_imports_neither_pandas_nor_arrow(graph, file):
+    cw.load_interactome(file("#tail head; R A; A T; R T"), name="net")
+    line = "reconstruct --method pathlinker --interactome net --receptors R --regulators T --name run"
+    imported = cellwiring(*line.split(), PYTHONPROFILEIMPORTTIME="1").stderr.split()
+    assert {"numpy.lib", "pandas.core", "pyarrow.lib"}.intersection(imported) == {"numpy.lib"}
