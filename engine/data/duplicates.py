@@ -38,7 +38,8 @@ class Duplicates(NamedTuple):
 
     def reduced(self, function: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
         """For each group, its rows' values combined."""
-        return function.reduceat(values.take(self.rows), self.starts)
+        ordered = values.take(self.rows)
+        return ordered if len(self.starts) == len(self.rows) else function.reduceat(ordered, self.starts)
 
     @staticmethod
     def of_edges(tail: Indices, head: Indices, directed: Flags, proteins: int) -> "Duplicates":

@@ -82,6 +82,8 @@ def _lines(path: Path, chunk: str, first: int, encoding: str) -> Any:
         message = f"the line is not in {encoding}, as the file's start is. Save the whole file as UTF-8."
         raise file_error(path, first + chunk.count("\n", 0, error.start), message) from None
     lines = pc.split_pattern(content, "\n").values
+    if pc.max(pc.binary_length(lines)).as_py() <= MAX_LINE:
+        return lines
     if (long := pc.index(pc.greater(pc.utf8_length(lines), MAX_LINE), True).as_py()) >= 0:
         message = f"the line is longer than {MAX_LINE:,} characters. A table has one row a line."
         raise file_error(path, first + long, message)

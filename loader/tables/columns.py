@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from cellwiring.engine.arrays import Flags, Indices, Offsets
 from cellwiring.engine.data.identifiers import ISOFORM
 from cellwiring.loader.tables.ids import MAX_ID
-from cellwiring.loader.tables.lines import Strings, matches
+from cellwiring.loader.tables.lines import Strings, longer_than, matches
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +36,13 @@ class Column:
     @property
     def too_long(self) -> Flags:
         """To be a name."""
-        return np.asarray(pc.utf8_length(self.texts))[self.codes] > MAX_ID
+        return self._by_row(longer_than(self.texts, MAX_ID))
 
     def matches(self, pattern: str) -> Flags:
-        return matches(self.texts, pattern).take(self.codes)
+        return self._by_row(matches(self.texts, pattern))
+
+    def _by_row(self, flags: Flags) -> Flags:
+        return flags.take(self.codes) if flags.any() else np.zeros(len(self.codes), np.bool_)
 
     def equals(self, other: "Column") -> Flags:
         """The rows in which both columns have the same text."""
@@ -76,7 +79,11 @@ class Column:
 
     def keeping(self, rows: Flags | Offsets) -> "Column":
         """The flagged or numbered rows, and no cell that they lack."""
-        return Column.of(self.texts.take(self.codes[rows]))
+        places = pa.array(
+            self.codes[rows]
+        ).dictionary_encode()  # numbers are quicker to tell apart than texts
+        kept = Column.of(self.texts.take(places.dictionary))
+        return Column(kept.texts, kept.codes.take(places.indices.to_numpy()))
 
     def cells(self) -> Strings:
         return self.texts.take(self.codes)
@@ -88,5 +95,5 @@ class Column:
     def pairs(self, names: "Column", rows: Flags | bool = True) -> set[tuple[str, str]]:
         """The distinct pairs of an id and its name, in the flagged rows that have a name."""
         keys = (self.codes.astype(np.int64) * len(names.texts) + names.codes)[rows & ~names.empty]
-        first, second = np.divmod(np.unique(keys), len(names.texts))
+        first, second = np.divmod(pc.unique(keys).to_numpy(), len(names.texts))
         return set(zip(self.texts.take(first).to_pylist(), names.texts.take(second).to_pylist(), strict=True))

@@ -33,6 +33,22 @@ def matches(texts: Strings, pattern: str) -> Flags:
     return np.asarray(pc.match_substring_regex(texts, pattern), np.bool_)
 
 
+def may_hold(texts: Strings, character: str) -> bool:
+    """False only if no text has this ASCII character. It is many times quicker than asking each text."""
+    return bool((_bytes(texts) == ord(character)).any())
+
+
+def longer_than(texts: Strings, characters: int) -> Flags:
+    long: Flags = np.asarray(pc.binary_length(texts)) > characters
+    long[long] = np.asarray(pc.utf8_length(texts.take(np.flatnonzero(long)))) > characters
+    return long
+
+
+def _bytes(texts: Strings) -> Any:
+    """Of all the texts, and of any that they were cut from. Those beyond ASCII are negative."""
+    return np.frombuffer(texts.buffers()[2] or b"", np.int8)
+
+
 class Lines(NamedTuple):
     """A run of lines, each blank, a comment or `filled`. `texts[i]` is line `first` + i."""
 
@@ -43,9 +59,15 @@ class Lines(NamedTuple):
 
     @staticmethod
     def of(texts: Strings, first: int, comment_mark: str) -> "Lines":
-        comment = matches(texts, f'{_COMMENT}|^"?{comment_mark}')
-        comment[comment] = ~matches(texts.filter(comment), _SPREADSHEET_ERROR)
-        return Lines(texts, first, comment, ~comment & ~matches(texts, _BLANK))
+        # Patterns are slow, and a line that starts with a letter or a digit needs none, but for Excel's sep=.
+        starts = pc.binary_slice(texts.view(pa.large_binary()), 0, 1).view(texts.type)
+        filled = np.array(pc.and_not(pc.ascii_is_alnum(starts), pc.starts_with(texts, "sep=")), np.bool_)
+        others, comment = texts.take(places := np.flatnonzero(~filled)), np.zeros_like(filled)
+        comment[places] = matches(others, f'{_COMMENT}|^"?{comment_mark}') & ~matches(
+            others, _SPREADSHEET_ERROR
+        )
+        filled[places] = ~comment[places] & ~matches(others, _BLANK)
+        return Lines(texts, first, comment, filled)
 
 
 class Split(NamedTuple):
@@ -71,10 +93,14 @@ def split_rows(source: Source, lines: Lines, separator: str) -> Split:
     """Split the filled lines."""
     texts, kept, stop = lines.texts, lines.filled.copy(), len(lines.texts)
     if separator == SPACES:
-        texts = pc.ascii_trim_whitespace(pc.replace_substring(texts, "\t", " "))
+        texts = pc.ascii_trim_whitespace(
+            pc.replace_substring(texts, "\t", " ") if may_hold(texts, "\t") else texts
+        )
     rows = pc.ascii_split_whitespace(texts) if separator == SPACES else pc.split_pattern(texts, separator)
     rows = _trimmed(rows)
-    opens = pc.unique(pc.list_parent_indices(rows).filter(pc.starts_with(rows.values, '"')))
+    opens = pa.array([], pa.int64())
+    if may_hold(texts, '"'):
+        opens = pc.unique(pc.list_parent_indices(rows).filter(pc.starts_with(rows.values, '"')))
     quoted, continued = dict[int, list[str]](), list[int]()
     for place, text in zip(opens.to_pylist(), texts.take(opens).to_pylist(), strict=True):
         if not kept[place]:
@@ -95,7 +121,9 @@ def split_rows(source: Source, lines: Lines, separator: str) -> Split:
     if quoted:
         origin[list(quoted)] = len(rows) + np.arange(len(quoted))
         rows = pa.concat_arrays([rows, _trimmed(pa.array(quoted.values(), rows.type))])
-    return Split(rows.take(origin[places]), places + lines.first, continued, stop)
+    unbroken = not quoted and len(places) > 0 and places[-1] - places[0] < len(places)
+    rows = rows[places[0] : places[-1] + 1] if unbroken else rows.take(origin[places])
+    return Split(rows, places + lines.first, continued, stop)
 
 
 def _reader(line: str, rest: Iterable[str], separator: str, *, strict: bool) -> Any:
@@ -106,4 +134,5 @@ def _reader(line: str, rest: Iterable[str], separator: str, *, strict: bool) -> 
 
 
 def _trimmed(rows: Rows) -> Rows:
-    return pa.LargeListArray.from_arrays(rows.offsets, pc.utf8_trim_whitespace(rows.values))
+    bare = _bytes(cells := rows.values).min(initial=127) > ord(" ")
+    return pa.LargeListArray.from_arrays(rows.offsets, cells if bare else pc.utf8_trim_whitespace(cells))

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cellwiring.engine.arrays import Flags, Floats
-from cellwiring.loader.tables.lines import Strings, matches
+from cellwiring.loader.tables.lines import Strings, matches, may_hold
 
 NUMBER = r"^[+\-−]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+\-]?[0-9]+)?$"  # noqa: RUF001
 PROBABILITY = r"^(?:0?[.,][0-9]+|[01](?:[.,]0*)?|[0-9](?:[.,][0-9]*)?[eE]-[0-9]+)$"
@@ -28,7 +28,7 @@ def parse_numbers(cells: Strings) -> Floats:
 
 def ambiguous_numbers(cells: Strings) -> Flags:
     """The cells like 1,234 whose mark may group thousands, for all that the other cells show."""
-    if not (comma := matches(cells, ",")).any():
-        return comma
+    if not may_hold(cells, ",") or not (comma := matches(cells, ",")).any():
+        return np.zeros(len(cells), np.bool_)
     grouped = matches(cells, _GROUPED)
     return grouped & (matches(cells, r"\.").any() or not (comma & ~grouped).any())

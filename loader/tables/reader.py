@@ -34,7 +34,7 @@ class Dialect(NamedTuple):
     """Where a format departs from the rules of all tables."""
 
     comment: str = "#"
-    """Lines that start with this are skipped, as those with # are."""
+    """Lines that start with this mark are skipped, as those with # are."""
     after: str = ""
     """If one of the first lines matches this pattern, the table starts below it."""
     tabs_first: bool = False
@@ -100,7 +100,7 @@ def _tables(
     layout = held = None
     first, rest, has_text = 1, pa.array([], pa.large_string()), False
     for chunk in chunks:
-        lines = Lines.of(pa.concat_arrays([rest, chunk]), first, dialect.comment)
+        lines = Lines.of(pa.concat_arrays([rest, chunk]) if len(rest) else chunk, first, dialect.comment)
         has_text |= bool((lines.comment | lines.filled).any())
         if layout is None:
             if dialect.after and (ruled := matches(chunk[:100], dialect.after)).any():

@@ -42,6 +42,8 @@ class Table:
     """The roles that the user gave to columns, or took from all."""
     shift: int = 0
     """1 if the file has a first column of row numbers, which is left out."""
+    _columns: dict[tuple[int, int], tuple[Rows, Column]] = field(default_factory=dict, repr=False)
+    """Those worked out so far, each with its rows. Tables that are made from this one share them."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -137,12 +139,18 @@ class Table:
         """The cells of a column; '' where a row ends before it."""
         if (column := self.places.get(key) if isinstance(key, str) else key) is None:
             return self.constant("").cells()
-        places = pa.array(self.cells.offsets.to_numpy()[:-1] + column, mask=self.lengths <= column)
-        return self.cells.values.take(places).fill_null("")
+        places, short = self.cells.offsets.to_numpy()[:-1] + column, self.lengths <= column
+        if short.all():
+            return pa.repeat(pa.scalar("", pa.large_string()), len(self))
+        return self.cells.values.take(pa.array(places, mask=short if short.any() else None)).fill_null("")
 
     def column(self, key: Key) -> Column:
         """As `texts`, but each distinct cell once."""
-        return Column.of(self.texts(key))
+        if (column := self.places.get(key) if isinstance(key, str) else key) is None:
+            return self.constant("")
+        if (known := (id(self.cells), column)) not in self._columns:
+            self._columns[known] = self.cells, Column.of(self.texts(column))
+        return self._columns[known][1]
 
     def constant(self, text: str) -> Column:
         return Column(pa.array([text], pa.large_string()), np.zeros(len(self), np.int32))
@@ -164,7 +172,11 @@ class Table:
     def unused(self, used: Collection[int] = ()) -> list[int]:
         """The columns that hold something, have no role and are not among `used`."""
         spare = set(range(self.width)) - {*used, *self.places.values()}
-        return sorted(spare and spare.intersection(np.flatnonzero(np.bincount(self._filled[1])).tolist()))
+        if len(self):  # mostly the first row settles it
+            filled = {column for column, cell in enumerate(self.cells[0].as_py()) if cell}
+            if spare <= filled:
+                return sorted(spare)
+        return sorted(spare.intersection(np.flatnonzero(np.bincount(self._filled[1])).tolist()))
 
     def unused_notices(self, used: Collection[int] = ()) -> list[str]:
         """A notice of the `unused` columns, if there are any."""
