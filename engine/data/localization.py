@@ -47,8 +47,11 @@ class Localization:
 
     def scores_of(self, proteins: Texts) -> Floats:
         """The scores of any proteins, with 0 for those that are unknown."""
+        asked, rows = vars(self).get("_last", (None, None))  # a search asks several times for the same
+        if asked is not proteins:
+            _, rows = vars(self)["_last"] = proteins, positions(proteins, self.proteins)
         padded = np.pad(self.scores, ((0, 1), (0, 0)))  # position -1 now reads zeros
-        return padded.take(positions(proteins, self.proteins), axis=0)
+        return padded.take(rows, axis=0)
 
     @property
     def offered(self) -> tuple[str, ...]:

@@ -27,8 +27,12 @@ def collect_edges(
     *,
     max_weight: float | None = None,
     costs: bool = False,
+    last_wins: bool = False,
 ) -> Reading[Interactome]:
-    """Only codes are held from one chunk to the next, about 25 bytes a row."""
+    """Only codes are held from one chunk to the next, about 25 bytes a row.
+
+    With `last_wins`, a row is passed over if a later one has its tail and head.
+    """
     counts, held, symbols = RowCounts(), defaultdict[str, list[Any]](list), set[tuple[str, str]]()
     for table, unsifted in chunks:
         table.refuse_long_names(*unsifted.ends, *unsifted.symbols)
@@ -55,10 +59,18 @@ def collect_edges(
     proteins, (tail, head) = encoded(pa.chunked_array(held.pop("tail")), pa.chunked_array(held.pop("head")))
     directed, weight, lines = (np.concatenate(held.pop(name)) for name in ("directed", "weight", "line"))
     pa.default_memory_pool().release_unused()
+    lists = [pa.chunked_array(held.pop(name)) if name in held else None for name in _TEXTS[2:]]
+    if last_wins and not (last := _last_rows(tail, head, len(proteins))).all():
+        passed = f"{counted(np.count_nonzero(~last), 'row')}, on {on_lines(lines[~last])}"
+        notices.append(f"A repeated edge has the weight of its last row: passed over {passed}.")
+        tail, head, directed, weight, lines = (
+            column[last] for column in (tail, head, directed, weight, lines)
+        )
+        lists = [None if texts is None else texts.filter(last) for texts in lists]
     _limit(weight, lines, max_weight, costs, notices)
     edges = Duplicates.of_edges(tail, head, directed, len(proteins))
-    lists = (pa.chunked_array(held.pop(name)) if name in held else None for name in _TEXTS[2:])
     network = Interactome.merging(edges, proteins, tail, head, weight, directed, *lists, costs=costs)
+    del lists
     weighted = _weighted(network, max_weight, notices)
     notices += odd_name_notices(proteins)
     if (loop := tail == head).any():
@@ -68,6 +80,13 @@ def collect_edges(
     return replace(
         reading, symbols=dict(sorted(symbols, reverse=True))
     )  # of several, the alphabetically first
+
+
+def _last_rows(tail: Indices, head: Indices, proteins: int) -> Flags:
+    last = np.zeros(len(tail), np.bool_)
+    edges = Duplicates.of(tail.astype(np.int64) * proteins + head, ~last)
+    last[np.maximum.reduceat(edges.rows, edges.starts)] = True
+    return last
 
 
 def _limit(weight: Floats, lines: Indices, cap: float | None, costs: bool, notices: list[str]) -> None:

@@ -79,9 +79,7 @@ class Column:
 
     def keeping(self, rows: Flags | Offsets) -> "Column":
         """The flagged or numbered rows, and no cell that they lack."""
-        places = pa.array(
-            self.codes[rows]
-        ).dictionary_encode()  # numbers are quicker to tell apart than texts
+        places = pa.array(self.codes[rows]).dictionary_encode()  # quicker than for the texts
         kept = Column.of(self.texts.take(places.dictionary))
         return Column(kept.texts, kept.codes.take(places.indices.to_numpy()))
 
