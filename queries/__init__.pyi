@@ -15,11 +15,13 @@ from .database.frames import as_frame as as_frame
 from .database.frames import plain as plain
 from .database.frames import table as table
 from .database.schema import open_graph as open_graph
+from .database.seals import Content as Content
 from .database.seals import DamagedRunError as DamagedRunError
 from .database.writing import Draft as Draft
 from .database.writing import delete as delete
 from .database.writing import new_entry as new_entry
 from .database.writing import store as store
+from .datasets.evidence import Relationships as Relationships
 from .datasets.id_matching import Matcher as Matcher
 from .datasets.identifiers import candidates as candidates
 from .datasets.identifiers import extract_identifiers as extract_identifiers
@@ -57,6 +59,7 @@ from .datasets.skipped_rows import SKIPPED as SKIPPED
 from .datasets.skipped_rows import row_counts as row_counts
 from .datasets.skipped_rows import store_account as store_account
 from .datasets.subgraphs import Cut as Cut
+from .datasets.subgraphs import extract_cut as extract_cut
 from .datasets.subgraphs import extract_neighbourhood as extract_neighbourhood
 from .datasets.subgraphs import extract_routes as extract_routes
 from .datasets.subgraphs import extract_subgraph as extract_subgraph
@@ -74,7 +77,6 @@ from .runs.reconstruction import DIRECT as DIRECT
 from .runs.reconstruction import read_edges as read_edges
 from .runs.reconstruction import read_paths as read_paths
 from .runs.reconstruction import read_proteins as read_proteins
-from .runs.reconstruction import store_evidence as store_evidence
 from .runs.reconstruction import store_reconstruction as store_reconstruction
 from .runs.stability import STABILITY_TABLES as STABILITY_TABLES
 from .runs.stability import store_stability as store_stability

@@ -9,9 +9,12 @@ not use are the user's own notes, and do not count.
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import chain, repeat
+from operator import mul
+from types import NoneType
+from typing import Any, Self
 
 from cellwiring.engine.errors import InputError, listing
 from cellwiring.queries.database.connection import Row
@@ -19,11 +22,17 @@ from cellwiring.queries.kinds import OWNED_RELATIONSHIPS
 
 Read = Callable[..., list[Row]]
 """Runs a statement with keyword parameters."""
+Sums = Any
+"""A sequence or an array of Python's integers, one for each node."""
+
+OF_OWNER = 1
+"""The sum of the run's own node."""
 
 _CHUNK = 25_000
 _PRIME = 2**61 - 1
 _FIELDS = {"run_keys", "run_sum", "words", "members", "parts", "counts", "sums"}
 _SHARED = "Protein|Species|Compartment"
+_SHARED_LABELS = {"Cellwiring", "Dataset", "Run", *_SHARED.split("|")}
 _BETWEEN_SHARED = [kind for kind, owner in OWNED_RELATIONSHIPS.items() if owner == "run"]
 _EACH = "UNWIND $nodes AS number MATCH (node) WHERE id(node) = number\n"
 # Most relationships share their properties with many others, so they are grouped by them. The groups come in
@@ -90,53 +99,90 @@ def sum_of(value: Any) -> int:
 
 
 @dataclass
-class _Content:
-    """The count and the sum of a run's nodes of each label, and of its relationships of each type."""
+class Content:
+    """The count and the sum of a run's nodes of each label, and of its relationships of each type.
 
-    words: set[str]
+    `walk` reads them from the graph. A writer that has them at hand can tell them in a fraction of that time.
+    """
+
+    words: set[str] = field(default_factory=lambda: {"FOUND", *_BETWEEN_SHARED})
     """The labels, types and property names that count."""
-    learning: bool
+    learning: bool = True
     """Whether each word that is met is added to them."""
     counts: Counter[str] = field(default_factory=Counter)
     sums: Counter[str] = field(default_factory=Counter)
     members: set[str] = field(default_factory=set)
     """The shared nodes that it refers to."""
-    nodes: dict[int, int] = field(default_factory=dict)
-    """Each node's own sum, by its internal id."""
+    sure: bool = True
+    """False once it is told a value that Neo4j may give back otherwise, such as the list [1, 2.5]."""
 
-    def walk(self, read: Read, run: str, node: int) -> None:
-        self.nodes[node] = 1
-        parts = self._add_links(read, read(OF_RUN, run=run)[0]["groups"])
+    def shared(self, label: str, ids: Iterable[str]) -> Sums:
+        """Refer to shared nodes, and return their own sums."""
+        self._known(dict.fromkeys(["Cellwiring", label]))
+        return _array(self._shared(label, ids))
+
+    def parts(self, label: str, columns: Mapping[str, list[Any]]) -> Sums:
+        """Add nodes that the run owns, and return their own sums."""
+        self._known(dict.fromkeys(["Cellwiring", label]))
+        return _array(self._parts(label, self._rows(columns)))
+
+    def links(self, kind: str, values: Row, tails: Sums, heads: Sums) -> None:
+        """Add relationships that have the same properties, given the sums of their ends."""
+        self._known({kind: None})
+        of_ends = sum(map(mul, tails, map(mul, heads, heads)))
+        self._add(f"{kind} relationships", len(tails), of_ends * sum_of(self._known(values)))
+
+    def each_link(self, kind: str, columns: Mapping[str, list[Any]], tails: Sums, heads: Sums) -> None:
+        """As `links`, with properties of its own for each."""
+        for values, tail, head in zip(self._rows(columns), tails, heads, strict=True):
+            self.links(kind, values, (tail,), (head,))
+
+    def walk(self, read: Read, run: str, node: int) -> Self:
+        sums = {node: OF_OWNER}
+        parts = self._read_links(read, read(OF_RUN, run=run)[0]["groups"], sums)
         while parts:
             some, parts = parts[:_CHUNK], parts[_CHUNK:]
-            parts += self._add_links(read, read(OF_PARTS, nodes=some)[0]["groups"])
+            parts += self._read_links(read, read(OF_PARTS, nodes=some)[0]["groups"], sums)
+        return self
 
-    def _add_links(self, read: Read, groups: list[Row]) -> list[int]:
+    def _read_links(self, read: Read, groups: list[Row], sums: dict[int, int]) -> list[int]:
         """Return the run's own nodes that these relationships are the first to reach."""
         groups = [group for group in groups if self._known({group["type"]: None})]
         ends = set().union(*(group[end] for group in groups for end in ("tails", "heads")))
-        parts, node = list(self._add_nodes(read, sorted(ends.difference(self.nodes)))), self.nodes.get
+        parts = list(self._read_nodes(read, sorted(ends.difference(sums)), sums))
         for group in groups:
-            pairs = zip(group["tails"], group["heads"], strict=True)
-            of_ends = sum(node(tail, 0) * node(head, 0) ** 2 for tail, head in pairs)
-            total = of_ends * sum_of(self._known(group["values"]))
-            self._add(f"{group['type']} relationships", len(group["tails"]), total)
+            tails, heads = ([sums.get(node, 0) for node in group[end]] for end in ("tails", "heads"))
+            self.links(group["type"], group["values"], tails, heads)
         return parts
 
-    def _add_nodes(self, read: Read, numbers: list[int]) -> Iterator[int]:
+    def _read_nodes(self, read: Read, numbers: list[int], sums: dict[int, int]) -> Iterator[int]:
         for start in range(0, len(numbers), _CHUNK):
             for group in read(NODES, nodes=numbers[start : start + _CHUNK]):
-                labels = sorted(self._known(dict.fromkeys(group["labels"])))
-                label = ":".join(word for word in labels if word != "Cellwiring")
-                if group["shared"]:
-                    names = [f"{label} {name}" for name in group["values"]]
-                    self.members.update(names)
-                    sums = list(map(sum_of, names))
-                else:
-                    sums = [sum_of([label, self._known(values)]) for values in group["values"]]
-                    self._add(f"{label} nodes", len(sums), sum(sums))
-                    yield from group["numbers"]
-                self.nodes.update(zip(group["numbers"], sums, strict=True))
+                labels = set(group["labels"])
+                if group["shared"] and self.learning:  # any others are the user's notes
+                    labels &= _SHARED_LABELS
+                label = ":".join(sorted(self._known(dict.fromkeys(labels)).keys() - {"Cellwiring"}))
+                add: Callable[[str, Any], list[int]] = self._shared if group["shared"] else self._parts
+                sums.update(zip(group["numbers"], add(label, group["values"]), strict=True))
+                yield from () if group["shared"] else group["numbers"]
+
+    def _shared(self, label: str, ids: Iterable[str]) -> list[int]:
+        self.members.update(names := [f"{label} {name}" for name in ids])
+        return list(map(sum_of, names))
+
+    def _parts(self, label: str, rows: Iterable[Row]) -> list[int]:
+        sums = [sum_of([label, self._known(values)]) for values in rows]
+        self._add(f"{label} nodes", len(sums), sum(sums))
+        return sums
+
+    def _rows(self, columns: Mapping[str, list[Any]]) -> Iterator[Row]:
+        """Neo4j stores no null."""
+        kinds = set(map(type, chain.from_iterable(columns.values())))
+        self.sure &= kinds <= {str, int, float, bool, NoneType}
+        rows = map(dict, map(zip, repeat(tuple(columns)), zip(*columns.values(), strict=True)))
+        if NoneType in kinds:
+            return ({key: value for key, value in row.items() if value is not None} for row in rows)
+        return rows
 
     def _known(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
         if self.words.issuperset(values):
@@ -150,11 +196,16 @@ class _Content:
         self.sums[part] = (self.sums[part] + total) % _PRIME
 
 
-def seal(read: Read, write: Read, run: str) -> None:
-    """Record what the run holds now."""
+def _array(sums: list[int]) -> Sums:
+    import numpy as np  # slow to import, and only writers need it
+
+    return np.array(sums, object)
+
+
+def seal(read: Read, write: Read, run: str, content: Content | None = None) -> None:
+    """Record what the run holds now. Unless its `content` is given, that is read from the graph."""
     (found,) = read(RUN, run=run)
-    content = _Content({"FOUND", *_BETWEEN_SHARED}, learning=True)
-    content.walk(read, run, found["node"])
+    content = content or Content().walk(read, run, found["node"])
     parts, keys = sorted(content.counts), sorted(found["values"].keys() - {"name"})
     recorded = {
         "run_keys": keys,
@@ -178,13 +229,12 @@ def damage_to(read: Read, run: str, unsealed: Callable[[Row], str | None]) -> st
             return "its Seal node was changed"
         if sum_of([found["values"].get(key) for key in sealed["run_keys"]]) != sealed["run_sum"]:
             return "the properties of its own node were changed"
-        content = _Content(set(sealed["words"]), learning=False)
-        content.walk(read, run, found["node"])
-        return _difference(sealed, content)
+        content = Content(set(sealed["words"]), learning=False)
+        return _difference(sealed, content.walk(read, run, found["node"]))
     return None
 
 
-def _difference(sealed: Row, now: _Content) -> str | None:
+def _difference(sealed: Row, now: Content) -> str | None:
     counts, sums = (dict(zip(sealed["parts"], sealed[key], strict=True)) for key in ("counts", "sums"))
     parts = sorted({*counts, *now.counts}, key=lambda part: (not part.endswith("nodes"), part))
     faults = [

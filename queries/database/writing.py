@@ -25,7 +25,7 @@ from cellwiring.queries.database.catalogue import Entry, check_name, find
 from cellwiring.queries.database.cleanup import sweep
 from cellwiring.queries.database.connection import DeadlockError, Graph, Pending, Row
 from cellwiring.queries.database.schema import prepare
-from cellwiring.queries.database.seals import seal
+from cellwiring.queries.database.seals import Content, seal
 from cellwiring.queries.progress import progress, publishing
 from cellwiring.queries.waiting import telling_of_waits
 
@@ -95,7 +95,7 @@ RETURN count(owner) AS published
 )
 
 
-@dataclass(frozen=True)
+@dataclass
 class Draft:
     """A dataset or run being written. Statements get its id as `$owner`."""
 
@@ -108,9 +108,20 @@ class Draft:
     pending: Pending
     shared: set[int] = field(default_factory=set)
     """The proteins and species that it has looked up. A statement would pass over one that is deleted."""
+    empty: bool = True
+    content: Content | None = None
+    """The sums of all that it holds, as long as its writer has told them."""
+
+    @contextmanager
+    def summed(self) -> Iterator[Content]:
+        """For a block that tells the sums of all it writes. With nothing else written, they are the seal."""
+        alone, content = self.empty, Content()
+        yield content
+        self.content = content if alone and content.sure else None
 
     def write(self, statement: str, /, **parameters: Any) -> list[Row]:
         """Statements share a transaction until they fill a batch, so a small entry takes one commit."""
+        self.empty, self.content = False, None
         self.graph.check_room(ROOM_TO_ADD)
         if self.pending.changes >= BATCH:
             self.pending.commit()
@@ -136,6 +147,7 @@ class Draft:
             self.graph.write(statement, owner=self.id, **batch(rows))
             return int(rows.stop)
 
+        self.empty, self.content = False, None
         self.pending.commit()
         with progress(doing, count) as show, ThreadPoolExecutor(WRITERS) as pool:
             for done in pool.map(write, range(0, count, step)):
@@ -213,6 +225,7 @@ def new_entry(
             with graph.session() as session:
                 draft = Draft(graph, owner, properties, {}, Pending(graph, session))
                 draft.write(BEGIN)
+                draft.empty = True
                 yield draft
                 _publish(draft, old, used)
         except BaseException:
@@ -225,7 +238,7 @@ def new_entry(
 
 def _publish(draft: Draft, old: Entry | None, used: Iterable[Entry]) -> None:
     publishing()
-    kind, name = draft.properties["kind"], draft.properties["name"]
+    kind, name, content = draft.properties["kind"], draft.properties["name"], draft.content
     (outcome,) = draft.write(
         PUBLISH.replace("<labels>", _LABELS.get(kind, "Dataset")),
         old=old and old.id,
@@ -238,7 +251,7 @@ def _publish(draft: Draft, old: Entry | None, used: Iterable[Entry]) -> None:
     if kind == "run":
         if draft.read(PRESENT, nodes=list(draft.shared))[0]["nodes"] < len(draft.shared):
             raise DeadlockError(f"Another client deleted a node of {name!r} while it was written. Try again.")
-        seal(draft.read, draft.read, draft.id)
+        seal(draft.read, draft.read, draft.id, content)
     draft.pending.commit()
     if kind == "run":
         vouch(draft.graph, draft.id)

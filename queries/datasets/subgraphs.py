@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from cellwiring.engine.errors import InputError
 from cellwiring.queries.database.cache import cached
 from cellwiring.queries.database.catalogue import Entry, check_current
 from cellwiring.queries.database.connection import Graph, Row
+from cellwiring.queries.datasets.evidence import Relationships
 from cellwiring.queries.kinds import Direction
 
 # A weight that an edit removed or spoiled becomes -1 and is reported; collect() would skip a null.
@@ -19,7 +21,7 @@ _COLUMNS = """
 WITH tail, head, edge, coalesce(toFloatOrNull(edge.weight), -1.0) AS weight
 WHERE NOT 0 <= weight < $min_weight
 RETURN collect(id(tail)) AS tail, collect(id(head)) AS head, collect(weight) AS weight,
-       collect(coalesce(edge.directed, true)) AS directed,
+       collect(coalesce(edge.directed, true)) AS directed, collect(id(edge)) AS id,
        collect(CASE WHEN $evidence THEN coalesce(toStringOrNull(edge.evidence), '') END) AS evidence,
        collect(CASE WHEN $evidence THEN coalesce(toStringOrNull(edge.publications), '') END) AS publications
 """
@@ -66,6 +68,11 @@ class Cut:
     proteins: Collection[str] | None = None
 
 
+class Extraction(NamedTuple):
+    network: Interactome
+    relationships: Relationships
+
+
 def members(graph: Graph, interactome: Entry, ids: Iterable[str]) -> dict[str, int]:
     """The node of each of these proteins that has an edge in the interactome."""
     (row,) = graph.read(MEMBERS, dataset=interactome.id, ids=sorted(set(ids)))
@@ -73,11 +80,17 @@ def members(graph: Graph, interactome: Entry, ids: Iterable[str]) -> dict[str, i
 
 
 def extract_subgraph(graph: Graph, interactome: Entry, cut: Cut, *, evidence: bool = False) -> Interactome:
+    return extract_cut(graph, interactome, cut, evidence=evidence).network
+
+
+def extract_cut(graph: Graph, interactome: Entry, cut: Cut, *, evidence: bool = False) -> Extraction:
     """Without `evidence`, the network comes as the engine wants it: with an edge for each direction."""
 
-    def extract() -> Interactome:
-        network, _ = _edges(graph, interactome, cut, _allowed(graph, interactome, cut), evidence)
-        return network if evidence else network.both_directions()
+    def extract() -> Extraction:
+        network, relationships, _ = _edges(
+            graph, interactome, cut, _allowed(graph, interactome, cut), evidence
+        )
+        return Extraction(network if evidence else network.both_directions(), relationships)
 
     part = repr((cut.min_weight, cut.proteins if cut.proteins is None else sorted(cut.proteins)))
     return extract() if evidence else cached(graph, interactome, extract, part)
@@ -100,14 +113,14 @@ def extract_routes(
     hops: int,
     *,
     evidence: bool = False,
-) -> Interactome:
+) -> Extraction:
     """The edges of every walk of at most `hops` edges from a receptor to a regulator that meets no other."""
     receptors, regulators = (set(members(graph, interactome, ids).values()) for ids in ends)
     allowed, barred = _allowed(graph, interactome, cut), receptors | regulators
     down = _hops(graph, interactome, cut, allowed, receptors, hops - 1, "downstream", barred)
     up = _hops(graph, interactome, cut, allowed, regulators, hops - 1, "upstream", barred)
     inner = {node for node in down if down[node] + up.get(node, np.inf) <= hops}
-    network, nodes = _edges(graph, interactome, cut, inner | (barred & {*down, *up}), evidence)
+    network, relationships, nodes = _edges(graph, interactome, cut, inner | (barred & {*down, *up}), evidence)
     before, after = (np.array([reach.get(node, np.inf) for node in nodes]) for reach in (down, up))
     forwards = before[network.tail] + 1 + after[network.head] <= hops
     backwards = (before[network.head] + 1 + after[network.tail] <= hops) & ~network.directed
@@ -117,7 +130,7 @@ def extract_routes(
         forwards | backwards
     )
     columns = kept.tail, kept.head, kept.weight, kept.directed, kept.evidence, kept.publications
-    return Interactome.among(kept.proteins, *columns, costs=kept.costs)
+    return Extraction(Interactome.among(kept.proteins, *columns, costs=kept.costs), relationships)
 
 
 def _allowed(graph: Graph, interactome: Entry, cut: Cut) -> set[int] | None:
@@ -150,7 +163,7 @@ def _hops(
 
 def _edges(
     graph: Graph, interactome: Entry, cut: Cut, among: Iterable[int] | None, evidence: bool
-) -> tuple[Interactome, list[int]]:
+) -> tuple[Interactome, Relationships, list[int]]:
     """The edges among some nodes, or all; and the node of each protein of the result."""
     statement, scope = (ALL_EDGES, {}) if among is None else (EDGES_AMONG, {"nodes": list(among)})
     (row,) = graph.read(
@@ -167,7 +180,8 @@ def _edges(
     lists = (row["evidence"], row["publications"] if any(row["publications"]) else None) if evidence else ()
     costs = bool(interactome.properties.get("costs"))
     network = Interactome.among(ids[order], tail, head, weight, directed, *lists, costs=costs)
-    return network, nodes[order].tolist()
+    relationships = Relationships.of(interactome.id, ids[order], tail, head, np.array(row["id"], np.int64))
+    return network, relationships, nodes[order].tolist()
 
 
 def _directions(interactome: Entry, row: Row) -> np.ndarray:

@@ -16,7 +16,9 @@ from cellwiring.queries.database.catalogue import Entry, check_current
 from cellwiring.queries.database.connection import Graph, Row
 from cellwiring.queries.database.declared_tables import cells, check_words
 from cellwiring.queries.database.frames import as_frame, table
+from cellwiring.queries.database.seals import OF_OWNER, Content
 from cellwiring.queries.database.writing import BATCH, OWNER, Draft
+from cellwiring.queries.datasets.evidence import Relationships
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,21 +60,6 @@ MATCH (protein) WHERE id(protein) = $protein[i]
 CREATE (owner)-[:RANKS {<columns>}]->(protein)
 """
 )
-
-STORE_EVIDENCE = """
-// Copied, so that the run keeps it when the interactome is replaced.
-MATCH (tail)-[edge:RANKED {run: $owner}]->(head)
-MATCH (tail)-[known:INTERACTS]-(head)
-WHERE [known.dataset] = [$dataset] AND (NOT $directed OR known.directed = false OR startNode(known) = tail)
-WITH edge, collect(toStringOrNull(known.evidence)) AS kinds,
-     collect(toStringOrNull(known.publications)) AS papers
-WITH edge, [lists IN [kinds, papers] | COLLECT {
-  UNWIND lists AS list UNWIND split(list, '|') AS item RETURN DISTINCT item ORDER BY item
-}] AS both
-WITH edge, [items IN both | reduce(text = head(items), item IN tail(items) | text + '|' + item)] AS texts
-SET edge.evidence = texts[0], edge.publications = texts[1]
-RETURN count(texts[0]) AS evidence, count(texts[1]) AS publications
-"""
 
 PATHS = """
 // In columns, with the steps grouped by their few distinct compartments: a row for each path is far slower.
@@ -131,26 +118,27 @@ ORDER BY rank, paths DESC, protein
 """
 
 
-def store_reconstruction(draft: Draft, result: Reconstruction) -> None:
+def store_reconstruction(draft: Draft, result: Reconstruction, source: Relationships | None) -> None:
+    """The edges get a copy of their evidence in `source`, which the run keeps when that is replaced."""
     proteins, edges = result.proteins, result.edges
-    nodes = draft.protein_nodes(proteins.id)
     tail, head = (positions(end, proteins.id) for end in (edges.tail, edges.head))
-    if (tail < 0).any() or (head < 0).any() or len(np.unique(nodes)) < len(nodes):
+    if (tail < 0).any() or (head < 0).any() or len(set(proteins.id)) < len(proteins.id):
         raise InputError("The method must rank each protein once, the ends of all its edges included.")
+    if source is not None:
+        evidence = source.evidence(draft.graph, edges.tail, edges.head, directed=result.directed)
+        edges = edges._replace(more={**edges.more, **evidence})
     draft.properties.update(paths=0, direct_edges=0, receptors=[], regulators=[])
     if not result.directed:
         draft.properties["directed"] = False
-    if result.paths is not None:
-        _store_paths(draft, result.paths)
-    _store_ranked(draft, "edge", STORE_EDGES, edges, tail=nodes[tail], head=nodes[head])
-    _store_ranked(draft, "protein", STORE_PROTEINS, proteins, protein=nodes)
-
-
-def store_evidence(draft: Draft, interactome: str, *, directed: bool) -> None:
-    """Give the stored edges the evidence and the papers that the interactome with this id has for them."""
-    (counts,) = draft.write(STORE_EVIDENCE, dataset=interactome, directed=directed)
-    held = [name for name, count in counts.items() if count]
-    draft.properties["edge_columns"] = [*(draft.properties["edge_columns"] or ()), *held] or None
+    with draft.summed() as content:
+        nodes, sums = draft.protein_nodes(proteins.id), content.shared("Protein", proteins.id)
+        if result.paths is not None:
+            _store_paths(draft, result.paths)
+            _sum_paths(content, draft.id, result.paths)
+        values = _store_ranked(draft, "edge", STORE_EDGES, edges, tail=nodes[tail], head=nodes[head])
+        content.each_link("RANKED", {"run": [draft.id] * len(tail), **values}, sums[tail], sums[head])
+        values = _store_ranked(draft, "protein", STORE_PROTEINS, proteins, protein=nodes)
+        content.each_link("RANKS", values, [OF_OWNER] * len(sums), sums)
 
 
 _ALWAYS_READ = {"edge": ("rank", "paths", "weight", "score"), "protein": ("rank", "paths")}
@@ -158,8 +146,8 @@ _ALWAYS_READ = {"edge": ("rank", "paths", "weight", "score"), "protein": ("rank"
 
 def _store_ranked(
     draft: Draft, what: str, statement: str, ranked: RankedEdges | RankedProteins, **nodes: Offsets
-) -> None:
-    """The run's node lists the columns that not every run has."""
+) -> dict[str, list[Any]]:
+    """Return the columns as they are stored. The run's node lists those that not every run has."""
     held = {name: getattr(ranked, name, None) for name in ("rank", "weight", "score", "sign")} | dict(
         ranked.more
     )
@@ -176,6 +164,7 @@ def _store_ranked(
     )
     more = [name for name in values if name not in _ALWAYS_READ[what]]
     draft.properties.update({f"{what}s": len(ranked.rank), f"{what}_columns": more or None})
+    return values
 
 
 def _more(run: Entry, what: str, value: str) -> str:
@@ -220,6 +209,28 @@ def _store_paths(draft: Draft, result: RankedPaths) -> None:
         flow_start=result.flow.start,
         flow_end=result.flow.end,
     )
+
+
+def _sum_paths(content: Content, run: str, result: RankedPaths) -> None:
+    """What `_store_paths` writes."""
+    network, paths, signaling, count = result.network, result.paths, result.signaling, len(result.score)
+    columns: Row = {"rank": np.arange(1, count + 1), "score": result.score, "tie_rank": result.tie_rank}
+    columns |= {"signaling_score": signaling.score, "floored": signaling.floored} if signaling else {}
+    own = content.parts("Path", {name: column.tolist() for name, column in columns.items()})
+    content.links("FOUND", {}, [OF_OWNER] * count, own)
+    tail, head = network.tail[result.direct], network.head[result.direct]
+    met, sums = np.unique(np.concatenate([paths.nodes, tail, head])), np.empty(len(network.proteins), object)
+    sums[met] = content.shared("Protein", network.proteins[met])
+    direct = {"run": [run] * len(tail), "weight": network.weight[result.direct].tolist()}
+    content.each_link("DIRECT", direct, sums[tail], sums[head])
+    path = np.repeat(np.arange(count), np.diff(paths.offsets))
+    position, itineraries = np.arange(len(path)) - paths.offsets[path] + 1, result.flow.itineraries
+    kinds = position * len(itineraries) + (signaling.itinerary if signaling else 0)
+    order = np.argsort(kinds)
+    for steps in np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1):
+        values: Row = {"position": int(position[steps[0]])}
+        values |= {"compartments": itineraries[signaling.itinerary[steps[0]]]} if signaling else {}
+        content.links("STEP", values, own[path[steps]], sums[paths.nodes[steps]])
 
 
 def read_edges(graph: Graph, run: Entry) -> "pd.DataFrame":

@@ -113,12 +113,19 @@ class Selection(Sources):
     """The interactome's proteins that the names met so far may stand for."""
     cuts: dict[str, "queries.Cut"] = field(default_factory=dict)
     """The parts of `cut`, each under the options that asked for it."""
+    relationships: "queries.Relationships | None" = None
+    """Those that `extract` last met."""
 
     def extract(self, *, evidence: bool = False) -> "engine.Interactome":
         graph, interactome, cut = self.graph, self.interactome, self.cut
         if self.ends is None or self.within_hops is None:
-            return queries.extract_subgraph(graph, interactome, cut, evidence=evidence)
-        return queries.extract_routes(graph, interactome, cut, self.ends, self.within_hops, evidence=evidence)
+            found = queries.extract_cut(graph, interactome, cut, evidence=evidence)
+        else:
+            found = queries.extract_routes(
+                graph, interactome, cut, self.ends, self.within_hops, evidence=evidence
+            )
+        network, self.relationships = found
+        return network
 
     def narrow(self, options: str, cut: "queries.Cut") -> None:
         self.cuts[options] = cut

@@ -18,7 +18,7 @@ from cellwiring.queries.progress import progress
 
 _FOR_GENES = ("steiner", "pathlinker")
 _EVIDENCE = "evidence_from"
-"""Tells `store` which version of the interactome was used. It is not kept."""
+"""Tells `store` where the edges' evidence lies. It is not kept."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +88,7 @@ class Reconstruct(RunKind):
         elif self.given.get("repeats") is None and asked.cluster is not None:
             raise InputError("`cluster` has no effect without `repeats`.")
         if gathering.selection:
-            properties[_EVIDENCE] = gathering.selection.interactome.id
+            properties[_EVIDENCE] = gathering.selection.relationships
         quick: Any = replace(method, **{"k": 1} if "k" in method.parameters else {})
         return Task(
             Repeated(method, repeats, asked),
@@ -103,9 +103,7 @@ class Reconstruct(RunKind):
         )
 
     def store(self, draft: "queries.Draft", result: "engine.Reconstruction") -> None:
-        queries.store_reconstruction(draft, result)
-        if interactome := draft.properties.pop(_EVIDENCE, None):
-            queries.store_evidence(draft, interactome, directed=result.directed)
+        queries.store_reconstruction(draft, result, draft.properties.pop(_EVIDENCE, None))
         super().store(draft, result)
 
     def sampler(self, data: Any, noise: float) -> Callable[[Any], Any]:

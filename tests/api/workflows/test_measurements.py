@@ -199,6 +199,16 @@ def test_edges_keep_their_evidence_when_the_interactome_is_gone(net):
     ]
 
 
+@pytest.mark.parametrize("cut", [{}, {"within_hops": 2}, {"min_weight": 0.5}])
+def test_an_edge_has_the_evidence_of_all_interactions_that_allow_it(graph, file, cut):
+    edges = "R A .9 D b|c; A R .9 U a|b; A R .9 D backwards; T A .9 U t"
+    cw.load_interactome(file("#tail head weight directed evidence; R A .9 D elsewhere"), name="other")
+    cw.load_interactome(file(f"#tail head weight directed evidence; {edges}"), name="net")
+    edges = link(**cut).edges
+    assert dict(zip(edges["head"], edges["evidence"], strict=True)) == {"A": "a|b|c", "T": "t"}
+    assert "publications" not in edges
+
+
 def test_knockout_of_paths(net):
     link(regulators="T,V", k=2)
     table = cw.knockout("run").knockouts.set_index("protein")

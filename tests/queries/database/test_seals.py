@@ -1,13 +1,14 @@
 """A stored run gives what was stored, or refuses and names the damage."""
 
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import cellwiring.api as cw
-from cellwiring import queries
+from cellwiring import engine, queries
 from cellwiring.api.output.exports.formats import export_document
-from cellwiring.queries.database import catalogue, schema
+from cellwiring.queries.database import catalogue, schema, seals
 from cellwiring.queries.runs.provenance import used_by
 from tests.support import link, paths, snapshot, values
 
@@ -93,6 +94,42 @@ def test_a_new_kind_of_run_needs_no_code_of_its_own(graph):
         values(edit)
         assert not queries.is_whole(graph, entry)
         values("MATCH (n:Leaf) DETACH DELETE n")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"k": 3000, "inner_receptors": True, "inner_regulators": True},
+        {"method": "pathlinker", "repeats": 3, "workers": 1},
+        {"method": "guided"},
+        {"method": "color-coding"},
+        {"method": "walk"},
+    ],
+)
+def test_the_sums_that_a_writer_tells_are_those_of_the_graph(graph, monkeypatch, options):
+    example = Path(cw.__file__).with_name("example")
+    cw.load_interactome(example / "interactome.txt", name="net")
+    cw.load_localization(example / "localization.txt")
+    cw.query("MATCH ()-[e:INTERACTS]->(:Protein {id: 'SRC'}) SET e.evidence = 'b|a', e.publications = 7")
+    cw.query("MATCH (p:Protein {id: 'SRC'}) SET p:Kinase")
+    with monkeypatch.context() as patch:
+        patch.delattr(seals.Content, "walk")
+        request = {"interactome": "net", "receptors": "EGFR,IL6R", "regulators": "MYC,STAT3", **options}
+        cw.reconstruct(name="run", **request)
+    (told,) = values("MATCH (seal:Seal) RETURN properties(seal)")
+    seals.seal(graph.read, graph.write, cw.run("run").id)
+    assert values("MATCH (seal:Seal) RETURN properties(seal)") == [told]
+    cw.query("MATCH (p:Kinase) REMOVE p:Kinase")
+    assert not damaged(graph)
+
+
+def test_a_value_that_neo4j_converts_is_summed_as_it_is_stored(graph):
+    found = engine.Reconstruction(engine.RankedProteins(["P"], [1], more={"range": [[1, 2.5]]}))
+    content = partial(queries.store_reconstruction, result=found, source=None)
+    queries.store(graph, "run", "new", {}, content, replace=False)
+    values("CREATE (:Mine)")
+    assert not damaged(graph)
 
 
 def test_a_protein_deleted_during_the_write_is_not_left_out(graph):
