@@ -92,7 +92,7 @@ def test_one_new_file_each_reaches_every_front(graph, file, tmp_path, monkeypatc
 @pytest.fixture
 def outside_package(tmp_path, monkeypatch):
     """The manual's own example, installed by pip."""
-    page = (ROOT / "docs" / "add-a-method.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
     (source := tmp_path / "source").mkdir()
     for name, text in re.findall(r"^`([\w.]+)`:\n\n```\w+\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         (source / name).write_text(text, encoding="utf-8")
