@@ -48,6 +48,14 @@ def fill_reference(app, name, source):
             source[0] += f"\n## {title}\n\n```{{eval-rst}}\n" + "\n".join(found) + "```\n"
 
 
+def fill_cookbook(app, name, source):
+    """Each named query's Cypher."""
+    if name == "cookbook":
+        for recipe in cw.named_queries().recipes:
+            source[0] += f"\n## {recipe.name}\n\n```cypher\n{cw.named_queries(show=recipe.name)}```\n"
+
+
 def setup(app):
     app.connect("autodoc-process-docstring", list_options)
     app.connect("source-read", fill_reference)
+    app.connect("source-read", fill_cookbook)

@@ -1,4 +1,9 @@
-"""Resampled inputs, which show how much a result owes to the exact numbers."""
+"""Resampled inputs, which show how much a result owes to the exact numbers.
+
+With Z standard normal and the noise s, an edge's cost is multiplied by exp(s Z), the same in both directions.
+Measurements from 0 to 1 get s Z added, and are clipped; raw ones are multiplied by exp(s Z) before
+normalisation.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable

@@ -16,11 +16,12 @@ from cellwiring.loader.downloads import public_files
 ROOT = Path(__file__).parents[1]
 EXAMPLE = re.compile(r"^```(sh|python)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL)
 """With what it prints, where the page shows that next."""
+NAMED = re.compile(r"(?:--name |\bname=\")([\w.-]+)")
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def lay_out_downloads(page, data, folder):
-    """What a tutorial's `curl`, R and `fetch` would download, from the copies of the same commits."""
+    """What a tutorial's `curl` and `fetch` would download, from the copies of the same commits."""
     text, sources = page.read_text(), "".join(file.read_text() for file in data.glob("*/SOURCES.md"))
     for repository, commit, name in re.findall(
         r"^curl -O https://[^/]+/([^/]+/[^/]+)/(\w+)/.*/(.+)", text, re.M
@@ -55,7 +56,7 @@ def test_examples_store_write_and_print_what_they_say(graph, page, tmp_path, req
         printed = {" ".join(line.split()) for line in done.stdout.splitlines()}
         assert {" ".join(line.split()) for line in shown.splitlines()} - {"..."} <= printed, done.stdout
 
-        stored, named = cw.list_stored()["name"], re.findall(r"(?:--name |\bname=\")([\w.-]+)", code)
+        stored, named = cw.list_stored()["name"], NAMED.findall(code)
         if not re.search("delete|dry.run", code):
             assert [name for name in named if not stored.str.startswith(name).any()] == []
         for file in re.findall(r" -o ([\w/-]+\.\w+)", code):
@@ -63,6 +64,18 @@ def test_examples_store_write_and_print_what_they_say(graph, page, tmp_path, req
         if re.search(r"^cellwiring (query|export)(?!.* -o ).*\n\Z", code, re.MULTILINE):
             last = done.stdout.splitlines()[-1].split("\t")
             assert not all(re.fullmatch(r"[a-z_]+", cell) for cell in last), f"A header without rows: {code}"
+
+
+def test_no_two_pages_store_the_same_name():
+    """A reader goes from page to page with one graph, where a name in use is refused."""
+    pages = {}
+    for page in PAGES:
+        code = "".join(code for _, code, _ in EXAMPLE.findall(page.read_text()))
+        unnamed = re.findall(r"(?:load|fetch) (localization)(?!.*--name)", code)
+        for name in {*NAMED.findall(code), *unnamed}:
+            pages.setdefault(name, []).append(page.name)
+    assert pages
+    assert {name: found for name, found in pages.items() if len(found) > 1} == {}
 
 
 def anchors(page):

@@ -1,4 +1,22 @@
-"""The figures of the CNORfeeder paper (Eduati et al. 2012, section 3) beside ours."""
+"""The figures of the CNORfeeder paper (Eduati et al. 2012, section 3) beside ours.
+
+Beyond what docs/switching.md lists, CellNOptR 1.49.1 and CNORfeeder 1.39.2 differ from us in these ways:
+
+- SIF: any sign but -1 activates, a name with `and` in it can be taken for a gate, and a self-loop has size 0.
+- MIDAS: times and values are paired by position, `Gli` is always an inhibitor, and a dose below 1 is 0. A
+  condition without a baseline is replaced by the control, and in normalisation a missing baseline gives 0.
+- Compression changes the logic of a negated OR or AND. Expansion loses large curated ANDs and repeats their
+  parts. A gate of three or more inputs reads every input of its output.
+- Simulation starts from undefined values and runs for 1.2 x species steps. A signal held in a loop is a fit.
+- At later times only the first new gate into a species counts, and only one model is carried on.
+- FEED mixes in conditions with more inhibitors, makes a link negative at any dip, and ranks rises only.
+- The statistical methods take missing values as 0. CLR scores sqrt(z^4 + z^4), which gives the same links.
+  The Bayesian search anneals, and keeps the edges of over 10% of its networks.
+- Integration accepts a path of any sign, and never puts added links in ANDs. Ours is always as with
+  `allInter`.
+- PIN weights count the pairs, with igraph 1.3.5, and the weighted objective ignores alpha.
+- Mapping back gives some routes, of any sign.
+"""
 
 from typing import TYPE_CHECKING, Annotated, Any
 

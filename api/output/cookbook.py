@@ -15,17 +15,18 @@ _INTRODUCTION = """\
 
 <!-- Made by: python -m cellwiring.api.output.cookbook > docs/cookbook.md -->
 
-Run a query by its name, or paste its text into Neo4j Browser or cypher-shell; `cellwiring db status` says
-how to connect. In Python it is `cw.query(NAME, {...})`, and over [HTTP](http.md) `GET /queries/NAME`.
-A symbol that several proteins share gives the rows of each, under its own id. The examples use the demo's
-data, or those of [networks from measurements](measurements.md). [The graph](graph.md) lists the labels
-and properties.
+Your datasets and runs are in a Neo4j graph, so you can ask questions across them. The common questions have
+names, and need no Cypher. In Python use `cw.query(NAME, {...})`; over [HTTP](http.md), `GET /queries/NAME`.
 
 ```sh
 cellwiring demo
-cellwiring queries
-cellwiring queries --show top-paths
+cellwiring query paths-through --param run=cellwiring-demo-paths --param protein=GRB2
+cellwiring queries --show paths-through
 ```
+
+The last line prints the query's Cypher. Change it to ask your own question, in
+[the application](application.md) or any Neo4j client; `cellwiring db status` says how to connect.
+[The graph](graph.md) lists the labels and properties.
 """
 
 
@@ -72,17 +73,8 @@ def named_queries(
 
 
 def page() -> str:
-    index = "".join(f"| [{r.name}](#{r.name}) | {r.purpose} |\n" for r in RECIPES.values())
-    parts = [_INTRODUCTION, f"| Query | Gives |\n|---|---|\n{index}"]
-    for r in RECIPES.values():
-        options = " ".join(f"--param {name}={p.example}" for name, p in r.parameters.items())
-        described = "".join(
-            f"- `{name}`: {p.help}{f' By default, {p.default}.' if p.default else ''}\n"
-            for name, p in r.parameters.items()
-        )
-        parts += [f"## {r.name}\n\n{r.purpose}\n", described]
-        parts += [f"    cellwiring query {r.name} {options}\n", f"```cypher\n{pasteable(r)}```\n"]
-    return "\n".join(parts)
+    rows = "".join(f"| `{r.name}` | {r.purpose} | {', '.join(r.parameters)} |\n" for r in RECIPES.values())
+    return f"{_INTRODUCTION}\n| Query | Gives | Parameters |\n|---|---|---|\n{rows}"
 
 
 if __name__ == "__main__":

@@ -2,6 +2,10 @@
 
 The method is that of Yeger-Lotem et al. (2009) as Poirel et al. (2013) and Youssef, Law and Ritz (2019) use
 it: naive Bayes over kinds of evidence, trained on the pairs whose proteins share a biological process.
+
+Kinds with fewer than 25 pairs are pooled. With P positives, the prior is P / (P + N), where N is 10 P or the
+number of other pairs, if that is less. There is no smoothing, so a kind that no positive has gives the weight
+0. Where any source gives a pair a direction, the directed edge takes in the undirected one.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,11 @@
-"""From raw measurements to values from 0 to 1."""
+"""From raw measurements to values from 0 to 1.
+
+    value = f^hill / (ec50^hill + f^hill) x weight, where f = |x - reference| / reference
+
+The weight rises evenly, to 1 at 40% of the readout's largest change, so less than a fifth of the largest
+response is off. A value is missing if it is outside the limits of detection and saturation, or if its
+reference is missing or 0.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,6 +1,12 @@
 """Which parts of a result to believe: those that survive noise, and that other inputs would not have given.
 
 Both follow Omics Integrator (Tuncbag et al. 2016), but no shuffle loses an input or leaves it in its place.
+
+Noise multiplies each edge's cost by exp(0.1 Z), with Z standard normal. `steiner` adds normal noise with a
+deviation of 0.1 (for loaded costs, a tenth of their median), and `signed` one of a quarter of the cost; their
+repeats are not proved optimal. A shuffle moves each given protein's role and value to another among the 30 or
+so of nearest degree; in a signed network, of nearest in-degree. Perturbed proteins stay, and a shuffle with
+no route does not count.
 """
 
 from collections import Counter

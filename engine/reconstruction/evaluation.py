@@ -1,6 +1,26 @@
 """Judging ranked proteins by a pathway's members; and edges and paths by its edges, as the LocPL paper does.
 
 Direction is ignored: an edge is the number `lower end x proteins + higher end`.
+
+Positives are the pathway's pairs that the interactome holds, and its other pairs are negatives. An edge has
+the rank of its first path, or for `guided` its own.
+
+- `protein_accuracy`: over the first 100 proteins, the sum of the precision at each member, over min(100,
+  `hidden_members`). The run's receptors, regulators, genes and 1,000 largest measurements count as given.
+- `accuracy`: over the first 2,000 distinct `pairs`, the sum of the precision at each positive, over all
+  positives. A negative counts 50 x positives / negatives, so no sample is drawn.
+- `matched_accuracy`: the same, over as many pairs as the shortest run on that pathway ranks.
+- `path_accuracy`: the same, with edges ranked by their first path.
+- `precision`, `recall`, `best_f1`: the end of the curve and its best F1, with 50 negatives sampled for each
+  positive. All runs on a pathway and interactome share them.
+- `posfrac`: the mean share of a path's edges that are positives.
+- `partial_N`, `complete_N`: of the first N paths, those with a positive, and those with only positives.
+- `tie_groups`, `tied_share`: the scores that several paths have, and the share of paths that have one.
+- `largest_tie`, `first_tie`: the paths in the largest tie, and those with the best score.
+
+A method's aggregate over several pathways adds up their positives and negatives at each rank; its accuracies
+and PosFrac are means. The table `comparisons` has one-sided Mann-Whitney U tests, both ways round, on the F1
+at each point of the curve and on the PosFrac of each window of paths.
 """
 
 from collections.abc import Sequence

@@ -2,6 +2,10 @@
 
 Paths are ordered by the product of their weights, then by fewest weights of 1, then by the method's own
 criterion, then by flux (see `tolls`), then by ids. Given a localization, all report signaling scores.
+
+A run records the rank at which its last tie ends as `last_tie_end`. It counts up to 10,000 paths beyond k:
+1,000 for `color-coding`, 100 for `guided`, and fewer where paths are long. If it stopped counting,
+`last_tie_whole` is false.
 """
 
 from collections.abc import Collection, Iterator

@@ -1,4 +1,13 @@
-"""The reader under every format that is a table: from a file or a script's rows to `Table`s."""
+"""The reader under every format that is a table: from a file or a script's rows to `Table`s.
+
+A title of up to 20 lines above a header, a repeat of the header, a last row labelled `Total` and a first
+column that numbers the rows are passed over. Ids are case-sensitive text; `1956.0` is read as `1956`.
+
+What is rare or has lost something is refused: an id with thousands separators or an exponent, a negative
+number written as `(1)` or `1-`, a title above a file that has no header, and `1,234` unless other cells show
+that the comma is decimal. In a file without a header, a column of remarks is refused or read as the next
+optional column.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Iterator

@@ -1,6 +1,14 @@
 """Cross-validation: choosing beta, and the error of the whole procedure on conditions that it never saw.
 
 The two are nested. Without each fold the training is repeated whole, with folds of its own to choose beta.
+
+Without each fold, the model of the PKN alone is mended by added links, at betas that ask an input to mend a
+squared error of 0.1, 0.3, 0.9 and so on. A readout earns links if its held-out error then falls below both
+that of the PKN alone and that of its own mean, by more than one standard error of the conditions' gains. It
+gets the highest such beta that is within one standard error of the best.
+
+On all conditions, links are then chosen to mend each such readout at its beta, without spoiling the others.
+The model is the optimum over the PKN and these links, and the run's beta is the lowest of the readouts'.
 """
 
 import math

@@ -1,4 +1,8 @@
-"""What a family predicts for conditions that were not measured, and which of them to measure next."""
+"""What a family predicts for conditions that were not measured, and which of them to measure next.
+
+A condition's information is the entropy of its readouts over the family, in bits. Conditions are ranked
+greedily by their gain: the information left once those above have been measured.
+"""
 
 from dataclasses import dataclass, replace
 from itertools import combinations

@@ -1,4 +1,8 @@
-"""What one model does in each condition of an experiment."""
+"""What one model does in each condition of an experiment.
+
+A model is valid if it settles in every condition, in a founded state: with negated inputs held at their final
+values, every active species follows from the stimuli, or from a gate of negated inputs alone.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

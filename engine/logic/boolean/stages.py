@@ -2,6 +2,9 @@
 
 A stage selects further gates. They read the state that the stage before it reached, and hold their outputs at
 that value whatever older gates say. This is how a late negative feedback switches a species off.
+
+Each stage minimises the objective on its own time, over every optimum of the stages before it (up to 500), so
+a proof holds stage by stage.
 """
 
 from collections.abc import Iterator, Mapping, Sequence

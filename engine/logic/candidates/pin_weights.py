@@ -1,4 +1,9 @@
-"""How much more an added gate costs for its distance in a protein interaction network (PIN)."""
+"""How much more an added gate costs for its distance in a protein interaction network (PIN).
+
+The factor is 1 + 1 / (sum of 1 / d), over the pairs of PKN species that the gate could stand for. d is the
+shortest path between their proteins, where an interaction is 1 / its evidence count long, and no protein of
+another species may be crossed. For an AND it is that of the farthest input.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Set

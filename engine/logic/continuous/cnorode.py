@@ -1,4 +1,8 @@
-"""Fitting CNORode's equations by least squares, with exact gradients."""
+"""Fitting CNORode's equations by least squares, with exact gradients.
+
+There are four starts, and 12 refits for the intervals. The bounds are n from 1 to 5, k from 0.1 to 0.9 and
+tau from 0.01 to 10; for `eduati`, n = 3, with k and tau up to 1.
+"""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,14 @@
-"""The equations of a continuous model, written into a circuit."""
+"""The equations of a continuous model, written into a circuit.
+
+    target = logistic(basal + sum over gates of strength x (gate's value - its value in untreated cells))
+    dx/dt = rate x (target - x)
+    activity = x (1 - potency x dose)
+    readout = level + gain x (x - logistic(basal)) + bypass
+
+Strengths are never negative. The bypass has a term for each cue and readout, one that all readouts share, and
+an inhibitor's effect on measured species other than its target. With feedback, the steady state is the one
+that is reached from the untreated state.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

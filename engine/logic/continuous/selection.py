@@ -1,4 +1,14 @@
-"""Choosing penalties and added links on held-out conditions, and fitting with them."""
+"""Choosing penalties and added links on held-out conditions, and fitting with them.
+
+The priors expect a PKN's link to work and nothing else to act. Twenty settings of the penalties are tried on
+five inner folds. The model is the average of 32 fits from random starts, shared among the settings that
+predicted best. Intervals are the middle 90% of 48 refits, each to reweighted conditions and its own draw of
+the prior.
+
+A link on offer has an L1 penalty, doubled if only the data speak for it. Of those that survive it, the 20
+strongest are added one by one, while one lowers the error on the inner folds by 2% and by 1.5 standard
+errors.
+"""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,9 @@
-"""FEED (Eduati et al. 2012): which stimulus moves which readout, and through which inhibited species."""
+"""FEED (Eduati et al. 2012): which stimulus moves which readout, and through which inhibited species.
+
+A stimulus acts on a readout if its change from the baseline differs from the untreated one by more than k
+standard deviations. It acts through a species if inhibiting that makes such a difference. Only conditions
+with at most one stimulus and one inhibitor are read.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

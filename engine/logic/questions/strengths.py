@@ -1,4 +1,9 @@
-"""What a model says about its links: how strong they are, what they carry, and where cell lines differ."""
+"""What a model says about its links: how strong they are, what they carry, and where cell lines differ.
+
+A link's signal is the root mean square by which cutting it moves the readout that it moves most. It differs
+in a cell line if it is at least 0.5 from the lines' median, and 80% of the refits depart in the same
+direction.
+"""
 
 import math
 from collections.abc import Iterator

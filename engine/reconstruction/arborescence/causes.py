@@ -6,6 +6,9 @@ and `wrong` the fewest by which it can give it the other. Its score is the sum o
     |value| * (2^-right - 2^-wrong)
 
 A hub is near to both signs of most proteins, and so gains little by being a hub.
+
+Paths of over 10 edges count as none, and a protein's own value as one edge away. The network may start from
+any of the first 50, in the state that has the positive score.
 """
 
 import numpy as np

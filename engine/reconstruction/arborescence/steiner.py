@@ -2,6 +2,13 @@
 
 A forest pays for its edges, for each of its trees, and for the prizes that it leaves out. Each edge becomes
 two arcs, and a root gets an arc, at the cost of a tree, to each prized node.
+
+Among N proteins, of which u has du partners, and with the hub penalty H:
+
+    cost(u, v) = 1.5 - weight + H du dv / ((N - du - 1)(N - dv - 1) + du dv)
+
+A loaded cost stands in for 1.5 - weight. Below 10,000 proteins the default H is 1,000 (N / 10,000)^2, as the
+hub term would outweigh all else. A protein or an edge is ranked by the sum of the prizes on its branch.
 """
 
 from dataclasses import dataclass, replace

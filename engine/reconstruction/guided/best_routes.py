@@ -3,6 +3,11 @@
 That route follows a tree of best paths from the receptors to the edge, and one from the edge to the
 regulators. An edge adds no path if its route repeats a protein, goes back against the flow, or was already
 given. An interaction is explained only in the direction in which its route is likelier.
+
+A route's score is the product of its edges' chances, taking the odds of the 300th best edge as even, and of
+exp(-0.01) for each step. A step outwards, as to a ligand, multiplies it by exp(-5 x). Here x, from 0 to 1, is
+how far the protein's score at the flow's start exceeds its best further in, plus how far its partners' mean
+score there exceeds theirs in mid-flow.
 """
 
 import numpy as np

@@ -4,6 +4,14 @@ A walk forwards from the receptors and one backwards from the regulators say how
 The nearest proteins form cores, and a second look asks how tightly each protein is tied to those, beyond what
 its strength explains. Where it and its partners are found in the cell, and which other curated pathways hold
 them, say whether it is the kind of protein that signals. Its log-odds is a weighted sum of these features.
+
+Weights are divided by the highest, floored at 0.01, and cubed. Each walk has 10 steps with restart 0.5, and
+the cores have 100, 60 and 30 proteins. Other pathways count in full from nine on. Evidence labels and known
+edges are never read.
+
+Measurements count by the rank of their size: the 300 largest multiply a protein's odds by 5, and the one of
+rank r after them by 1 + 4 (300 / r)^2. These numbers are assumed, not fitted. A protein's score is its odds
+as a chance, taking those of the 50th best as even.
 """
 
 from collections.abc import Mapping

@@ -8,6 +8,9 @@ compartments, colours used). Enough colourings make it likely that one gives the
 Three things keep that quick. The program's states are expanded best first, under the exact cost of the
 cheapest walk onwards. The cheapest walk is tried before any colouring, and bounds them all from below. And
 every search is a generator of rising bounds, resumed only while its bound is the lowest of all.
+
+The chance of success holds for each search, not for the whole list. The time grows exponentially with the
+longest path where cheap walks exist but no path follows them.
 """
 
 from collections import defaultdict

@@ -1,4 +1,11 @@
-"""What each edge counts for under the rules, and what a path then scores."""
+"""What each edge counts for under the rules, and what a path then scores.
+
+A weight below 1e-9 counts as 1e-9. Products tie within a relative 1e-9, so 0.9 x 0.9 ties with 0.81; sums of
+additive costs tie within 1e-9 of the median cost.
+
+With PageRank, an edge's weight is p(tail) x weight / the weight of all edges out of the tail, where p is a
+protein's share of a walk that restarts at the receptors, and jumps anywhere from a protein with no edge out.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,8 @@
-"""KEGG's pathway maps in KGML, handed to the table reader as a script's rows would be."""
+"""KEGG's pathway maps in KGML, handed to the table reader as a script's rows would be.
+
+A signal that passes through compounds, as from PI3K by PIP3 to AKT, becomes one edge. The signs of its steps
+are multiplied, and a bare arrow counts as an activation.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -118,7 +118,8 @@ def test_the_page_is_current_and_its_queries_read_by_index(graph):
     assert PAGE.read_text() == cookbook.page()
     cw.demo()
     values("CALL db.prepareForReplanning()")
-    blocks = re.findall(r"```cypher\n:param (.*?)\n\n(.*?);\n```", PAGE.read_text(), re.DOTALL)
+    shown = "".join(cw.named_queries(show=name).describe() for name in RECIPES)
+    blocks = re.findall(r"^:param (.*?)\n\n(.*?);$", shown, re.DOTALL | re.MULTILINE)
     assert len(blocks) == len(RECIPES)
     for parameters, cypher in blocks:
         with graph.session() as session:
