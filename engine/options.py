@@ -12,7 +12,7 @@ import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass
-from functools import cache, wraps
+from functools import cache, cached_property, wraps
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
@@ -72,7 +72,7 @@ class Declared:
     def required(self) -> bool:
         return self.default is REQUIRED
 
-    @property
+    @cached_property
     def types(self) -> tuple[Any, ...]:
         """The alternatives of its type, apart from None."""
         parts = get_args(self.type) if get_origin(self.type) in (Union, UnionType) else (self.type,)

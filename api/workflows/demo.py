@@ -1,21 +1,15 @@
 """Both jobs, from files to Cypher, on a small example whose numbers are made up."""
 
-import subprocess
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import resources
 from typing import TYPE_CHECKING, Any
 
-from cellwiring import engine
 from cellwiring.api.results.stored import Run
 from cellwiring.api.results.text import as_columns
 from cellwiring.api.workflows.catalogue import query
 from cellwiring.api.workflows.load import load
 from cellwiring.api.workflows.runs.reconstruction import Reconstruct
 from cellwiring.api.workflows.runs.training import Train
-from cellwiring.queries.progress import progress
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,37 +65,9 @@ class Demo:
         return "\n".join([*parts, NEXT])
 
 
-def compile_search() -> None:
-    """The least work that needs all of the default method's kernels."""
-    import numpy as np
-
-    from cellwiring.engine.data.localization import COMPARTMENTS, Localization
-    from cellwiring.engine.reconstruction.methods.locpl import LocPLInputs
-
-    network = engine.Interactome.of(["A", "B"], ["B", "C"], 0.5, True)
-    scores = Localization(network.proteins, COMPARTMENTS, np.ones((3, len(COMPARTMENTS))))
-    engine.LocPL().rank(LocPLInputs(interactome=network, ends=engine.Ends(["A"], ["C"]), localization=scores))
-
-
-@contextmanager
-def _compiling_meanwhile() -> Iterator[None]:
-    """On a new machine, another core compiles the search while Neo4j is fetched, started and filled."""
-    if "numba" in sys.modules:  # this process has been at work already
-        yield
-        return
-    line = [sys.executable, "-P", "-c", f"from {__name__} import compile_search; compile_search()"]
-    with subprocess.Popen(line, stderr=subprocess.DEVNULL) as compiler:  # the run itself reports any fault
-        try:
-            yield
-            with progress("Preparing the search, which is compiled once for this machine"):
-                compiler.wait()
-        finally:
-            compiler.kill()
-
-
 def demo() -> Demo:
     """Load an illustrative example, rank its paths, train its model, and read both back by Cypher."""
-    with _compiling_meanwhile(), resources.as_file(resources.files("cellwiring.api")) as package:
+    with resources.as_file(resources.files("cellwiring.api")) as package:
         for kind, file in _FILES.items():
             more = {"edges": package / "example" / "known-edges.txt"} if kind == "pathway" else {}
             load(kind, package / "example" / file, {"name": NAME, "replace": True, **more}, illustrative=True)

@@ -1,11 +1,11 @@
 """Runs of graph format 1, which have no seal. What their parts say of each other shows most edits."""
 
 from cellwiring.queries.database.connection import Graph, Row
-from cellwiring.queries.database.seals import seal
+from cellwiring.queries.database.seals import Content, seal
 
 UNSEALED = """
 MATCH (run:Run:Cellwiring) WHERE NOT EXISTS { (run)-[:SEALED_BY]->() }
-RETURN properties(run) AS run
+RETURN id(run) AS node, properties(run) AS run, [(run)-[:USED]->(dataset) | dataset.id] AS used
 """
 
 _FIT = "OPTIONAL MATCH (run)-[:FOUND]->(:Model {rank: 1})-[fit:PREDICTS]->(readout)"
@@ -103,4 +103,9 @@ def seal_runs(graph: Graph) -> None:
     """A run that contradicts itself stays unsealed, and so is refused when it is read."""
     for row in graph.read(UNSEALED):
         if inconsistency(graph, row["run"]) is None:
-            seal(graph.read, graph.write, row["run"]["id"])
+            seal(
+                graph.write,
+                row["run"],
+                row["used"],
+                Content().walk(graph.read, row["run"]["id"], row["node"]),
+            )

@@ -44,8 +44,7 @@ RETURN collect({type: type, values: values, tails: tails, heads: heads}) AS grou
 
 RUN = """
 MATCH (run:Cellwiring {id: $run})
-RETURN id(run) AS node, properties(run) AS values, [(run)-[:SEALED_BY]->(seal) | properties(seal)][0] AS seal,
-       COLLECT { MATCH (run)-[:USED]->(dataset) RETURN dataset.id ORDER BY dataset.id } AS used
+RETURN id(run) AS node, properties(run) AS values, [(run)-[:SEALED_BY]->(seal) | properties(seal)][0] AS seal
 """
 
 OF_RUN = (
@@ -202,22 +201,20 @@ def _array(sums: list[int]) -> Sums:
     return np.array(sums, object)
 
 
-def seal(read: Read, write: Read, run: str, content: Content | None = None) -> None:
-    """Record what the run holds now. Unless its `content` is given, that is read from the graph."""
-    (found,) = read(RUN, run=run)
-    content = content or Content().walk(read, run, found["node"])
-    parts, keys = sorted(content.counts), sorted(found["values"].keys() - {"name"})
+def seal(write: Read, run: Row, used: Iterable[str], content: Content) -> None:
+    """Record a run's own properties, as Neo4j gives them, the ids of its datasets, and its content."""
+    parts, keys = sorted(content.counts), sorted(run.keys() - {"name"})
     recorded = {
         "run_keys": keys,
-        "run_sum": sum_of([found["values"][key] for key in keys]),
-        "used": found["used"],
+        "run_sum": sum_of([run[key] for key in keys]),
+        "used": sorted(used),
         "words": sorted(content.words),
         "members": sorted(content.members),
         "parts": parts,
         "counts": [content.counts[part] for part in parts],
         "sums": [content.sums[part] for part in parts],
     }
-    write(SEAL, run=run, seal=recorded)
+    write(SEAL, run=run["id"], seal=recorded)
 
 
 def damage_to(read: Read, run: str, unsealed: Callable[[Row], str | None]) -> str | None:

@@ -68,8 +68,6 @@ MERGE (species:Species:Cellwiring {name: name})
 RETURN collect(id(species)) AS nodes
 """
 
-PRESENT = "UNWIND $nodes AS number MATCH (node) WHERE id(node) = number RETURN count(node) AS nodes"
-
 WITHDRAW = """
 // A dataset stays as a retired node, which the sweep deletes unless a run used it.
 FOREACH (_ IN CASE WHEN old:Dataset THEN [1] ELSE [] END | SET old.retired = true)
@@ -90,7 +88,9 @@ FOREACH (used IN $used |
   ON CREATE SET dataset:Dataset, dataset = used, dataset.retired = true
   CREATE (owner)-[:USED]->(dataset))
 FOREACH (named IN $symbols | MERGE (protein:Cellwiring {id: named[0]}) SET protein.symbol = named[1])
-RETURN count(owner) AS published
+WITH owner
+RETURN id(owner) AS node, properties(owner) AS values,
+       COUNT { UNWIND $shared AS number MATCH (node) WHERE id(node) = number RETURN node } AS shared
 """
 )
 
@@ -106,8 +106,9 @@ class Draft:
     symbols: dict[str, str]
     """Gene symbols by id. As proteins are shared, these too wait for the last transaction."""
     pending: Pending
-    shared: set[int] = field(default_factory=set)
-    """The proteins and species that it has looked up. A statement would pass over one that is deleted."""
+    proteins: dict[str, int] = field(default_factory=dict)
+    species: dict[str, int] = field(default_factory=dict)
+    """The nodes that it has looked up. A statement would pass over one that is deleted since."""
     empty: bool = True
     content: Content | None = None
     """The sums of all that it holds, as long as its writer has told them."""
@@ -173,18 +174,19 @@ class Draft:
         wanted = (
             np.arange(len(ids)) if needed is None else np.flatnonzero(np.bincount(np.concatenate([*needed])))
         )
-        for start in range(0, len(wanted), BATCH):
-            part = wanted[start : start + BATCH]
-            nodes[part] = self.write(PROTEINS, ids=ids[part].tolist())[0]["nodes"]
-        self.shared.update(nodes[wanted].tolist())
+        new = [protein for protein in ids[wanted] if protein not in self.proteins]
+        for start in range(0, len(new), BATCH):
+            part = new[start : start + BATCH]
+            self.proteins.update(zip(part, self.write(PROTEINS, ids=part)[0]["nodes"], strict=True))
+        nodes[wanted] = [self.proteins[protein] for protein in ids[wanted]]
         return nodes
 
     def species_nodes(self, names: Iterable[str]) -> dict[str, int]:
         """The node of each species, created if it is new."""
         distinct = sorted(set(names))
         nodes = self.write(SPECIES, names=distinct)[0]["nodes"]
-        self.shared.update(nodes)
-        return dict(zip(distinct, nodes, strict=True))
+        self.species.update(found := dict(zip(distinct, nodes, strict=True)))
+        return found
 
 
 def store(
@@ -211,7 +213,7 @@ def store(
 
 @contextmanager
 def new_entry(
-    graph: Graph, kind: str, name: str, properties: Row, *, replace: bool, used: Iterable[Entry] = ()
+    graph: Graph, kind: str, name: str, properties: Row, *, replace: bool, used: Collection[Entry] = ()
 ) -> Iterator[Draft]:
     """Publish what the block writes under a name, in place of any older entry; or leave no trace of it."""
     look_up = partial(check_name, graph, kind, name, replace=replace)
@@ -236,22 +238,25 @@ def new_entry(
             sweep(graph, BATCH, WRITERS)
 
 
-def _publish(draft: Draft, old: Entry | None, used: Iterable[Entry]) -> None:
+def _publish(draft: Draft, old: Entry | None, used: Collection[Entry]) -> None:
     publishing()
     kind, name, content = draft.properties["kind"], draft.properties["name"], draft.content
-    (outcome,) = draft.write(
+    shared = [*draft.proteins.values(), *draft.species.values()] if kind == "run" else []
+    published = draft.write(
         PUBLISH.replace("<labels>", _LABELS.get(kind, "Dataset")),
         old=old and old.id,
         properties=draft.properties,
         used=[entry.properties for entry in used],
         symbols=list(draft.symbols.items()),
+        shared=shared,
     )
-    if not outcome["published"]:
+    if not published:
         raise DatabaseError(f"The {kind} {name!r} was removed while it was written. Try again.")
+    if published[0]["shared"] < len(shared):
+        raise DeadlockError(f"Another client deleted a node of {name!r} while it was written. Try again.")
     if kind == "run":
-        if draft.read(PRESENT, nodes=list(draft.shared))[0]["nodes"] < len(draft.shared):
-            raise DeadlockError(f"Another client deleted a node of {name!r} while it was written. Try again.")
-        seal(draft.read, draft.read, draft.id, content)
+        content = content or Content().walk(draft.read, draft.id, published[0]["node"])
+        seal(draft.read, published[0]["values"], [entry.id for entry in used], content)
     draft.pending.commit()
     if kind == "run":
         vouch(draft.graph, draft.id)

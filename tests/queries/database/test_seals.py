@@ -8,7 +8,7 @@ import pytest
 import cellwiring.api as cw
 from cellwiring import engine, queries
 from cellwiring.api.output.exports.formats import export_document
-from cellwiring.queries.database import catalogue, schema, seals
+from cellwiring.queries.database import catalogue, format_1, schema, seals
 from cellwiring.queries.runs.provenance import used_by
 from tests.support import link, paths, snapshot, values
 
@@ -118,7 +118,9 @@ def test_the_sums_that_a_writer_tells_are_those_of_the_graph(graph, monkeypatch,
         request = {"interactome": "net", "receptors": "EGFR,IL6R", "regulators": "MYC,STAT3", **options}
         cw.reconstruct(name="run", **request)
     (told,) = values("MATCH (seal:Seal) RETURN properties(seal)")
-    seals.seal(graph.read, graph.write, cw.run("run").id)
+    values("MATCH (seal:Seal) DETACH DELETE seal")
+    monkeypatch.setattr(format_1, "inconsistency", lambda *_: None)
+    format_1.seal_runs(graph)
     assert values("MATCH (seal:Seal) RETURN properties(seal)") == [told]
     cw.query("MATCH (p:Kinase) REMOVE p:Kinase")
     assert not damaged(graph)
