@@ -84,3 +84,4 @@ from .server.backups import back_up as back_up
 from .server.backups import restore as restore
 from .server.private import USERNAME as USERNAME
 from .server.private import PrivateServer as PrivateServer
+from .warming import warm_up as warm_up

@@ -32,7 +32,7 @@ _LIKELY = (
 
 
 def warm_up(graph: Graph) -> None:
-    """Fill the cache with the newest network, and exercise Neo4j's planner, which is slow until Java has compiled it."""
+    """Cache the newest network, and exercise Neo4j's planner, which is slow until Java has compiled it."""
     if graph.address.private is None:
         return
     newest = {entry.kind: entry for entry in sorted(catalogue.entries(graph), key=_loaded_at)}

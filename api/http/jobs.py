@@ -56,6 +56,7 @@ class Jobs:
         self._waiting: deque[Ticket] = deque()
         self._idle = [Worker() for _ in range(workers)]
         """A stack, so that a worker that is warm gets the next job."""
+        self._warming: Callable[[], Any] | None = None
         self._lock = threading.RLock()
 
     def check_room(self) -> None:
@@ -85,8 +86,9 @@ class Jobs:
         return ticket
 
     def warm(self, task: Callable[[], Any]) -> None:
-        """Have a worker do this, unlisted, if none has been given any work yet."""
+        """Have a worker do this, unlisted, if none has had any work yet; and again after each load."""
         with self._lock:
+            self._warming = task
             if not self._tickets:
                 self.submit(_UNLISTED, None, task)
 
@@ -110,6 +112,7 @@ class Jobs:
 
     def cancel_all(self) -> None:
         with self._lock:
+            self._warming = None
             for ticket in self._tickets.values():
                 self.cancel(ticket)
 
@@ -141,8 +144,18 @@ class Jobs:
         finally:
             with self._lock:
                 self._idle.append(worker)
+                if self._warming and not self._waiting and _changed_the_network(ticket.job, last):
+                    self.submit(_UNLISTED, None, self._warming)
                 _finish(ticket, last)
                 self._dispatch()
+
+
+def _changed_the_network(job: Job, last: Report) -> bool:
+    if last[0] != "result":
+        return False
+    return job.workflow == "fetch" or (
+        job.workflow in ("load_interactome", "load_localization") and not last[1]["dry_run"]
+    )
 
 
 def _update(ticket: Ticket, **changes: Any) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 from cellwiring import api as cw
 from cellwiring import engine, queries
 from cellwiring.api.results.text import as_data
-from cellwiring.engine.progress import unwatched
 from cellwiring.queries.database.read_only import guarded_read
 
 
@@ -21,11 +20,18 @@ def perform(workflow: str, options: dict[str, Any], hidden: str = "") -> Any:
 
 
 def warm_up() -> None:
-    """Connect, and load the libraries and kernels that most first questions need."""
-    queries.open_graph()
-    network = engine.Interactome.of(["a", "b"], ["b", "c"], 0.5, True)
-    method: Any = engine.METHODS.get("pathlinker")
-    method(k=1).run(engine.PathInputs(interactome=network, ends=engine.Ends(["a"], ["c"])), unwatched)
+    """Load the libraries, the kernels and the network that most first questions need."""
+    import numpy as np
+
+    from cellwiring.engine.data.localization import COMPARTMENTS, Localization
+    from cellwiring.engine.jit import always_compile
+    from cellwiring.engine.reconstruction.methods.locpl import LocPLInputs
+
+    queries.warm_up(queries.open_graph())
+    always_compile()
+    network = engine.Interactome.of(["A", "B"], ["B", "C"], 0.5, True)
+    scores = Localization(network.proteins, COMPARTMENTS, np.ones((3, len(COMPARTMENTS))))
+    engine.LocPL().rank(LocPLInputs(interactome=network, ends=engine.Ends(["A"], ["C"]), localization=scores))
 
 
 def read(statement: str, parameters: dict[str, Any], seconds: float, most_rows: int, graph: bool) -> bytes:

@@ -72,7 +72,7 @@ _WRITTEN_OUT = (
     Command("figure", did="Wrote "),
     Command("query", table=True),
     Command("queries", "named_queries"),
-    Command("serve"),
+    Command("serve", spares=()),
     Command("list", "list_stored", table=True, spares=_NUMERICAL, printed="stored_columns"),
     Command("skipped", table=True),
     Command("delete", did="Deleted ", brief=True),

@@ -1,5 +1,6 @@
 import itertools
 import random
+import time
 
 import psutil
 import pytest
@@ -80,9 +81,18 @@ def test_a_lost_worker_fails_its_job_and_a_restart_leaves_none_running(running, 
     assert running.get("/runs")["items"] == []
 
 
-def test_the_task_that_warms_a_worker_runs(graph):
+def test_the_task_that_warms_a_worker_runs(graph, file):
     """Its job is not listed, so a failure would show nowhere."""
-    assert tasks.warm_up() is None
+    tasks.warm_up()
+    network = cw.load_interactome(file("#tail head; R A; A T"), name="net")
+    before = snapshot()
+    tasks.warm_up()
+    assert snapshot() == before and len(list(graph.address.cache.glob(f"{network.id}.*"))) == 1
     with served() as service:
         service.get("/forms")
         assert service.get("/jobs")["items"] == [] and psutil.Process(service.process.pid).children()
+        upload = {"data": {"name": "new"}, "files": {"file": b"#tail\thead\nR\tT\n"}}
+        loaded, deadline = service.finish("/datasets/interactome", **upload), time.monotonic() + 120
+        while not list(graph.address.cache.glob(f"{loaded['id']}.*")):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
