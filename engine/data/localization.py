@@ -51,7 +51,8 @@ class Localization:
         if asked is not proteins:
             _, rows = vars(self)["_last"] = proteins, positions(proteins, self.proteins)
         padded = np.pad(self.scores, ((0, 1), (0, 0)))  # position -1 now reads zeros
-        return padded.take(rows, axis=0)
+        scores: Floats = padded.take(rows, axis=0)
+        return scores
 
     @property
     def offered(self) -> tuple[str, ...]:

@@ -55,7 +55,7 @@ def read_localization(source: Source) -> Reading[Localization]:
         where = on_lines(lines[gaps.any(axis=1)])
         notices.append(f"Read {counted(gaps.sum(), 'missing score')} as 0, on {where}.")
     np.minimum.at(earliest := np.full(len(proteins), lines.max()), place, lines)
-    if merged := counts.kept - np.count_nonzero(np.bincount(earliest)):
+    if merged := counts.kept - int(np.count_nonzero(np.bincount(earliest))):
         notices.append(
             f"Merged {counted(merged, 'repeated row')} of {listing(proteins[np.bincount(place) > 1], 5)}; "
             "a protein keeps its highest score in each compartment."
