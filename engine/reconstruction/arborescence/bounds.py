@@ -48,4 +48,5 @@ def bound_of(
         problem.distances(work.slack, np.where(ends, 0, np.inf), forward=forward, limit=cutoff - value)
         for ends, forward in ((problem.root, True), (problem.stakes > 0, False))
     )
-    return Bound(value, work.slack, work.prize, near, far, near[graph.tail] + work.slack + far[graph.head])
+    excess = near.take(graph.tail) + work.slack + far.take(graph.head)
+    return Bound(value, work.slack, work.prize, near, far, excess)

@@ -15,31 +15,39 @@ import numpy as np
 
 from cellwiring.engine.arrays import Floats
 from cellwiring.engine.data.signed_network import SignedNetwork
-from cellwiring.engine.reconstruction.arborescence.kernels.graph import ROOT
+from cellwiring.engine.logic.search.deadline import Deadline
+from cellwiring.engine.reconstruction.arborescence.kernels.graph import ROOT, add_nearness
 from cellwiring.engine.reconstruction.arborescence.signed import Sample, SignedProblem
 
 FARTHEST = 10
 """Longer paths count as none."""
+_BITS = np.arange(256) >> np.arange(8)[:, None] & 1
 
 
-def cause_scores(edges: SignedNetwork, measured: Floats) -> Floats:
+def cause_scores(edges: SignedNetwork, measured: Floats, deadline: Deadline) -> tuple[Floats, bool]:
     """By protein, its score when up. When down it has the negative. Its own value counts as one edge away.
 
-    A protein that acts on no other causes nothing, and scores 0.
+    A protein that acts on no other causes nothing, and scores 0. The largest values come first, and the
+    second result says whether there was time for all.
     """
     sample = SignedProblem.of(edges, Sample(np.zeros(len(measured)), measured))
     problem = sample.problem
-    steps, nearness = np.ones(len(problem.cost)), np.zeros(len(problem.prize))
-    for node in np.flatnonzero(problem.prize):
-        start = np.where(np.arange(len(nearness)) == node, 0, np.inf)
-        hops = problem.distances(steps, start, forward=False, limit=float(FARTHEST))
-        nearness += problem.prize[node] * np.exp2(-hops.clip(1))
+    nearness = np.zeros(len(problem.prize))
+    waiting = np.argsort(-problem.prize, kind="stable")[: np.count_nonzero(problem.prize)]
+    while len(waiting):
+        nodes, waiting = np.split(waiting, [64])
+        near, before = np.zeros((2, len(nearness)), np.int64)
+        near[nodes] = 1 << np.arange(len(nodes))
+        prizes = np.pad(problem.prize[nodes], (0, 64 - len(nodes))).reshape(8, 8) @ _BITS
+        add_nearness(problem.graph, prizes, near, before, FARTHEST, nearness)
+        if deadline.passed:
+            break
     entries, by_state = problem.graph.tail == ROOT, np.zeros(2 * len(measured))
     by_state[sample.state[entries]] = nearness[problem.graph.head[entries]]
     # Rounding keeps the order of a sum from breaking a tie.
     scores: Floats = (by_state[::2] - by_state[1::2]).round(9)
     scores[np.setdiff1d(np.arange(len(scores)), edges.tail[edges.tail != edges.head])] = 0
-    return scores
+    return scores, not len(waiting)
 
 
 def likeliest(scores: Floats, count: int) -> Floats:

@@ -14,12 +14,17 @@ from typing import NamedTuple
 import numpy as np
 
 from cellwiring.engine.arrays import Flags, Floats, Offsets
+from cellwiring.engine.logic.search.deadline import Deadline
 from cellwiring.engine.reconstruction.arborescence.bounds import bound_of
-from cellwiring.engine.reconstruction.arborescence.search import TOLERANCE, Effort, solve
+from cellwiring.engine.reconstruction.arborescence.heuristics import first_tree
+from cellwiring.engine.reconstruction.arborescence.problem import Problem
+from cellwiring.engine.reconstruction.arborescence.search import TOLERANCE, Effort, Solution, solve
 from cellwiring.engine.reconstruction.arborescence.signed import SignedProblem, States
 
 ROUNDS = 12
 """Of moving the shares, before a split."""
+GRACE_SECONDS = 0.5
+"""Past the deadline, to finish a round. After that each sample that is left gets its first tree."""
 
 
 class Explanation(NamedTuple):
@@ -44,6 +49,7 @@ class _Joint:
         self._samples, self._costs, self._effort = samples, costs, effort
         self._random = np.random.default_rng(0)
         self._quick = Effort(effort.deadline, quick=True)
+        self._late = Deadline(effort.deadline.share(1) + GRACE_SECONDS)
         self.trees: list[Offsets] = [np.empty(0, np.int64) for _ in samples]
         self.objective = self._objective(self.trees)
 
@@ -78,7 +84,9 @@ class _Joint:
         for turn in range(1, rounds + 1):
             effort = Effort(self._effort.deadline, quick=self._effort.quick or turn < rounds)
             priced = np.where(costs < np.inf, shares, np.inf)
-            found = [solve(s.costing(row), effort) for s, row in zip(self._samples, priced, strict=True)]
+            found = [
+                self._solved(s.costing(row), effort) for s, row in zip(self._samples, priced, strict=True)
+            ]
             bound = max(bound, paid + sum(solution.lower_bound for solution in found))
             trees = [solution.arcs for solution in found]
             used = self._used(trees)
@@ -91,12 +99,20 @@ class _Joint:
             return bound, None
         return bound, int(np.argmax(unpaid))
 
+    def _solved(self, problem: Problem, effort: Effort) -> Solution:
+        if not self._late.passed:
+            return solve(problem, effort)
+        tree = first_tree(problem)
+        return Solution(np.sort(problem.arcs[tree.arcs]), tree.objective, problem.paid)
+
     def _first_shares(self, costs: Floats) -> Floats:
         """Offer each sample a part of what is left of each cost, and leave it what its dual ascent takes."""
         costs = np.where(costs < np.inf, costs, 0)
         shares = np.zeros((len(self._samples), len(costs)))
         for part in (1 / len(shares), 0.5, 0.5, 1.0):
             for sample, row in zip(self._samples, shares, strict=True):
+                if self._late.passed:
+                    break
                 problem = sample.costing(row + part * (costs - shares.sum(axis=0)).clip(0))
                 if bound := bound_of(problem, 2 * self.objective, self._random):
                     row[:] = 0
@@ -108,7 +124,7 @@ class _Joint:
         """Solve each sample again, with the items of the others free, until none gains."""
         objective, idle = self._objective(trees), 0
         for turn in count():
-            if idle == len(trees) or (turn >= len(trees) and self._effort.deadline.passed):
+            if idle == len(trees) or (self._late if turn < len(trees) else self._effort.deadline).passed:
                 break
             index = turn % len(trees)
             others = np.delete(self._used(trees), index, axis=0).sum(axis=0)

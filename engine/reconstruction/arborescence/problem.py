@@ -41,8 +41,9 @@ class Problem:
     ) -> Self:
         """Costs and prizes are finite and not negative."""
         arcs = np.flatnonzero((head != ROOT) & (head != tail))
-        arcs = arcs[np.argsort(head[arcs], kind="stable")]
-        graph = _graph(tail[arcs].astype(np.int32), head[arcs].astype(np.int32), len(prize))
+        narrow = np.min_scalar_type(len(prize))  # numpy sorts up to 16 bits by counting
+        arcs = arcs[np.argsort(head.astype(narrow)[arcs], kind="stable")]
+        graph = _graph(tail.astype(np.int32)[arcs], head.astype(np.int32)[arcs], len(prize))
         rival = np.full(len(prize), NONE, np.int32) if rival is None else rival
         return cls(graph, cost[arcs], prize, rival, np.arange(len(prize)) == ROOT, arcs, symmetric=symmetric)
 

@@ -37,8 +37,8 @@ class Forest(NamedTuple):
 def hub_terms(first: Indices, second: Indices, size: int) -> Floats:
     """For distinct pairs among `size` nodes, about the chance that degrees alone would join each."""
     degree = np.bincount(np.append(first, second), minlength=size).astype(np.float64)
-    both = degree[first] * degree[second]
-    terms: Floats = both / ((size - degree[first] - 1) * (size - degree[second] - 1) + both)
+    one, other = degree.take(first), degree.take(second)
+    terms: Floats = one * other / ((size - one - 1) * (size - other - 1) + one * other)
     return terms
 
 
@@ -53,7 +53,7 @@ class SteinerGraph:
     @classmethod
     def of(cls, first: Indices, second: Indices, size: int) -> Self:
         tail = np.concatenate([first + 1, second + 1, np.zeros(size, np.int32)])
-        head = np.concatenate([second + 1, first + 1, np.arange(1, size + 1)])
+        head = np.concatenate([second + 1, first + 1, np.arange(1, size + 1, dtype=np.int32)])
         problem = Problem.of(tail, head, np.zeros(len(tail)), np.zeros(size + 1), symmetric=True)
         edge = np.concatenate([np.arange(len(first)), np.arange(len(first)), np.full(size, -1)])
         return cls(replace(problem, arcs=np.arange(len(problem.arcs))), edge[problem.arcs])
@@ -77,5 +77,5 @@ class SteinerGraph:
     def _problem(self, cost: Floats, prize: Floats, tree_cost: float) -> Problem:
         cost, prize = np.append(cost, tree_cost)[self.edge], np.append(0.0, prize)
         # Beyond an edge that costs as much as a tree, a new tree does as well.
-        useful = np.where(self.edge < 0, prize[self.problem.graph.head] > 0, cost < tree_cost)
+        useful = np.where(self.edge < 0, (prize > 0).take(self.problem.graph.head), cost < tree_cost)
         return replace(self.problem, cost=cost, prize=prize).keeping(useful)

@@ -11,6 +11,7 @@ from cellwiring.engine.data.protein_values import ProteinValues
 from cellwiring.engine.data.signed_network import SignedNetwork
 from cellwiring.engine.data.table import Table
 from cellwiring.engine.errors import InputError, NoRouteError, listing, suggestion
+from cellwiring.engine.logic.search.deadline import Deadline
 from cellwiring.engine.name_lists import assignments
 from cellwiring.engine.options import Names, Option
 from cellwiring.engine.progress import Progress, unwatched
@@ -41,6 +42,7 @@ NOISE = 0.25
 MOST = 1e9
 MOST_SAMPLES = 100
 """Each has a problem of the network's size, and all are held at once."""
+_HURRIED = "Time ran short, so causes are scored by the largest values only. Raise `time_limit` to use all."
 STATES = {
     **dict.fromkeys(("1", "+1", "1.0", "up"), 1),
     **dict.fromkeys(("-1", "\N{MINUS SIGN}1", "-1.0", "down"), -1),
@@ -64,6 +66,8 @@ class Case(NamedTuple):
     problems: "list[SignedProblem]"
     costs: Floats
     """Of each edge, and then of each protein as a cause."""
+    whole: bool
+    """Whether there was time to score the causes by every measured value."""
 
     @property
     def reached(self) -> Flags:
@@ -124,6 +128,7 @@ class Signed(ForestMethod):
         result = _result(case, found, data)
         return result._replace(
             notices=[
+                *([] if case.whole else [_HURRIED]),
                 *_unexplained(case, found),
                 *self.notices(data, proteins, found.objective, found.lower_bound),
             ],
@@ -137,9 +142,10 @@ class Signed(ForestMethod):
         own = method.case(data, data.measurements)
 
         def repeat(random: np.random.Generator, values: ProteinValues | None = None) -> Reconstruction:
+            effort = self.effort(unwatched, quick=True)
             case = own if values is None else method.case(data, values)
             costs = case.costs * random.normal(1, NOISE, len(case.costs)).clip(NOISE / 100)
-            return _result(case, explain(case.problems, costs, self.effort(unwatched, quick=True)))
+            return _result(case, explain(case.problems, costs, effort))
 
         return repeat
 
@@ -149,13 +155,16 @@ class Signed(ForestMethod):
 
         network = data.pkn.keeping(self.passing(data, data.pkn.proteins, data.pkn.tail, data.pkn.head))
         measured, inputs, scores = values.values_of(network.proteins).T, self._known_inputs(data), None
+        whole = True
         if inputs is None:
-            scores = np.array([cause_scores(network, row) for row in measured])
+            deadline = Deadline(self.time_limit and self.time_limit / 2)  # the rest is for the network
+            rows, done = zip(*(cause_scores(network, row, deadline) for row in measured), strict=True)
+            scores, whole = np.array(rows), all(done)
             inputs = np.array([likeliest(row, CANDIDATES) for row in scores])
         problems = [SignedProblem.of(network, Sample(*rows)) for rows in zip(inputs, measured, strict=True)]
         cause_cost = 0.0 if scores is None else self.cause_cost
         costs = np.repeat(np.array([self.edge_cost, cause_cost]), [len(network.tail), len(network.proteins)])
-        case = Case(network, values.samples, measured, inputs, scores, problems, costs)
+        case = Case(network, values.samples, measured, inputs, scores, problems, costs, whole)
         if not measured[case.reached].any():
             sources = listing(network.proteins[~np.isnan(inputs).all(axis=0)], 5) or "any protein"
             raise NoRouteError(

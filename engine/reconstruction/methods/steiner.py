@@ -51,7 +51,7 @@ class Pairs(NamedTuple):
     cost: Floats
 
     def keeping(self, kept: Flags) -> "Pairs":
-        return Pairs(self.first[kept], self.second[kept], self.weight[kept], self.cost[kept])
+        return self if kept.all() else Pairs._make(column[kept] for column in self)
 
     def graph(self, size: int) -> "SteinerGraph":
         from cellwiring.engine.reconstruction.arborescence.steiner import SteinerGraph  # this imports kernels

@@ -68,21 +68,21 @@ def ascend(graph: Graph, work: Ascent, guide: Flags, by_nodes: bool, bias: Float
         while True:
             # Take the last amount off the cut, then add the arcs into the set's new members.
             for at in range(size):
-                slack[cut[at]] -= amount
-                if slack[cut[at]] <= 0 and inside[tail[cut[at]]] != turn:
-                    members[count], inside[tail[cut[at]]], count = tail[cut[at]], turn, count + 1
+                arc = np.uint32(cut[at])  # an unsigned index spares the check for a negative one
+                slack[arc] -= amount
+                if slack[arc] <= 0 and inside[tail[arc]] != turn:
+                    members[count], inside[tail[arc]], count = tail[arc], turn, count + 1
             while scanned < count and prize[node] > 0:
                 member, scanned = members[scanned], scanned + 1
                 if member != node and state[member] != IDLE:
                     met = member
                     break
-                for arc in range(graph.into[member], graph.into[member + 1]):
-                    if inside[tail[arc]] == turn:
-                        continue
-                    if slack[arc] <= 0:
-                        members[count], inside[tail[arc]], count = tail[arc], turn, count + 1
-                    else:
-                        cut[size], size = arc, size + 1
+                for way in range(np.uint64(graph.into[member]), np.uint64(graph.into[member + 1])):
+                    outside = inside[np.uint32(tail[way])] != turn
+                    if slack[way] > 0:
+                        cut[np.uint64(size)], size = way, size + outside
+                    elif outside:
+                        members[count], inside[tail[way]], count = tail[way], turn, count + 1
             if met != NONE and state[met] == ACTIVE:
                 state[node], next_waiter[node], waiter[met] = IDLE, waiter[met], node
                 break
@@ -91,9 +91,9 @@ def ascend(graph: Graph, work: Ascent, guide: Flags, by_nodes: bool, bias: Float
                 break
             kept, crossings, amount = 0, 0, prize[node]
             for at in range(size):
-                arc = cut[at]
-                if inside[tail[arc]] != turn:
-                    cut[kept], kept, crossings = arc, kept + 1, crossings + guide[arc]
+                arc = np.uint32(cut[at])
+                if inside[np.uint32(tail[arc])] != turn:
+                    cut[np.uint64(kept)], kept, crossings = arc, kept + 1, crossings + guide[arc]
                     if slack[arc] < amount:
                         amount = slack[arc]
             if amount == np.inf:

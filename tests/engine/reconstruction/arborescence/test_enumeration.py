@@ -168,4 +168,4 @@ def test_cause_scores_follow_their_formula():
             for paths in (nx.single_source_shortest_path_length(graph, (cause, 1)) for cause in range(7))
         ]
         expected *= np.isin(range(7), edges.tail[edges.tail != edges.head])
-        assert cause_scores(edges, sample.measured) == pytest.approx(expected, abs=1e-8)
+        assert cause_scores(edges, sample.measured, Deadline(None))[0] == pytest.approx(expected, abs=1e-8)

@@ -10,6 +10,7 @@ from cellwiring.engine.data.protein_values import ProteinValues
 from cellwiring.engine.data.signed_network import SignedNetwork
 from cellwiring.engine.errors import InputError, NoRouteError
 from cellwiring.engine.progress import unwatched
+from cellwiring.engine.reconstruction.arborescence import joint
 from cellwiring.engine.reconstruction.methods.signed import Signed, SignedInputs
 from tests.engine.reconstruction.arborescence import twin
 
@@ -121,3 +122,22 @@ def test_localization_filters_edges_and_scores_routes():
     result = replace(method, colocalized=True).run(data, unwatched)
     assert spelled(result) == {"R-K", "K-T"}
     assert result.paths.signaling.score == pytest.approx([0.9 * 0.5 * 0.8 * 0.5 * 0.7])
+
+
+def test_without_time_causes_are_scored_by_the_largest_values():
+    values = {f"T{number}": 1.0 + number for number in range(200)}
+    network = SignedNetwork.of([f"C{name}" for name in values], list(values), [1] * len(values))
+    data = SignedInputs(pkn=network, measurements=ProteinValues.of(values))
+    for limit, scored in ((None, 200), (1e-9, 64)):
+        result = Signed(time_limit=limit).run(data, unwatched)
+        causes = result.tables[0].columns
+        assert causes["score"].tolist() == [(200 - number) / 2 for number in range(scored)]
+        assert any("largest values only" in notice for notice in result.notices) == (scored < 200)
+
+
+def test_samples_that_time_does_not_reach_get_a_first_network(monkeypatch):
+    monkeypatch.setattr(joint, "GRACE_SECONDS", 0)
+    values = ProteinValues(np.array(["S", "T"], object), np.array([[2.0, 0], [0, -3]]), ("a", "b"))
+    result = Signed(perturbed=["R=1"], time_limit=1e-9).run(inputs("R+K K+S K-T", values), unwatched)
+    assert spelled(result) == {"R+K", "K+S", "K-T"}
+    assert result.summary["lower_bound"] < result.summary["objective"] == pytest.approx(0.6)
