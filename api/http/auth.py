@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cellwiring.api.http import errors
+from cellwiring.api.http import errors, peers
 from cellwiring.api.http.requests import WITH_FILES
 
 MAX_JSON_BYTES = 1_000_000
@@ -31,6 +31,8 @@ class Access:
     """The names to answer to, besides loopback's and the address that a request arrives at."""
     max_upload_bytes: int
     token: str | None = field(repr=False)
+    users: frozenset[int] | None
+    """Which of the machine's users it answers; None for all."""
 
     def admits(self, headers: Headers) -> bool:
         if self.token is None:
@@ -79,6 +81,10 @@ class Gate:
         await self.app(scope, counted, marked)
 
     def _check_sender(self, scope: Scope, headers: Headers) -> None:
+        users = self.access.users
+        if users and not (scope["client"] and peers.owner(scope["client"], scope["server"]) in users):
+            advice = "To let others in, serve with a token in CELLWIRING_TOKEN."
+            raise HTTPException(403, f"This server answers only the user who started it. {advice}")
         host = headers.get("host", "").lower()
         name, colon, port = host.rpartition(":")
         name = (name if colon and port.isdecimal() else host).removeprefix("[").removesuffix("]")

@@ -10,7 +10,7 @@ import webbrowser
 from typing import Annotated
 
 from cellwiring import queries
-from cellwiring.engine.errors import DatabaseError, InputError
+from cellwiring.engine.errors import InputError
 from cellwiring.engine.name_lists import names
 from cellwiring.engine.options import (
     Names,
@@ -53,13 +53,8 @@ def serve(
     with listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
         queries.open_graph()
-        from cellwiring.api.http import app, auth
-        from cellwiring.api.output.reports import scripts
+        from cellwiring.api.http import app, auth, peers
 
-        try:
-            scripts.d3()
-        except DatabaseError as error:
-            log.warning("%s Until then, only the HTTP API works.", error)
         gc.freeze()
         gc.set_threshold(USUAL_THRESHOLD)
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
@@ -67,5 +62,8 @@ def serve(
         if open_browser:  # the listener holds the browser's request until the server is up
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         hosts = frozenset(name.lower() for name in [host, *more])
-        app.run(listener, auth.Access(hosts, max_upload * 1_000_000, token), workers)
+        users = None if token else peers.own_users(listener)
+        if not (token or users):
+            log.warning("Any user of this machine can use it. To keep them out, set %s.", TOKEN_VARIABLE)
+        app.run(listener, auth.Access(hosts, max_upload * 1_000_000, token, users), workers)
     return ""

@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
+from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
 from cellwiring import api as cw
@@ -11,6 +12,7 @@ from cellwiring.api.output.figures.choices import MOST_REPORT_PATHS
 from cellwiring.api.output.reports import scripts
 from cellwiring.api.output.reports.network import network_data
 from cellwiring.api.workflows.output import described
+from cellwiring.engine.errors import DatabaseError
 
 _PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data: blob:; base-uri 'none'; form-action 'none'",
@@ -47,6 +49,7 @@ class Network(BaseModel):
     total_paths: int = 0
     unreached: list[Row] = Field([], description="The given receptors and regulators that it lacks.")
     palettes: Row = Field({}, description="For each, the proteins' colours by localization, and their key.")
+    groups: list[str] | None = Field(None, description="In a diff, what a row's `group` may be.")
     noun: str | None = Field(None, description="What the nodes are, if not proteins.")
     notes: list[str] = Field(description="What its ranks, scores and places mean.")
 
@@ -56,6 +59,10 @@ router = APIRouter()
 
 @router.get("/", include_in_schema=False)
 def page() -> Response:
+    try:
+        scripts.d3()
+    except DatabaseError as error:
+        return PlainTextResponse(f"{error} The HTTP API works without it: see /docs.", 503)
     return Response((scripts.WEB / "index.html").read_bytes(), headers=_PAGE_HEADERS, media_type="text/html")
 
 

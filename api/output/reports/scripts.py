@@ -6,6 +6,7 @@ from collections import defaultdict
 from functools import cache
 from importlib import resources
 
+from cellwiring.engine.errors import DatabaseError
 from cellwiring.queries.server import jars
 
 D3_VERSION = "7.9.0"
@@ -21,7 +22,11 @@ WEB = resources.files("cellwiring.api") / "web"
 @cache
 def d3() -> str:
     """With its licence. It is downloaded the first time, and then read from the user's cache."""
-    (jar,) = jars.cached([_D3], f"D3 {D3_VERSION}")
+    try:
+        (jar,) = jars.cached([_D3], f"D3 {D3_VERSION}")
+    except DatabaseError as error:
+        need = "The application and reports draw with the library D3, which needs the internet once."
+        raise DatabaseError(f"{need} {error}") from error
     folder = zipfile.Path(jar, f"META-INF/resources/webjars/d3/{D3_VERSION}/")
     licence, script = ((folder / name).read_text("utf-8") for name in ("LICENSE", "dist/d3.min.js"))
     return f"/*\n{licence}*/\n{script}"
