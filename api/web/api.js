@@ -1,6 +1,7 @@
 // The HTTP API. The token stays in this origin's storage and goes in a header, so no other site can borrow it.
 
-import { download } from "./views/dom.js";
+import { addressOf } from "./views/address.js";
+import { download, h } from "./views/dom.js";
 
 const TOKEN = "cellwiring-token";
 
@@ -51,4 +52,5 @@ export const forms = async () => (declared ??= await all("forms"));
 export const lookUp = {
   protein: (id) => ask(route("proteins", id)),
   interactions: async (tail, head) => (await ask("interactions", { query: { tail, head } })).items,
+  uploadNames: () => h("a", { href: addressOf(["ask", "load identifiers"], { back: location.hash }) }, "Upload gene symbols"),
 };

@@ -33,7 +33,8 @@ let [signedIn, current] = [false, null];
 
 async function show({ path: [section = "", ...names], query }) {
   if (!signedIn) return;
-  Object.values(SECTIONS).forEach((own, i) => (sections[i].ariaCurrent = own.includes(section) ? "page" : null));
+  const home = section === "ask" && /^(load|build) /.test(names[0]) ? "data" : section;
+  Object.values(SECTIONS).forEach((own, i) => (sections[i].ariaCurrent = own.includes(home) ? "page" : null));
   const key = JSON.stringify([section, names]);
   if (current?.key === key && current.page?.stale?.(query) !== true) return current.page?.update?.(query);
   const opening = (current = { key });
@@ -42,7 +43,7 @@ async function show({ path: [section = "", ...names], query }) {
     if (!Object.hasOwn(PAGES, section)) throw new Error("There is no such page.");
     opening.page = await PAGES[section](names, query);
   } catch (error) {
-    opening.page = { title: "Not shown", element: h("div.page", problem(error), h("p", h("a", { href: "#/" }, "Back to the start"))) };
+    opening.page = { title: "Not shown", element: h("div.page.narrow", h("h1", "This cannot be shown"), problem(error), h("p", h("a", { href: "#/" }, "Back to the start"))) };
   }
   if (current !== opening) return;
   document.title = `${opening.page.title} · cellwiring`;

@@ -14,14 +14,14 @@ const PARAMETER = "$";
 const parametersOf = (cypher) => [...new Set([...cypher.matchAll(/\/\/.*|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\$(\w+)/g)].map((match) => match[1]).filter(Boolean))];
 
 /** The ids that a row joins, and their symbols, by the column names that the named queries use. */
-function routeOf(row) {
+function routeOf(row, centre) {
   if (Array.isArray(row.path)) return [row.path, row.symbols];
   if (!row.partner) return [[row.tail, row.head], [row.tail_symbol, row.head_symbol]];
-  return [[row.protein, row.partner], [null, row.symbol]].map((pair) => (row.direction === "upstream" ? pair.reverse() : pair));
+  return [[row.protein, row.partner], [centre, row.symbol]].map((pair) => (row.direction === "upstream" ? pair.reverse() : pair));
 }
 
 /** The nodes and relationships that were returned, or else the edges that the rows spell out. */
-function networkOf({ graph, rows }) {
+function networkOf({ graph, rows }, centre) {
   const [nodes, edges] = [new Map(), new Map()];
   const label = (own) => brief(own.symbol ?? own.name ?? own.rule ?? own.id ?? own.rank ?? own.number);
   const ids = new Map();
@@ -34,7 +34,7 @@ function networkOf({ graph, rows }) {
   }
   for (const { id, type, start, end, properties } of graph.relationships) edges.set(id, { tail: ids.get(start), head: ids.get(end), data: { type, ...properties } });
   for (const row of nodes.size ? [] : rows) {
-    const [route, symbols] = routeOf(row);
+    const [route, symbols] = routeOf(row, centre);
     if (!route.every((id) => typeof id === "string")) continue;
     route.forEach((id, i) => nodes.set(id, { id, label: brief(symbols?.[i] ?? nodes.get(id)?.label ?? id), tier: 0, data: {} }));
     for (const [tail, head] of d3.pairs(route)) edges.set(JSON.stringify([tail, head]), { tail, head, data: row.path ? {} : { ...row, ...(row.direction === "undirected" && { directed: false }) } });
@@ -90,16 +90,18 @@ export async function cypherPage() {
     const mine = asked;
     fill(answer, h("p.waiting", "Running…"));
     const outcome = await ask("query", { body: { cypher: editor.value, parameters: values, graph: true } }).catch((error) => error);
+    // Its rows name the partners, but not the protein that they surround.
+    const centre = editor.value === recipe?.cypher && outcome.rows?.[0]?.partner && (await lookUp.protein(outcome.rows[0].protein).catch(() => null));
     if (mine !== asked) return;
     if (outcome instanceof Error) return fill(answer, problem(outcome));
-    const network = networkOf(outcome);
+    const network = networkOf(outcome, centre ? centre.symbol : null);
     const views = {
       table: () => ({ element: h("div.rows", outcome.rows.length ? table(outcome.rows, { columns: outcome.columns, label: "Result" }) : h("p.empty", "No rows.")) }),
       ...(network && { graph: () => explorer(network, { title: recipe?.name ?? "query", notes: [editor.value.replace(/\s+/g, " ")], source: lookUp }) }),
     };
     const switches = Object.keys(views).map((value) => h("button", { type: "button", value, onclick: () => change({ as: value }) }, value));
     const extent = `${counted(outcome.rows.length, "row")}${outcome.truncated ? "; there are more, beyond the console's limit" : ""}`;
-    result = { views, switches, made: {}, place: h("div.panel") };
+    result = { views, usual: outcome.graph.relationships.length ? "graph" : "table", switches, made: {}, place: h("div.panel") };
     fill(answer,
       h("div.toolbar", network && h("div.switch", switches), h("span.note", { role: "status" }, extent), h("button", { type: "button", onclick: () => saveRows(outcome.rows, "query.tsv", outcome.columns) }, "Download")),
       result.place);
@@ -107,7 +109,7 @@ export async function cypherPage() {
   }
 
   function present(query) {
-    const as = Object.hasOwn(result.views, query.as) ? query.as : "table";
+    const as = Object.hasOwn(result.views, query.as) ? query.as : result.usual;
     for (const button of result.switches) button.ariaPressed = button.value === as;
     const view = (result.made[as] ??= result.views[as]());
     if (!result.place.contains(view.element)) fill(result.place, view.element);

@@ -2,17 +2,17 @@
 
 import { all, ask, blobOf, forms, route, save } from "./api.js";
 import { completing } from "./fields.js";
-import { KINDS, titleOf } from "./forms.js";
+import { KINDS, QUESTIONS, titleOf } from "./forms.js";
 import { offers } from "./start.js";
 import { addressOf, go } from "./views/address.js";
 import { proteinDetails } from "./views/details.js";
-import { awaited, facts, fill, h, problem, prose, spaced, thousands } from "./views/dom.js";
+import { awaited, facts, fill, h, listed, problem, prose, spaced, thousands, when } from "./views/dom.js";
 import { table } from "./views/table.js";
 
 const MOST_LINKS_DRAWN = 300;
+const LEADS_TO = { interactome: "proteins", pathway: "proteins", measurements: "measurements", experiment: "experiment" };
 const COUNTED = ["proteins", "interactions", "scores", "receptors", "regulators", "species", "links", "names", "conditions", "samples"];
 
-export const when = (time) => (time ? new Date(time.replace(/(\.\d{3})\d+/, "$1")).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" }) : "");
 const contentOf = (dataset) => COUNTED.filter((key) => typeof dataset[key] === "number" && dataset[key]).map((key) => `${thousands(dataset[key])} ${key}`).join(", ");
 
 /** A button that asks before it deletes. */
@@ -68,20 +68,22 @@ export async function datasetPage(kind, name) {
   const failure = h("div");
   const skipped = async () => h("div.rows", table((await ask(`${path}/skipped`, { query: { limit: 1000 } })).items, { label: "Skipped rows" }));
   const properties = Object.entries(dataset).filter(([key]) => !/^(notices|skipped|name|kind|retired|rows|kept|merged)/.test(key));
+  const have = LEADS_TO[kind];
+  const question = have ? addressOf(["ask", QUESTIONS[have].command], { have, [kind]: name }) : "#/";
   return {
     title: name,
     element: h("div.page",
       h("div.heading", h("div", h("h1", name), h("p.note", `${KINDS[kind] ?? kind}: ${contentOf(dataset)}`)),
-        h("span.buttons", h("a.button.primary", { href: "#/" }, "Ask a question"), deleter(path, `Delete ${name}? The runs that used it stay whole.`, "#/data"))),
+        h("span.buttons", h("a.button.primary", { href: question }, "Ask a question"), deleter(path, `Delete ${name}? The runs that used it stay whole.`, "#/data"))),
       account(dataset),
       dataset.skipped > 0 && [h("h2", dataset.skipped > 1000 ? "The first 1,000 skipped rows" : "Skipped rows"), h("div.grow", awaited(skipped()))],
       kind === "pkn" && [
         h("h2", "The network"),
-        h("p.buttons", ["sif", "sbml", "bnet", "graphml", "cx2"].map((format) => h("button", { type: "button", onclick: () => save(`${path}/exports/${format}`).catch((error) => fill(failure, problem(error))) }, format))),
+        h("p.buttons", ["sif", "sbml", "bnet", "graphml", "cx2"].map((format) => h("button", { type: "button", onclick: () => save(`${path}/exports/${format}`).catch((error) => fill(failure, problem(error))) }, `Save ${format.toUpperCase()}`))),
         failure,
         dataset.links <= MOST_LINKS_DRAWN && awaited(blobOf(`${path}/figures/network`).then((svg) => h("div.picture", h("img", { alt: "The network", src: URL.createObjectURL(svg) })))),
       ],
-      h("h2", "Properties"), facts(properties.map(([key, value]) => [spaced(key), value]))),
+      h("h2", "Properties"), listed(properties)),
   };
 }
 

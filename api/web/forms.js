@@ -5,7 +5,8 @@ import { understanding } from "./data.js";
 import { asText, control, shapeOf, typed } from "./fields.js";
 import { addressOfResult, answerOf, watch } from "./jobs.js";
 import { addressOf, addressWith, go } from "./views/address.js";
-import { fill, h, problem, prose, titled } from "./views/dom.js";
+import { outside } from "./views/details.js";
+import { facts, fill, h, problem, prose, titled } from "./views/dom.js";
 
 /** The choices of `method` or `model` that take an option that fits. */
 const takers = ({ schema }, fits) => Object.entries(schema.properties).filter(([name, property]) => fits(name, property)).flatMap(([, property]) => Object.keys(Object.values(property["x-only"] ?? {})[0] ?? {}));
@@ -26,6 +27,7 @@ export const QUESTIONS = {
     choices: (form) => d3.sort(measuring(form), (choice) => takers(form, (name) => name === "regulators").includes(choice), (choice) => takers(form, (name) => name === "pkn").includes(choice)),
     aside: ["pathway", "receptors", "regulators"],
     needs: "measurements",
+    instead: "genes",
   },
   experiment: {
     command: "train",
@@ -45,8 +47,9 @@ export const KINDS = {
   pin: "Protein interaction network",
   comppi: "ComPPI interactions",
 };
-const LABELS = { ...KINDS, k: "Number of paths", max_hops: "Longest path", infer: "Infer missing links", replace: "Replace what has this name" };
+const LABELS = { ...KINDS, k: "Number of paths", genes: "List of genes", gaf: "GAF", obo: "OBO", max_hops: "Longest path", infer: "Infer missing links", replace: "Replace what has this name" };
 const TITLES = {
+  reconstruct: "Find a network",
   evaluate: "Judge against a known pathway",
   activity: "Infer transcription factors' activity",
   diff: "Tell how two runs differ",
@@ -57,8 +60,9 @@ const TITLES = {
   "build pkn": "A prior-knowledge network",
 };
 
-/** The commands that ask more of a run, with the kind of run that each takes and the option that names it. */
+/** The commands that ask more of a run, with the kind of run that each takes, the option that names it, and any others. */
 export const FOLLOW_UPS = {
+  reconstruct: ["activity", "measurements", { have: "measurements", method: "signed" }],
   evaluate: ["reconstruction", "runs"],
   knockout: ["reconstruction", "run"],
   diff: ["reconstruction", "first"],
@@ -66,6 +70,9 @@ export const FOLLOW_UPS = {
   predict: ["training", "run"],
   intervene: ["training", "run"],
 };
+
+const SYMBOLS = "https://rest.uniprot.org/uniprotkb/stream?format=tsv&compressed=true&fields=accession,id,gene_names&query=reviewed:true+AND+organism_id:";
+const symbolFiles = () => h("p.notice", "No such file yet? Save UniProt's for ", outside(`${SYMBOLS}9606`, "human"), " or ", outside(`${SYMBOLS}10090`, "mouse"), ", and choose it below. The runs that you have get the names too.");
 
 export function titleOf({ command }, bare = false) {
   const kind = /^load (.*)/.exec(command)?.[1];
@@ -76,8 +83,10 @@ export function titleOf({ command }, bare = false) {
 export async function formPage(command, query) {
   const form = (await forms()).find((one) => one.command === command);
   if (!form) throw new Error(`There is no form for “${command}”.`);
-  const question = QUESTIONS[query.have]?.command === command ? QUESTIONS[query.have] : null;
   const earlier = query.like ? (await ask(`${route("runs", query.like)}/about`)).options : {};
+  const suited = Object.keys(QUESTIONS).filter((name) => QUESTIONS[name].command === command && (QUESTIONS[name].choices?.(form).includes(earlier.method) ?? query.like));
+  const have = query.have ?? (earlier.measurements || earlier.genes ? suited.at(-1) : suited[0]);
+  const question = QUESTIONS[have]?.command === command ? QUESTIONS[have] : null;
   const start = Object.entries(earlier).filter(([name]) => name in form.schema.properties).map(([name, value]) => [name, asText(value, form.schema.properties[name])]);
   let own = location.hash;
   const view = await formView(form, {
@@ -85,18 +94,23 @@ export async function formPage(command, query) {
     choices: question?.choices?.(form),
     aside: question?.aside,
     needs: question?.needs,
+    instead: question?.instead,
     remember(values) {
-      own = addressOf(["ask", command], { have: query.have, back: query.back, ...values });
+      own = addressOf(["ask", command], { have, back: query.back, ...values });
       history.replaceState(null, "", own);
     },
-    done: (job) => go(query.back?.startsWith("#/ask/") ? `${query.back}${query.back.includes("?") ? "&" : "?"}${new URLSearchParams({ [job.result.kind]: job.result.name })}` : addressOfResult(job)),
+    done(job) {
+      if (!query.back?.startsWith("#/ask/")) return go(query.back?.startsWith("#/") ? query.back : addressOfResult(job));
+      go(`${query.back}${query.back.includes("?") ? "&" : "?"}${new URLSearchParams({ [job.result.kind]: job.result.name })}`);
+    },
   });
   const title = question?.title ?? titleOf(form);
-  return { title, element: h("div.page.narrow", h("h1", title), h("p.lead", question?.text ?? prose(form.description)), view), stale: () => location.hash !== own };
+  return { title, element: h("div.page.narrow", h("h1", title), h("p.lead", question?.text ?? prose(form.description)), command === "load identifiers" && symbolFiles(), view), stale: () => location.hash !== own };
 }
 
-/** `choices` narrows the methods, and `aside` folds options away, and `needs` one is filled in. `done` gets a job that stored something. */
-async function formView(form, { values, choices, aside = [], needs, remember, done }) {
+/** `choices` narrows the methods, `aside` folds options away, and the one that it `needs` is filled in, unless another is `instead`.
+ * `done` gets a job that stored something. */
+async function formView(form, { values, choices, aside = [], needs, instead, remember, done }) {
   const { properties, required = [] } = form.schema;
   const [datasets, runs, declared] = await Promise.all([all("datasets"), all("runs"), forms()]);
   const newestFirst = (things) => d3.sort(things, (one) => one.created_at ?? one.loaded_at).reverse().map((one) => one.name);
@@ -112,7 +126,7 @@ async function formView(form, { values, choices, aside = [], needs, remember, do
   const offered = chooser && d3.sort(new Set(choices ?? properties[chooser].enum), (choice) => choice !== properties[chooser].default);
   const lacksData = (one) => Object.values(properties).some((property) => property["x-required"]?.includes(one) && property["x-dataset"] && property["x-dataset"] !== "measurements" && !storedOf(property["x-dataset"]).length);
   const texts = { ...values };
-  const [body, outcome, preview] = [h("div"), h("div"), h("div")];
+  const [body, outcome, preview, species] = [h("div"), h("div"), h("div"), h("div")];
   const button = h("button.primary.submit");
   const element = h("form.form", { novalidate: true, onsubmit: submit, oninput: edited }, body, preview, button, outcome);
   const files = new Map(); // a chosen file cannot be written into a new control, so its control is kept
@@ -132,7 +146,7 @@ async function formView(form, { values, choices, aside = [], needs, remember, do
     const kind = property["x-dataset"];
     const stored = kind && storedOf(kind);
     const made = files.get(name) ?? control(property, { stored, fallback: property["x-only"] ? property["x-only"][chooser][choice()] : property.default });
-    const leads = needed(name) || (name === needs && !texts.genes);
+    const leads = needed(name) || (name === needs && !texts[instead]);
     made.write(texts[name] ?? (stored && leads && !shapeOf(property).list ? onlyOf(kind) : ""));
     if (made.files) files.set(name, made);
     const [message, help] = [h("div", { id: `${made.id}-message` }), h("p.note", { id: `${made.id}-help` }, prose(property.description))];
@@ -162,20 +176,28 @@ async function formView(form, { values, choices, aside = [], needs, remember, do
     const groups = d3.group(Object.keys(properties).filter(applies), (name) => {
       const property = properties[name];
       if (name === "name" || name === "replace") return "name";
-      if (!needed(name) && (property["x-advanced"] || aside.includes(name) || (loaded && !shapeOf(property).file))) return "more";
+      if (!needed(name) && name !== instead && (property["x-advanced"] || aside.includes(name) || (loaded && !shapeOf(property).file))) return "more";
       return needed(name) || property["x-dataset"] || property["x-proteins"] || shapeOf(property).file ? "data" : "options";
     });
     // The network comes first, and two lists of proteins stand side by side.
     const grid = (group) => h("div.fields", d3.sort(groups.get(group) ?? [], (name) => group === "data" && !properties[name]["x-dataset"]).map(field));
     const section = (title, ...content) => h("fieldset", h("legend", title), content);
-    const more = groups.has("more") && h("details", { open: groups.get("more").some((name) => texts[name]) }, h("summary", "More options"), grid("more"));
+    const more = groups.has("more") && h("details", { open: groups.get("more").some((name) => texts[name] && texts[name] !== onlyOf(properties[name]["x-dataset"])) }, h("summary", "More options"), grid("more"));
     fill(body,
-      groups.has("data") && section(loaded ? "The file" : "Your data", grid("data")),
+      groups.has("data") && section(loaded ? "The file" : "Your data", grid("data"), species),
       offered?.length > 1 && section(titled(chooser), methods()),
       groups.has("options") && section("Options", grid("options")),
       more,
       groups.has("name") && section("Keep it as", grid("name")));
     suggestName();
+    listSpecies();
+  }
+
+  /** A question to a model is put in the model's own names. */
+  async function listSpecies() {
+    const run = FOLLOW_UPS[form.command]?.[0] === "training" && fields.get("run").read();
+    const about = run && (await ask(`${route("runs", run)}/about`).catch(() => null));
+    if (!run || run === fields.get("run").read()) fill(species, about?.roles && facts(Object.entries(about.roles).map(([role, names]) => [`Its ${role}`, names])));
   }
 
   function suggestName() {
@@ -195,6 +217,8 @@ async function formView(form, { values, choices, aside = [], needs, remember, do
   function edited({ target }) {
     const name = target.closest("[data-option]")?.dataset.option;
     named ||= name === "name";
+    if (name === "run") listSpecies();
+    if (name && name === instead && target.value) fields.get(needs)?.write("");
     suggestName();
     keep();
     if (name === "name" || name === "replace" || !("dry_run" in properties)) return;
@@ -256,6 +280,7 @@ async function formView(form, { values, choices, aside = [], needs, remember, do
     else if (job && !dry) return done(job);
     else if (job) setChecked(job.result);
     button.focus();
+    (dry ? preview : outcome).scrollIntoView({ block: "nearest" });
   }
 
   build();

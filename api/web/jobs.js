@@ -4,7 +4,7 @@ import { ask, route } from "./api.js";
 import { addressOf, go } from "./views/address.js";
 import { fill, h, problem, spaced, thousands } from "./views/dom.js";
 import { COLUMNS } from "./views/meanings.js";
-import { saveRows, table } from "./views/table.js";
+import { glossary, saveRows, table } from "./views/table.js";
 
 const PATIENCE = 0.4; // seconds for which the server holds an answer back, unless the job ends
 
@@ -36,10 +36,17 @@ export async function watch(job, place, { quiet = false } = {}) {
   return null;
 }
 
+/** A warning, if any of a model's answers lies outside its training. */
+export function beyond(rows) {
+  const reasons = [...new Set(rows.flatMap((row) => row.outside?.split("; ") ?? []))];
+  return reasons.length > 0 && h("p.notice", `${rows.every((row) => row.outside) ? "This goes" : "Some rows go"} beyond what the model was trained on: ${reasons.join("; ")}.`);
+}
+
 /** The answer of a job that stores nothing. */
 export const answerOf = ({ result, workflow }) => h("section.card.understood",
   h("div.heading", h("h2", "The answer"), result.length > 0 && h("button", { type: "button", onclick: () => saveRows(result, `${workflow}.tsv`) }, "Download")),
-  result.length ? h("div.rows", table(result, { label: "The answer", meanings: COLUMNS })) : h("p.empty", "Nothing was found."));
+  beyond(result),
+  result.length ? [h("div.rows", table(result, { label: "The answer", meanings: COLUMNS })), glossary(result, COLUMNS)] : h("p.empty", "Nothing was found."));
 
 /** The view of what a job has made. */
 export function addressOfResult({ result }) {

@@ -1,7 +1,7 @@
 // Asking a model what a perturbation would do. The answer colours its network, beside the unperturbed one.
 
 import { ask } from "./api.js";
-import { watch } from "./jobs.js";
+import { beyond, watch } from "./jobs.js";
 import { addressOf, change } from "./views/address.js";
 import { brief, fill, h, problem } from "./views/dom.js";
 import { linked, stage } from "./views/stage.js";
@@ -89,11 +89,10 @@ export async function whatIf({ about, network: read }) {
     }));
     const changed = (row, key) => (key === "predicted" && before && row.predicted !== row.unperturbed ? h("b", brief(row.predicted)) : null);
     said = `Predicted at time ${brief(time)}${line ? ` in ${line}` : ""}, with ${LISTS.filter((list) => spelled(list).length).map((list) => `${list.replace("_", "-")} ${spelled(list).join(", ")}`).join("; ") || "no stimulus"}.`;
-    const beyond = [...new Set(after.filter((row) => readouts.includes(row.readout)).flatMap((row) => row.outside?.split("; ") ?? []))];
     colour(after);
     fill(answer,
       h("p.note", said),
-      beyond.length > 0 && h("p.notice", `This goes beyond what the model was trained on: ${beyond.join("; ")}.`),
+      beyond(after.filter((row) => readouts.includes(row.readout))),
       h("div.rows", table(rows, { label: "Predicted readouts", cell: changed })),
       h("p", h("button", { type: "button", onclick: () => saveRows(outcome[0], "prediction.tsv") }, "Download")));
   }

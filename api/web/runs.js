@@ -1,11 +1,11 @@
 // The stored runs: their list, one with its downloads, and two side by side.
 
 import { all, ask, blobOf, lookUp, route, save } from "./api.js";
-import { deleter, when } from "./data.js";
+import { deleter } from "./data.js";
 import { FOLLOW_UPS, titleOf } from "./forms.js";
 import { whatIf } from "./prediction.js";
 import { addressOf, change } from "./views/address.js";
-import { copyable, fill, h, problem, spaced, titled } from "./views/dom.js";
+import { copyable, fill, h, problem, spaced, titled, when } from "./views/dom.js";
 import { explorer } from "./views/explorer.js";
 import { FIGURES, TABLES } from "./views/meanings.js";
 import { runView } from "./views/run.js";
@@ -16,14 +16,17 @@ const FORMATS = {
   cx2: "For Cytoscape and NDEx, with its layout and style.",
   graphml: "For igraph, networkx, Gephi and yEd.",
   sif: "A plain list of edges.",
-  sbml: "SBML-qual, for GINsim, CellNOptR and other modelling tools.",
+  spras: "Ranked edges, as SPRAS reads them.",
+  midas: "The predictions, in the layout of a MIDAS experiment.",
+  sbml: "For modelling tools: SBML-qual of a Boolean model, or the equations of a continuous one.",
   bnet: "Boolean rules, for BoolNet and its kin.",
 };
 
 const newestFirst = (runs) => d3.sort(runs, (run) => run.created_at).reverse();
+const sourceOf = (run) => run.measurements ?? run.pathway ?? run.experiment ?? run.run ?? run.of_run ?? run.runs ?? (run.first ? [run.first, run.second] : run.interactome);
 
 export function runList(runs, most = Infinity) {
-  const rows = newestFirst(runs).slice(0, most).map((run) => ({ name: run.name, kind: run.job, method: run.model ?? run.method, data: run.measurements ?? run.pathway ?? run.experiment ?? run.interactome, made: when(run.created_at) }));
+  const rows = newestFirst(runs).slice(0, most).map((run) => ({ name: run.name, kind: run.job, method: run.model ?? (run.job.startsWith(run.method?.slice(0, -1)) ? null : run.method), from: sourceOf(run), made: when(run.created_at) }));
   return h("div.rows", table(rows, { label: "Runs", cell: (row, key) => (key === "name" ? h("a", { href: addressOf(["runs", row.name]) }, row.name) : null) }));
 }
 
@@ -42,6 +45,7 @@ export async function runPage(name) {
   const removal = deleter(path, `Delete the run ${name}? This cannot be undone.`, "#/runs");
   const about = await ask(`${path}/about`).catch((error) => (error.code === "damaged" ? error : Promise.reject(error)));
   if (about instanceof Error) return { title: name, element: h("div.page", h("div.heading", h("h1", name), removal), problem(about)) };
+  if (about.properties.direct_edges === 0) about.tables = about.tables.filter((one) => one !== "direct");
   const failure = h("div");
   const saving = (place, query) => save(`${path}/${place}`, query).then(() => fill(failure), (error) => fill(failure, problem(error)));
   const source = {
@@ -58,9 +62,9 @@ export async function runPage(name) {
   };
   const next = Object.entries(FOLLOW_UPS).filter(([, [job]]) => job === about.properties.job);
   const actions = h("div.buttons",
-    next.length > 0 && h("details.menu", h("summary.button", "Ask more"), h("div.card", next.map(([command, [, option]]) => h("a", { href: addressOf(["ask", command], { [option]: name }) }, titleOf({ command }))))),
+    next.length > 0 && h("details.menu", h("summary.button", "Ask more"), h("div.card", next.map(([command, [, option, others]]) => h("a", { href: addressOf(["ask", command], { ...others, [option]: name }) }, titleOf({ command }))))),
     about.form && h("a.button", { href: addressOf(["ask", about.form], { like: name }) }, "Change and run again"),
-    about.has_network && h("a.button", { href: addressOf(["compare"], { a: name }) }, "Compare"),
+    about.has_network && about.properties.job !== "diff" && h("a.button", { href: addressOf(["compare"], { a: name }) }, "Compare"),
     removal);
   const more = { ...(about.roles && { whatif: ["What if", () => whatIf(source)] }), download: ["Download", () => ({ element: downloads(about, saving) })] };
   const view = runView(source, { more, actions });
@@ -78,7 +82,7 @@ function downloads({ tables, exports, figures, command }, saving) {
   return h("div.page",
     list("To send to a colleague", [["report", "One file with these views, which opens offline in any browser.", button("HTML", "report")]]),
     list("Tables", exports.filter((name) => tables.includes(name)).map((name) => [name, TABLES[name], button("TSV", route("exports", name))])),
-    list("For other tools", exports.filter((name) => !tables.includes(name)).map((name) => [name, FORMATS[name], button("Download", route("exports", name))])),
+    list("For other tools", exports.filter((name) => !tables.includes(name) && name !== "direct").map((name) => [name, FORMATS[name.split("-")[0]], button("Download", route("exports", name))])),
     list("Figures", figures.map((name) => [name, FIGURES[name]?.[0], ["svg", "png", "pdf"].map((format) => button(format.toUpperCase(), route("figures", name), { format }))])),
     command && [h("h2", "The command that repeats the run"), copyable(command)]);
 }
@@ -107,7 +111,7 @@ function overlaid([a, b], names) {
 }
 
 export async function comparePage() {
-  const runs = newestFirst(await all("runs"));
+  const runs = newestFirst(await all("runs")).filter(({ job }) => job === "reconstruction" || job === "training");
   const menus = ["a", "b"].map((side, i) => h("select", { "aria-label": i ? "Second run" : "First run", onchange: ({ target }) => change({ [side]: target.value }) }, h("option", { value: "" }, "Choose a run"), runs.map(({ name }) => h("option", { value: name }, name))));
   const [panel, shares] = [h("div.panel"), h("p.note.shares")];
   let [shown, view] = [null, null];

@@ -8,19 +8,23 @@ from cellwiring import engine
 from cellwiring.api.output.diagram.diagram import Tier
 from cellwiring.api.output.figures import compartments
 from cellwiring.api.output.figures.choices import Palette
+from cellwiring.api.output.figures.measured import labels
 from cellwiring.api.output.figures.model import model_diagram
 from cellwiring.api.output.figures.pathway import PathwayView
 from cellwiring.api.results.reconstruction import ReconstructionRun
 from cellwiring.api.results.stored import Run
-from cellwiring.api.results.text import records
+from cellwiring.api.results.text import records, scalars
 from cellwiring.engine.errors import NotFoundError
 from cellwiring.queries.datasets.proteins import symbols
 
 _PLACED = (25, 100, 500, 2000)
 """The first so many paths have tiers of their own, as later ones may put a protein in other compartments."""
+_STATUSES = ("both", "first", "second", "opposite")
 
 
 def has_network(run: Run) -> bool:
+    if "edges_both" in run.summary:
+        return any(run.summary[f"edges_{status}"] for status in _STATUSES)
     return _is_model(run) or ("edges" in run.TABLES and bool(run.summary["edges"]))
 
 
@@ -32,6 +36,8 @@ def network_data(run: Any, k: int) -> dict[str, Any]:
     """Its nodes by tier and its edges by rank, with its first `k` paths."""
     if not has_network(run):
         raise NotFoundError(f"The {run.summary['job']} {run.name!r} has no network.")
+    if "edges_both" in run.summary:
+        return _difference(run)
     return _model(run) if _is_model(run) else _reconstruction(run, k)
 
 
@@ -46,6 +52,7 @@ def _placed(tiers: Sequence[Tier]) -> tuple[list[str], dict[str, int]]:
 def _model(run: Any) -> dict[str, Any]:
     diagram = model_diagram(run)
     tiers, tier = _placed(diagram.tiers)
+    links = sorted(diagram.links, key=lambda link: -link.data.get("signal", 0))
     note = (
         "These are the gates of the best model. A species is on if any edge or AND gate into it is."
         if "gates" in run.TABLES
@@ -56,9 +63,35 @@ def _model(run: Any) -> dict[str, Any]:
         "nodes": [
             {"id": n.id, "label": n.label, "tier": tier[n.id], "data": n.data} for n in diagram.nodes.values()
         ],
-        "edges": [{"tail": link.tail, "head": link.head, "data": link.data} for link in diagram.links],
+        "edges": [{"tail": link.tail, "head": link.head, "data": link.data} for link in links],
         "noun": "species",
         "notes": [note],
+    }
+
+
+def _difference(run: Any) -> dict[str, Any]:
+    only = (f"Only {run.summary[side]}" for side in ("first", "second"))
+    groups = dict(zip(_STATUSES, ["Both", *only, "Opposite signs"], strict=True))
+
+    def data(row: dict[str, Any]) -> dict[str, Any]:
+        ranks = [row[key] for key in ("first_rank", "second_rank") if key in row]
+        status = row.pop("status")
+        sign = status != "opposite" and row.get("first_sign", row.get("second_sign"))
+        return row | {"group": groups[status], "rank": min(ranks, default=None), "sign": sign or None}
+
+    proteins = {row["protein"]: data(scalars(row)) for row in records(run.proteins)}
+    label, direction = labels(proteins), {"directed": run.summary["directed"]}
+    edges = [
+        {"tail": row.pop("tail"), "head": row.pop("head"), "data": data(scalars(row)) | direction}
+        for row in records(run.edges)
+    ]
+    opposite = run.summary["proteins_opposite"] or run.summary["edges_opposite"]
+    return {
+        "tiers": [""],
+        "nodes": [{"id": name, "label": label[name], "tier": 0, "data": proteins[name]} for name in proteins],
+        "edges": sorted(edges, key=lambda edge: edge["data"]["rank"]),
+        "groups": list(groups.values())[: 4 if opposite else 3],
+        "notes": ["Colours say which run has a protein or an edge. Its rank is the better of its two."],
     }
 
 
@@ -135,7 +168,7 @@ def _notes(view: PathwayView) -> Iterator[str]:
     if ranking := (engine.METHODS.get(summary["method"]) or engine.Method).ranking:
         yield ranking
     if view.stored_scores:
-        yield "A protein lies in a compartment where it has a score: " + (
+        yield "Laid out as a cell, a protein lies in a compartment where it has a score: " + (
             "one that its paths give it." if view.by_paths else "its best."
         )
     elif view.scores:

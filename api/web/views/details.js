@@ -1,15 +1,22 @@
 // What is known of one protein, edge or path. The application adds what the rest of the graph knows.
 
 import { addressOf } from "./address.js";
-import { awaited, brief, counted, facts, h, titled } from "./dom.js";
+import { awaited, brief, counted, facts, h, prose, thousands, titled } from "./dom.js";
 
 const ACCESSION = /^([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2})$/;
 const UNSAID = new Set(["protein", "symbol", "tail_symbol", "head_symbol", "role", "kind", "evidence", "publications"]);
 const MOST_PAPERS = 12;
 
-const outside = (href, text) => h("a", { href, target: "_blank", rel: "noreferrer" }, text);
+export const outside = (href, text) => h("a", { href, target: "_blank", rel: "noreferrer" }, text);
 const numbers = (data) => facts(Object.entries(data).filter(([key]) => !UNSAID.has(key)).map(([key, value]) => [titled(key), value]));
 const parts = (text) => [...new Set((Array.isArray(text) ? text : String(text ?? "").split("|")).filter(Boolean))];
+
+/** A word on proteins that show by their accession, if they are many. The application gives a link for `upload`. */
+export function nameless(nodes, upload) {
+  const count = nodes.filter(({ label }) => ACCESSION.test(label)).length;
+  const remedy = upload ? [upload(), " to name them."] : prose("`cellwiring load identifiers` names them in the next report.");
+  return count > nodes.length / 5 && h("p.notice.nameless", `${thousands(count)} of these proteins show by their UniProt accession. `, remedy);
+}
 
 function bars(scores) {
   const bar = (score) => h("span.bar", h("span", { style: { width: `${100 * score}%` } }));

@@ -24,6 +24,9 @@ export const counted = (count, noun) => `${thousands(count)} ${noun}${count === 
 export const spaced = (name) => name.replaceAll("_", " ");
 export const titled = (name) => spaced(name).replace(/^./, (letter) => letter.toUpperCase());
 
+/** In the reader's time zone. */
+export const when = (time) => (time ? new Date(time.replace(/(\.\d{3})\d+/, "$1")).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" }) : "");
+
 export function brief(value) {
   if (value == null) return "";
   if (typeof value === "boolean") return value ? "yes" : "no";
@@ -45,6 +48,9 @@ export function facts(pairs) {
   const known = pairs.filter(([, value]) => brief(value) !== "");
   return h("dl.facts", known.map(([name, value]) => [h("dt", name), h("dd", brief(value))]));
 }
+
+/** A run's or dataset's properties, without those that only describe its storage. */
+export const listed = (pairs) => facts(pairs.filter(([key]) => !/^(kind|declared_tables|\w+_columns)$/.test(key)).map(([key, value]) => [spaced(key), /^(created|loaded)_at$/.test(key) ? when(value) : value]));
 
 /** A place that shows what `making` gives once it is ready, or else why it failed. */
 export function awaited(making) {

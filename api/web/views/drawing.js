@@ -18,18 +18,19 @@ export const nodeWidth = ({ shape, text }) => (shape === "gate" ? 34 : Math.max(
 
 /** Draw at `scale`. What is `lit` stands out from the rest. */
 export function draw(group, scene, scale, lit) {
-  const at = placed(scene.nodes, scale, lit);
+  const at = placed(scene, scale, lit);
   const rows = scene.edges.length <= MOST_ROUTED ? d3.groups(at.values(), (box) => Math.round(box.y)).sort(([a], [b]) => a - b) : [];
   group.selectChildren().remove();
   backdrop(group.append("g"), scene, scale);
-  const haze = Math.min(1, Math.max(0.16, (220 * Math.min(scale, 2)) / scene.edges.length));
+  const haze = scene.straight ? 1 : Math.min(1, Math.max(0.16, (220 * Math.min(scale, 2)) / scene.edges.length));
   const layer = (name, opacity) => group.append("g").attr("class", name).attr("opacity", opacity);
   const [back, dim] = [layer("rest", lit ? 0.25 * haze : haze), layer("rest", lit ? 0.45 : 1)];
   const [front, bright] = lit ? [layer("lit", 1), layer("lit", 1)] : [];
   for (const edge of scene.edges) {
     const isLit = lit?.edges.has(edge);
     const look = isLit && lit.edges.size < 20 ? { ...edge.look, width: Math.max(1.6, edge.look.width), colour: edge.look.colour === ACCENT ? ACCENT : INK } : edge.look;
-    const points = route(at.get(edge.from), at.get(edge.to), rows, look.tip);
+    const [from, to] = [at.get(edge.from), at.get(edge.to)];
+    const points = scene.straight ? [rim(from, to), rim(to, from)] : route(from, to, rows, look.tip);
     const drawn = drawLine((isLit ? front : back).append("g").attr("class", "edge").datum(edge), points, look);
     drawn.select("path").clone().attr("stroke", "none").attr("stroke-width", 9).attr("pointer-events", "stroke");
   }
@@ -42,17 +43,23 @@ export function draw(group, scene, scale, lit) {
   return { dots: d3.sum(at.values(), (box) => box.dot) };
 }
 
-function placed(nodes, scale, lit) {
+function placed({ nodes, straight }, scale, lit) {
   const [at, named] = [new Map(), []];
   for (const node of d3.sort(nodes, (n) => n !== lit?.chosen, (n) => !lit?.nodes.has(n), (n) => -n.importance)) {
     const box = { x: scale * node.x, y: scale * node.y, rx: node.width / 2, ry: node.look.shape === "gate" ? 8 : NODE_HEIGHT / 2, dot: false };
-    const air = scale < 0.75 && !lit?.nodes.has(node) && node.data.role === "intermediate" ? 40 : 2; // so that edges show between
+    const air = scale < 0.75 && !lit?.nodes.has(node) && (straight || node.data.role === "intermediate") ? 40 : 2; // so that edges show between
     const collides = (other) => Math.abs(other.y - box.y) < other.ry + box.ry + 2 && Math.abs(other.x - box.x) < other.rx + box.rx + air;
     if (scale < 1 && named.some(collides)) Object.assign(box, { rx: DOT, ry: DOT, dot: true });
     else named.push(box);
     at.set(node, box);
   }
   return at;
+}
+
+/** Where the line to another's centre leaves a box. */
+function rim({ x, y, rx, ry }, other) {
+  const share = Math.min(0.5, ((Math.abs(other.x - x) / rx) ** 6 + (Math.abs(other.y - y) / ry) ** 6) ** (-1 / 6));
+  return [x + share * (other.x - x), y + share * (other.y - y)];
 }
 
 /** From the tail's rim to the head's, round the proteins of the rows between. */
@@ -138,17 +145,24 @@ function backdrop(group, { bands, width }, scale) {
         .attr("stroke-linecap", "round").attr("stroke-dasharray", "0 4.6");
     }
   }
+  let labelled = -Infinity;
   for (const [i, { name, upper, lower, top }] of fields.entries()) {
     if (!name) continue;
     const [onTop, rule] = [i === outer && name.startsWith("Membrane"), (fields[i - 1]?.lower + upper) / 2];
     if (name === "Nucleus") box(24, upper, lower, 22).attr("fill", "#f5f2fc").attr("stroke", "#cfc6ec").attr("stroke-width", 2).attr("stroke-dasharray", "34 5");
     else if (outer < 0) box(10, upper, lower, 12).attr("fill", "#f4f6f8");
     else if (i > outer && fields[i - 1].name !== "Membrane") group.append("path").attr("d", `M22 ${rule}H${scale * width - 22}`).attr("stroke", "#e3cd9d").attr("stroke-dasharray", "2 4");
-    const label = group.append("text").attr("font-size", 11).attr("font-style", "italic").attr("fill", "#5f6e83");
+    const lines = name.split(/ (?=or )/);
+    const [middle, half] = [(upper + lower) / 2, d3.max(lines, (line) => textWidth(line, 11)) / 2];
+    // A band that is too thin for its name gives way to the wide ones, until the reader zooms in.
+    if (!onTop && name !== "Nucleus" && (middle - half < labelled || lower - upper < 1.5 * half)) continue;
+    const label = group.append("text").attr("class", "band").attr("font-size", 11).attr("font-style", "italic").attr("fill", "#5f6e83");
     if (onTop) label.attr("x", 30).attr("y", top - 18).text(name);
     else {
-      label.attr("transform", `translate(${name === "Nucleus" ? 39 : 31} ${(upper + lower) / 2}) rotate(-90)`).attr("text-anchor", "middle");
-      label.selectAll().data(name.split(/ (?=or )/)).join("tspan").attr("x", 0).attr("y", (_, line) => 11 * line).text((line) => line);
+      const x = scale < 0.75 ? 11 - 11 * lines.length : name === "Nucleus" ? 43 : 31; // names overhang a shrunken cell
+      label.attr("transform", `translate(${x} ${middle}) rotate(-90)`).attr("text-anchor", "middle");
+      label.selectAll().data(lines).join("tspan").attr("x", 0).attr("y", (_, line) => 11 * line).text((line) => line);
+      labelled = middle + half + 4;
     }
   }
 }

@@ -1,18 +1,19 @@
 // A network beside its paths, proteins and edges. Choosing one in either shows it in both.
 
 import { change } from "./address.js";
-import { edgeDetails, edgeName, pathDetails, proteinDetails } from "./details.js";
+import { edgeDetails, edgeName, nameless, pathDetails, proteinDetails } from "./details.js";
 import { brief, counted, fill, h, prose, thousands } from "./dom.js";
+import { treesOf } from "./forest.js";
 import { colourings } from "./looks.js";
 import { COLUMNS } from "./meanings.js";
 import { linked, stage } from "./stage.js";
 import { table } from "./table.js";
 
-const [FIRST_PATHS, FIRST_EDGES, WHOLE_UP_TO, MOST_EDGES_DRAWN, BEYOND] = [100, 70, 400, 5000, 5];
+const [FIRST_PATHS, FIRST_EDGES, FIRST_BRANCHES, WHOLE_UP_TO, MOST_EDGES_DRAWN, BEYOND] = [100, 70, 80, 400, 5000, 5];
 const NO_BANDS = ["", "", ""];
 const NOTHING = { protein: null, tail: null, head: null, path: null };
 
-/** `source` may look a protein or an interaction up in the graph. `notes` go below the saved picture. */
+/** `source` may look a protein or an interaction up in the graph, and link to an upload of names. `notes` go below the saved picture. */
 export function explorer(network, { title, notes = [], source = {}, colouring }) {
   const { nodes, edges, byId, paths = [] } = linked(network);
   const between = d3.group(edges, (edge) => edge.tail, (edge) => edge.head);
@@ -25,9 +26,11 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
   const ranked = edges.some((edge) => edge.data.rank != null) || edges.length > WHOLE_UP_TO;
   const sizes = [["paths", paths.length], ["edges", ranked && Math.min(edges.length, MOST_EDGES_DRAWN)]].filter(([, size]) => size);
   const units = Object.fromEntries(network.by_paths ? sizes : sizes.reverse());
-  // Signs are read along the edges, so a signed network starts out in that order.
+  // Signs are read along the edges, and compartments would tangle a forest, so neither starts out as a cell.
+  const forest = !network.by_paths && treesOf(network);
   const orders = network.noun || network.groups ? ["cell"] : network.tiers.some(Boolean) ? ["cell", "signal"] : ["signal"];
-  if (edges.some(({ data }) => data.sign)) orders.reverse();
+  if (forest || edges.some(({ data }) => data.sign)) orders.reverse();
+  const firstEdges = forest ? FIRST_BRANCHES : FIRST_EDGES;
   const colours = colourings(network);
   let [now, listed, list] = [{}, null, null];
 
@@ -37,7 +40,7 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
   const slider = h("input", { type: "range", min: 0, "aria-label": "How many to show, as a slider", oninput: slide, onchange: () => (sliding = false) });
   const unit = h("select", { "aria-label": "What to count", onchange: () => change({ of: unit.value, k: null }) }, Object.keys(units).map((name) => h("option", name)));
   const colour = h("select", { "aria-label": "Colour", onchange: () => change({ colour: colour.value }) }, options(colours));
-  const order = h("select", { "aria-label": "Layout", onchange: () => change({ layout: order.value }) }, options({ cell: "As a cell", signal: "By signal" }));
+  const order = h("select", { "aria-label": "Layout", onchange: () => change({ layout: order.value }) }, options({ cell: "As a cell", signal: forest ? "As a tree" : "By signal" }));
   const search = h("input", { type: "search", placeholder: "Find a protein", "aria-label": "Find a protein", oninput: type, onblur: () => (typing = false) });
   const status = h("p.note.counts", { role: "status" });
   const details = h("div.details", { "aria-live": "polite" });
@@ -103,7 +106,7 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
 
   function update(query) {
     const of = Object.hasOwn(units, query.of) ? query.of : Object.keys(units)[0];
-    const usual = of === "paths" ? FIRST_PATHS : edges.length <= 1.5 * FIRST_EDGES ? edges.length : FIRST_EDGES;
+    const usual = of === "paths" ? FIRST_PATHS : edges.length <= 1.5 * firstEdges ? edges.length : firstEdges;
     const k = Math.max(1, Math.min(Math.round(query.k) || usual, units[of] ?? 1));
     const { found, unreached } = query.protein ? named(query.protein) : { found: [] };
     const protein = found.length === 1 && !unreached ? found[0] : null;
@@ -140,14 +143,14 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
     else if (edge) fill(details, close, edgeDetails(edge, edge.from.data.kind ? null : source.interactions?.(edge.tail, edge.head)));
     else if (protein) fill(details, close, whereabouts(protein, through, early, of, k), proteinDetails(protein, protein.data.kind ? null : source.protein?.(protein.id)));
     else if (query.protein) fill(details, close, absence(query.protein, found, unreached));
-    else fill(details, h("p.note", "Click a protein, an edge or a row to learn more."), reading());
+    else fill(details, h("p.note", "Click a protein, an edge or a row to learn more."), nameless(proteins, source.uploadNames), reading());
 
     const own = { paths: through ?? paths.slice(0, of === "paths" ? k : undefined), proteins: found.length > 1 ? found : proteins, edges: touching && protein ? touching : part.edges };
     showList(Object.hasOwn(own, query.list) ? query.list : paths.length && of === "paths" && own.paths.length ? "paths" : "edges", own);
   }
 
   function reading() {
-    return network.notes?.length > 0 && h("details.reading", h("summary", "What the ranks, scores and places mean"), network.notes.map((note) => h("p", prose(note))));
+    return network.notes?.length > 0 && h("details.reading", h("summary", network.noun || network.groups ? "How to read it" : "What the ranks, scores and places mean"), network.notes.map((note) => h("p", prose(note))));
   }
 
   function whereabouts(protein, through, early, of, k) {
@@ -176,7 +179,7 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
     }
     const items = own[name];
     if (listed?.length === items.length && listed.every((item, i) => item === items[i])) return list.mark(); // keeps the focus
-    const measure = (keys) => keys.filter((key) => items.some((item) => (item.data ?? item)[key] != null)).slice(0, 2);
+    const measure = (keys) => keys.filter((key) => items.some((item) => (item.data ?? item)[key] != null)).slice(0, network.groups ? 1 : 2);
     const [columns, summed] = {
       paths: [["rank", "path", ...measure(["score"])], (item) => ({ rank: item.rank, path: item.nodes.map((node) => node.label), score: item.score })],
       proteins: [[...measure(["rank"]), "name", ...measure(["group", "value", "robustness", "score", "paths", "role"])], (item) => ({ ...item.data, name: item.label })],

@@ -1,5 +1,7 @@
 // Placing a network in rows that fill the reader's window. A tier's rows lie below those of the tiers before.
 
+import { cross, edgesAt, spread, treesOf } from "./forest.js";
+
 export const NODE_HEIGHT = 22;
 const [GAP, SIDE, TOP, BOTTOM, BAND_GAP] = [10, 48, 38, 50, 24];
 const [TIGHT_ROW, LOOSE_ROW] = [42, 84];
@@ -8,7 +10,15 @@ const [FULLNESS, MOST_TIDIED] = [0.72, 250];
 const widthOf = (nodes) => d3.sum(nodes, (node) => node.width + GAP);
 
 /** Give each node an x and a y. The whole has the window's size, or its shape if the network needs more room. */
-export function layOut({ nodes, edges, tiers }, viewWidth, viewHeight) {
+export function layOut(network, viewWidth, viewHeight) {
+  const size = inRows(network, viewWidth, viewHeight);
+  // Outside a cell, a forest gives up its rows if its edges would cross in them.
+  const trees = !network.tiers.some(Boolean) && treesOf(network);
+  const tangled = trees && (network.edges.some(({ from, to }) => from.y === to.y) || crossings(network.edges) > 0);
+  return tangled ? spread(network, trees, viewWidth, viewHeight) : size;
+}
+
+function inRows({ nodes, edges, tiers }, viewWidth, viewHeight) {
   const members = d3.groups(nodes, (node) => node.tier).sort(([a], [b]) => a - b);
   const fixed = TOP + BOTTOM + BAND_GAP * d3.sum(d3.pairs(members), ([[a], [b]]) => tiers[a] !== tiers[b]);
   // Receptors lie side by side in the membrane, whatever edges join them.
@@ -80,8 +90,7 @@ function dealt(nodes, count, room) {
 /** Nodes move towards their neighbours and trade places, from several seeded starts. The tidiest outcome stays. */
 function arrange(rows, edges, room, widest) {
   const nodes = rows.flat();
-  const own = new Map(nodes.map((node) => [node, []]));
-  for (const edge of edges) for (const end of [edge.from, edge.to]) own.get(end).push(edge);
+  const own = edgesAt(nodes, edges);
   const [random, small] = [d3.randomLcg(0.5), edges.length <= MOST_TIDIED];
   const tries = d3.range(small ? 8 : 1).map(() => {
     for (const node of nodes) node.x = room * random();
@@ -89,7 +98,7 @@ function arrange(rows, edges, room, widest) {
       if (sweep % 3 === 2 && sweep < 9) trade(rows, own, room, random);
       for (const row of sweep % 2 ? rows.toReversed() : rows) settle(row, own, room, widest);
     }
-    return { places: nodes.map(({ x, y }) => ({ x, y })), cost: small ? untidiness(edges) : 0 };
+    return { places: nodes.map(({ x, y }) => ({ x, y })), cost: small ? crossings(edges) + d3.sum(edges, strain) / 60 : 0 };
   });
   d3.least(tries, (tried) => tried.cost).places.forEach((place, i) => Object.assign(nodes[i], place));
   const shift = (room - d3.min(nodes, (node) => node.x - node.width / 2) - d3.max(nodes, (node) => node.x + node.width / 2)) / 2;
@@ -132,10 +141,8 @@ function trade(rows, own, room, random) {
   }
 }
 
-function untidiness(edges) {
-  const side = (a, b, c) => Math.sign((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
-  const parts = (e, f) => side(e.from, e.to, f.from) * side(e.from, e.to, f.to) < 0;
-  let cost = d3.sum(edges, strain) / 60;
-  for (const [i, edge] of edges.entries()) for (let j = 0; j < i; j++) cost += parts(edge, edges[j]) && parts(edges[j], edge);
-  return cost;
+function crossings(edges) {
+  let count = 0;
+  for (const [i, edge] of edges.entries()) for (let j = 0; j < i; j++) count += cross(edge, edges[j]);
+  return count;
 }

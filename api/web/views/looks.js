@@ -62,7 +62,7 @@ function fills(network, colouring) {
   if (colouring === "specificity") [scale, marks] = [d3.scaleSequentialLog([1, 0.001], tint).clamp(true), [1, 0.05, 0.001]];
   const of = (value) => solid(value == null ? WHITE : scale(value));
   const key = marks.map((mark, i) => ({ text: `${i ? "" : `${MEASURES[colouring]} `}${brief(Number(mark.toPrecision(2)))}`, fill: of(mark) }));
-  if (network.nodes.some((node) => node.data[colouring] == null)) key.push({ text: "None", fill: of(null) });
+  if (network.nodes.some((node) => node.data[colouring] == null)) key.push({ text: "No value", fill: of(null) });
   return { of: (node) => of(node.data[colouring]), key };
 }
 
@@ -75,13 +75,14 @@ export function dress(network, { nodes, edges }, colouring) {
   const explain = (text, sample) => key.has(text) || key.set(text, { text, ...sample });
   for (const node of nodes) {
     const [shape, tint, meaning] = roleOf(node);
-    const fill = colours.of(node);
+    const starts = shape === "hexagon" && colouring === "value" && node.data.value == null; // or it would be lost among the white ones
+    const fill = starts ? solid(tint) : colours.of(node);
     const dark = d3.sum(fill, ([colour, share]) => share * d3.lab(colour).l) < 55;
     const { sign, kind } = node.data;
     const text = (node.mark ? `${node.mark} ` : "") + node.label + (isHub(node) ? "†" : "") + (sign ? (sign > 0 ? " ▲" : " ▼") : "");
     node.look = { shape, fill, text, ink: dark ? WHITE : INK, border: "#7c8898", borderWidth: 1 };
     if (kind === "gate") Object.assign(node.look, { shape: "gate", fill: solid(node.data.origin === "added" ? ACCENT : LINE), ink: WHITE, borderWidth: 0 });
-    else if (meaning) explain(meaning, { shape, fill: solid(colouring === "role" ? tint : WHITE) });
+    else if (meaning) explain(meaning, { shape, fill: solid(colouring === "role" || starts ? tint : WHITE) });
     if (isSpecific(node)) Object.assign(node.look, { border: INK, borderWidth: 2 });
     if (rolesOf(node).includes("inhibited")) Object.assign(node.look, { border: "#882255", borderWidth: 2.2 });
   }
@@ -102,11 +103,11 @@ function dressEdges(network, edges, explain) {
   const busiest = d3.max(edges, (edge) => edge.uses);
   const byPaths = d3.scaleSqrt([1, Math.max(busiest, 16)], [0.9, 3.8]);
   const scored = !busiest && ["signal", "score"].find((key) => holds(edges, key));
-  const byScore = d3.scaleSqrt([0, d3.max(edges, ({ data }) => Math.abs(data[scored])) || 1], [0.7, 3.4]);
+  const byScore = d3.scaleSqrt([0, d3.max(edges, ({ data }) => Math.abs(data[scored])) || 1], [0.9, 3.4]);
   const varies = (key) => new Set(edges.map(({ data }) => data[key])).size > 1;
   const trust = holds(edges, "robustness") ? "robustness" : varies("weight") && d3.max(edges, ({ data }) => data.weight) <= 1 ? "weight" : null;
   const best = trust === "weight" ? d3.max(edges, ({ data }) => data.weight) : 1;
-  const shade = (value) => (value == null ? LINE : d3.interpolateRgb("#ccd3dc", LINE)(value / best));
+  const shade = (value) => (value == null ? LINE : d3.interpolateRgb("#bcc5d1", LINE)(value / best));
   const firstTime = d3.min(edges, ({ data }) => data.time);
   for (const edge of edges) {
     const { sign, origin, time, group } = edge.data;
@@ -117,11 +118,12 @@ function dressEdges(network, edges, explain) {
       dashed: time > firstTime,
     };
   }
-  const line = (look) => ({ line: { width: 1.4, colour: LINE, tip: "arrow", ...look } });
+  const tip = edges.some(({ look }) => look.tip !== "none") ? "arrow" : "none";
+  const line = (look) => ({ line: { width: 1.4, colour: LINE, tip, ...look } });
   if (busiest) for (const count of [1, busiest]) explain(counted(count, "path"), line({ width: byPaths(count) }));
   if (scored) explain(scored === "score" ? "Wider: higher score" : "Wider: more signal", line({ width: 3 }));
   if (trust && !network.groups) explain(trust === "weight" ? "Paler: weaker evidence" : "Paler: less robust", line({ width: 2, colour: shade(0.3 * best) }));
-  if (holds(edges, "sign")) for (const [text, tip] of [["Activates", "arrow"], ["Inhibits", "bar"]]) explain(text, line({ tip }));
+  if (edges.some(({ data }) => data.sign)) for (const [text, tip] of [["Activates", "arrow"], ["Inhibits", "bar"]]) explain(text, line({ tip }));
   if (edges.some(({ data }) => data.origin === "added")) explain("Added to prior knowledge", line({ colour: ACCENT }));
   if (edges.some(({ look }) => look.dashed)) explain("Takes over at a later time", line({ dashed: true }));
 }

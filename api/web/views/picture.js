@@ -4,7 +4,7 @@ import { download } from "./dom.js";
 import { FONT, draw, drawKey, textWidth } from "./drawing.js";
 import { INK } from "./looks.js";
 
-const [DPI, MOST_PIXELS, MARGIN] = [300, 8000, 16];
+const [DPI, MOST_PIXELS, MARGIN, LEAST_WIDTH] = [300, 8000, 16, 600];
 
 function wrapped(text, width) {
   const lines = [];
@@ -16,7 +16,7 @@ function wrapped(text, width) {
 }
 
 export function standalone(scene, lit, key, { title, notes }) {
-  const width = Math.ceil(Math.max(scene.width, textWidth(title, 16, 700) + 2 * MARGIN));
+  const width = Math.ceil(Math.max(scene.width, LEAST_WIDTH, textWidth(title, 16, 700) + 2 * MARGIN));
   const svg = d3.create("svg").attr("font-family", FONT);
   const paper = svg.append("rect").attr("fill", "white");
   const below = (x, y) => svg.append("g").attr("transform", `translate(${x} ${y})`);

@@ -1,11 +1,11 @@
 // One run, in the application or in a report. `source` reads it, from the server or from the page itself.
 
 import { addressWith } from "./address.js";
-import { awaited, brief, copyable, facts, fileStem, fill, h, problem, prose, spaced, thousands, titled } from "./dom.js";
+import { awaited, brief, copyable, fileStem, fill, h, listed, problem, prose, spaced, thousands, titled } from "./dom.js";
 import { explorer } from "./explorer.js";
 import { COLUMNS, FIGURES, TABLES } from "./meanings.js";
 import { savePicture } from "./picture.js";
-import { columnsOf, table } from "./table.js";
+import { columnsOf, glossary, table } from "./table.js";
 
 const ILLUSTRATIVE = "This example is illustrative: its weights, scores and measurements are made up.";
 
@@ -52,7 +52,7 @@ function tables(source) {
   async function read(name) {
     let [rows, more] = [[], true];
     const filter = h("input", { type: "search", placeholder: "Filter the rows", "aria-label": "Filter the rows", oninput: list });
-    const [grid, extent, glossary] = [h("div.rows"), h("span.note"), h("div")];
+    const [grid, extent, explained] = [h("div.rows"), h("span.note"), h("div")];
     const further = h("button", { type: "button", onclick: () => load().catch((error) => fill(extent, problem(error))) }, "Load more rows");
 
     function list() {
@@ -67,14 +67,13 @@ function tables(source) {
       [rows, more] = [[...rows, ...page.rows], page.more];
       further.hidden = !page.loadable;
       fill(extent, more ? `The first ${thousands(rows.length)}${page.total ? ` of ${thousands(page.total)}` : ""} rows. Sorting and filtering cover these; an export has all.` : `${thousands(rows.length)} rows`);
-      const explained = columnsOf(rows).filter((key) => Object.hasOwn(COLUMNS, key));
-      fill(glossary, explained.length > 0 && h("details", h("summary", "What the columns mean"), facts(explained.map((key) => [spaced(key), COLUMNS[key]]))));
+      fill(explained, glossary(rows, COLUMNS));
       list();
     }
 
     await load();
     const save = source.saveTable && h("button", { type: "button", onclick: () => source.saveTable(name) }, "Download");
-    return [TABLES[name] && h("p", TABLES[name]), h("div.toolbar", filter, extent, further, save), grid, glossary];
+    return [TABLES[name] && h("p", TABLES[name]), h("div.toolbar", filter, extent, further, save), grid, explained];
   }
 
   function update(query) {
@@ -88,7 +87,7 @@ function tables(source) {
 
 /** Symbols stand before the ids that they spell out. */
 function namesFirst(columns) {
-  const ids = { symbols: "path", tail_symbol: "tail", head_symbol: "tail" };
+  const ids = { symbol: "protein", symbols: "path", tail_symbol: "tail", head_symbol: "tail" };
   return d3.sort(columns, (key) => (columns.includes(ids[key]) ? columns.indexOf(ids[key]) - 0.5 : columns.indexOf(key)));
 }
 
@@ -123,5 +122,5 @@ function provenance({ datasets, properties, command, caveats }) {
   return h("div.page",
     command && [h("h2", "The command that repeats it"), copyable(command), caveats.map((text) => h("p.notice", prose(text)))],
     used.length > 0 && [h("h2", "Its data"), h("div.rows", table(used, { label: "Datasets", cell: (row, key) => (key === "SHA-256" ? h("code.sum", row[key]) : null) }))],
-    h("h2", "Parameters and counts"), facts(Object.entries(properties)));
+    h("h2", "Parameters and counts"), listed(Object.entries(properties)));
 }

@@ -1,12 +1,19 @@
 // A table that sorts, grows on request, and can be walked with the arrow keys.
 
-import { brief, download, fill, h, spaced, thousands } from "./dom.js";
+import { brief, download, facts, fill, h, spaced, thousands } from "./dom.js";
 
 const PAGE = 100;
 const ROUTES = new Set(["path", "symbols"]);
+const WHOLE = new Set(["made", "loaded", "run", "versus", "interval", "inhibitors", "outside"]); // these read badly on two lines
 
 /** The columns that hold anything. */
 export const columnsOf = (rows) => [...new Set(rows.flatMap(Object.keys))].filter((key) => rows.some((row) => brief(row[key]) !== ""));
+
+/** What the columns mean, of those that have a meaning. */
+export function glossary(rows, meanings) {
+  const explained = columnsOf(rows).filter((key) => Object.hasOwn(meanings, key));
+  return explained.length > 0 && h("details", h("summary", "What the columns mean"), facts(explained.map((key) => [spaced(key), meanings[key]])));
+}
 
 /** Save rows tab-separated and at full precision. Text that a spreadsheet would take for a formula gets an apostrophe. */
 export function saveRows(rows, name, columns = columnsOf(rows)) {
@@ -18,7 +25,7 @@ export function saveRows(rows, name, columns = columnsOf(rows)) {
 export function table(rows, { columns = columnsOf(rows), label, choose, isChosen, cell, meanings = {} } = {}) {
   let [sorted, most, by, way] = [rows, Math.max(PAGE, isChosen ? rows.findIndex(isChosen) + 1 : 0), null, 1];
   const numeric = (key) => typeof rows.find((row) => row[key] != null)?.[key] === "number";
-  const kinds = columns.map((key) => (numeric(key) ? ".number" : ROUTES.has(key) ? ".route" : ""));
+  const kinds = columns.map((key) => (numeric(key) ? ".number" : ROUTES.has(key) ? ".route" : WHOLE.has(key) ? ".whole" : ""));
   const text = (value, key) => (ROUTES.has(key) && Array.isArray(value) ? value.map(brief).join(" → ") : brief(value));
   const heads = columns.map((key, i) =>
     h(`th${kinds[i]}`, { scope: "col", title: meanings[key] }, h("button", { type: "button", onclick: () => sort(key) }, spaced(key))),

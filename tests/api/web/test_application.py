@@ -6,6 +6,7 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib import resources
+from pathlib import Path
 
 import platformdirs
 import pytest
@@ -240,10 +241,12 @@ def test_a_model_says_what_a_perturbation_would_do(visit, tmp_path):
     page.reload()
     expect(rows).to_have_text(["A1", "B1", "C1"])
     page.locator("aside").get_by_role("link", name="Find an intervention").click()
+    expect(page.locator(".form .facts")).to_contain_text("Its readoutsA, B, C")
     field(page, "goal").fill("B=0")
     field(page, "stimuli").fill("S")
     press(page, "Run")
     expect(page.get_by_label("The answer").locator("tbody")).to_contain_text("A")
+    expect(page.get_by_label("The answer")).to_be_in_viewport()
 
 
 def test_measurements_give_a_network_with_values_and_signs(visit, file):
@@ -262,6 +265,51 @@ def test_measurements_give_a_network_with_values_and_signs(visit, file):
         expect(page.locator(".key")).to_contain_text(said)
     low, high = (re.findall(r"\d+", page.get_attribute(f"[data-id={name}] rect", "fill")) for name in "XY")
     assert int(low[2]) > int(low[0]) and int(high[0]) > int(high[2]), "blue and red"
+    page.get_by_role("link", name="Change and run again").click()
+    expect(page.locator("h1")).to_have_text("A table of measurements")
+
+
+def test_a_table_leads_to_its_factors_and_on_to_their_network(visit, file):
+    genes = [f"G{i}" for i in range(12)]
+    cw.load_pkn(file("R 1 TF", ".sif"), name="signs")
+    cw.load_regulons(file("tf target mor;" + ";".join(f"TF {gene} 1" for gene in genes[6:])), name="sets")
+    cw.load_measurements(file("protein score;" + ";".join(f"{g} {i}" for i, g in enumerate(genes))), name="m")
+    cw.activity(measurements="m", name="factors")
+    page = visit("data/measurements/m")
+    page.get_by_role("link", name="Ask a question").click()
+    expect(field(page, "measurements")).to_have_value("m")
+    page.check("[value=steiner]")
+    field(page, "genes").fill("G1")
+    expect(field(page, "measurements")).to_have_value("")
+    visit("runs/factors").get_by_text("Ask more").click()
+    page.get_by_role("link", name="Find a network").click()
+    field(page, "perturbed").fill("R=1")
+    field(page, "repeats").fill("0")
+    press(page, "Run")
+    assert proteins(page) == {"R", "TF"}
+
+
+def test_no_forest_is_tangled(visit):
+    assert (
+        visit("").evaluate(Path(__file__).with_name("tangles.js").read_text(), "/web/views/layout.js") == []
+    )
+
+
+def test_accessions_lead_to_an_upload_of_names(visit, file, tmp_path):
+    cw.load_interactome(file("P00533 P62993 0.9; P62993 P01106 0.8"), name="net", directed=True)
+    cw.reconstruct(interactome="net", receptors="P00533", regulators="P01106", method="pathlinker", name="r")
+    rows = [("P00533", "EGFR ERBB1"), ("P62993", "GRB2 ASH"), ("P01106", "MYC")]
+    page = visit("runs/r")
+    page.get_by_role("link", name="Upload gene symbols").click()
+    expect(page.get_by_role("link", name="human")).to_have_attribute("href", re.compile("uniprot.*9606"))
+    field(page, "file").set_input_files(outputs.saved(tmp_path / "u.tsv", [("Entry", "Gene Names"), *rows]))
+    press(page, "Store it")
+    expect(page.locator(".node text")).to_have_count(3)
+    assert listed(page) == ["EGFR → GRB2 → MYC"] and page.locator(".nameless").count() == 0
+    page.goto(page.url.replace("runs/r", "proteins/GRB2"))
+    press(page, "Show 2")
+    proteins(page)
+    assert set(page.locator(".node text").all_text_contents()) == {"EGFR", "GRB2", "MYC"}
 
 
 def test_the_console_reads_as_a_table_or_a_graph(visit):

@@ -1,7 +1,9 @@
 """Reports in a real browser, which must ask for nothing but the file. The application has the same views."""
 
 import io
+import math
 from itertools import combinations, pairwise
+from random import Random
 
 import pytest
 from matplotlib.image import imread
@@ -272,3 +274,41 @@ def test_the_commands_write_files(graph, tmp_path, monkeypatch):
     assert cellwiring_json("figure", run.name, "--show", "fit", "-o", "fit.png")["media_type"] == "image/png"
     assert imread(tmp_path / "fit.png").std() > 0
     assert "Cannot write" in cellwiring("report", run.name, "--output", "absent/a.html", ok=False).stderr
+
+
+def test_a_forest_is_drawn_without_crossings(graph, visit, file, tmp_path):
+    random, names = Random(0), [f"P{10000 + i}" for i in range(60)]
+    pairs = [(random.choice(names[:i]), names[i]) for i in range(1, 60)]
+    cw.load_interactome(file(";".join(f"{a} {b} 0.9" for a, b in pairs)), name="n", directed=False)
+    places = [(name, *random.sample([0.9, 0, 0], 3)) for name in names]
+    header = ("#Node", "ExtMem", "Cytosol", "Nucleus")
+    cw.load_localization(outputs.saved(tmp_path / "l.tsv", [header, *places]))
+    page = visit(report_document(cw.reconstruct(interactome="n", genes=names, repeats=0, name="r")).text)
+
+    def crossings():
+        assert proteins(page) == set(names)
+        shapes = {name: boxes(page, f"[data-id={name}]")[0] for name in names}
+        at = {
+            name: complex(box["left"] + box["right"], box["top"] + box["bottom"])
+            for name, box in shapes.items()
+        }
+
+        def parts(a, b, *others):
+            return math.prod(((at[c] - at[a]) / (at[b] - at[a])).imag for c in others) < 0
+
+        return sum(parts(*e, *f) and parts(*f, *e) for e, f in combinations(pairs, 2) if not {*e} & {*f})
+
+    assert crossings() == 0
+    assert "cellwiring load identifiers" in page.inner_text(".nameless")
+    page.get_by_label("Layout").select_option("As a cell")
+    assert crossings() > 0 and "Nucleus" in page.locator(".band").all_text_contents()
+
+
+def test_a_diff_shows_which_run_has_what(graph, visit):
+    cw.demo()
+    few = cw.reconstruct(**DEMO, k=3, name="few")
+    many = cw.reconstruct(**DEMO, k=9, name="many")
+    page = visit(report_document(cw.diff("few", "many")).text)
+    assert proteins(page) == set(many.proteins["protein"])
+    assert page.get_by_role("cell", name="Only many").count() == len(many.edges) - len(few.edges) > 0
+    assert "Opposite" not in page.text_content(".key")
