@@ -27,6 +27,20 @@ _INDEXES = {
     },
 }
 
+# Neo4j commits each word that is new to it apart, which the cache must take for another client's edit.
+# So that the first run of paths keeps the cache, its words are made known beforehand.
+_KEYS = """
+additive asked comppi_filter compartments counts created_at direct_edges edge_columns edge_penalty edges
+evidence floored flow_compartments flow_end flow_moves flow_start include_ties inner_receptors
+inner_regulators interactome job k largest_component last_tie_end last_tie_whole localization members method
+pagerank parts paths pathway position publications rank receptors regulators run_keys run_sum score
+signaling_score sums tie_rank used words
+"""
+WORDS = """
+CREATE (n:Path:Seal:Discarded)-[:FOUND]->(n)-[:RANKS]->(n)-[:SEALED_BY]->(n)-[:STEP]->(n)-[:USED]->(n)
+SET n = $keys
+"""
+
 VERSION = "MATCH (format:CellwiringFormat) RETURN format.version AS version"
 
 MARK_VERSION = """
@@ -64,4 +78,7 @@ def prepare(graph: Graph) -> None:
         except DatabaseError:  # IF NOT EXISTS misses what another command is creating at this moment
             graph.write(statement)
     graph.read("CALL db.awaitIndexes()")
+    if graph.address.cache is not None:
+        with graph.session() as session:  # closing it rolls the transaction back, but the words stay
+            session.begin_transaction().run(WORDS, keys=dict.fromkeys(_KEYS.split(), 1)).consume()
     graph.write(MARK_VERSION, version=FORMAT_VERSION)

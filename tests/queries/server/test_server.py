@@ -18,7 +18,7 @@ import pytest
 import yaml
 
 import cellwiring.api as cw
-from cellwiring.queries import PrivateServer
+from cellwiring.queries import PrivateServer, open_graph
 from cellwiring.queries.server import jars as distribution
 from tests.support import COMMAND, cellwiring, cellwiring_json, values
 
@@ -220,3 +220,20 @@ def test_the_compose_file_passes_any_password_on_whole():
     password = "-a/b c$d'\"/true"
     said = subprocess.check_output(["bash", "-c", shown], env={"GRAPH_PASSWORD": password}, text=True)
     assert said.splitlines() == ["neo4j-admin", "dbms", "set-initial-password", "--", password, "neo4j"]
+
+
+def test_the_first_run_on_a_new_server_keeps_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("CELLWIRING_HOME", str(tmp_path))
+    example = Path(cw.__file__).with_name("example")
+    try:
+        network = cw.load_interactome(example / "interactome.txt", name="net")
+        cw.load_localization(example / "localization.txt")
+        cw.load_pathway(example / "pathway.txt", name="pathway")
+        cache, extracted = open_graph().address.cache, set()
+        for _ in range(3):
+            cw.reconstruct(interactome="net", pathway="pathway", name="run", replace=True)
+            extracted.update(cache.glob(f"{network.id}.*"))
+        assert len(extracted) == 1
+        assert cw.query("MATCH (n:Path:Seal) RETURN n").empty
+    finally:
+        cw.db_stop()
