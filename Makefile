@@ -4,6 +4,8 @@ VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 FILES := $(shell find api engine loader queries -name __pycache__ -prune -o -type f -print | sort | cksum | cut -d' ' -f1)
+# pip leaves this out of an editable install.
+COMPILE := $(BIN)/python -m compileall -q build/__editable__.cellwiring-*
 INSTALLED := $(VENV)/installed-$(FILES)
 
 .PHONY: demo test quick lint docs platforms lowest benchmarks clean
@@ -53,10 +55,12 @@ $(BIN)/python:
 $(INSTALLED): pyproject.toml constraints.txt | $(BIN)/python
 	@rm -f $(VENV)/installed-*
 	$(PIP) --editable . --config-settings editable_mode=strict
+	@$(COMPILE)
 	@touch $@
 
 $(VENV)/extra-%: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable '.[$*]' --config-settings editable_mode=strict
+	@$(COMPILE)
 	@rm -f $(VENV)/installed-*
 	@touch $@ $(INSTALLED)
 

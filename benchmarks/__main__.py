@@ -43,6 +43,7 @@ def main() -> None:
 
     for name in ("NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE"):
         os.environ.pop(name, None)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # else each command would compile its source anew
     missed = 0
     print("| Work | cellwiring | Peer | Figure | Target | Met |\n|---|---|---|---|---|---|", flush=True)
     with tempfile.TemporaryDirectory() as home:

@@ -1,5 +1,6 @@
 """What a newcomer waits for on a new server, with no warm-up, beside release 0.1.0 in the same run."""
 
+import compileall
 import os
 import statistics
 import subprocess
@@ -17,7 +18,7 @@ DEMO = "cellwiring-demo"
 MAIN = "from cellwiring.api.cli import main; main()"
 AGAINST_RELEASE = {
     "The first `db start`, without the download": None,
-    "The first `demo`, which compiles the search": 2,
+    "The first `demo`": 2,
     "A small `reconstruct`": 2,
     "`list`": 2,
     "`db start` again": 2,
@@ -51,6 +52,7 @@ def released(folder: Path) -> Path:
     subprocess.run(["tar", "x"], input=archive, cwd=source, check=True)
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", folder]
     subprocess.run([*pip, "typer==0.31.1", "shellingham==1.5.4"], check=True)
+    compileall.compile_dir(source, quiet=1)  # as its installation would
     return folder
 
 
