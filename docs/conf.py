@@ -13,7 +13,8 @@ myst_heading_anchors = 3
 default_role = "literal"
 autodoc_typehints = "none"
 autodoc_member_order = "bysource"
-highlight_language = "text"
+highlight_language = "none"
+html_static_path, html_css_files = ["_static"], ["manual.css"]
 suppress_warnings = ["misc.highlighting_failure"]
 
 

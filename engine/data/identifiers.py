@@ -1,6 +1,10 @@
 """The names that proteins go by, and which protein a name stands for.
 
 Arrow is imported late: it brings pandas, and a search among known ids needs neither.
+
+An id of the network stands for itself. Any other name is looked up, in any letter case, among symbols, entry
+names, Entrez and STRING ids and secondary accessions; synonyms count only where nothing else matches. The ids
+of a localization, of ComPPI and of measurements are matched likewise, but never as synonyms.
 """
 
 import re

@@ -1,4 +1,7 @@
-"""What two reconstructions share, and where they differ."""
+"""What two reconstructions share, and where they differ.
+
+Direction counts only if both runs have one. Runs on two networks are compared by gene symbol.
+"""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -1,4 +1,8 @@
-"""What each column of a MIDAS file stands for."""
+"""What each column of a MIDAS file stands for.
+
+`TR:NOCYTO`, `TR:NOINHIB`, `TR:NO-LIG` and `ID:` columns are ignored. `TR.EGF`, as R rewrites a header, is
+read as `TR:EGF`. A value is matched to its time by name, and a leading `p-` is dropped.
+"""
 
 import re
 from collections.abc import Sequence

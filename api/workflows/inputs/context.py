@@ -1,4 +1,8 @@
-"""A network for one kind of cell: without some proteins, or only with those it expresses."""
+"""A network for one kind of cell: without some proteins, or only with those it expresses.
+
+A complex such as `FOS_JUN` needs all its members. Receptors, regulators, and measured and perturbed proteins
+count as expressed.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""The exact search: the best valid model, with a proof or, at a time limit, a lower bound."""
+"""The exact search: the best valid model, with a proof or, at a time limit, a lower bound.
+
+If the proof takes more than a second, the genetic algorithm runs beside it. A model that the time limit stops
+may differ from run to run.
+"""
 
 from collections.abc import Generator
 from contextlib import closing, suppress
