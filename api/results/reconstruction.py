@@ -106,7 +106,7 @@ class ReconstructionRun(Run):
             "Found for most shuffled inputs too": added[added["by_chance"] >= ROBUST],
         }
         lines = (f"  {kind}: {listing(rows['name'], 8) or 'none'}\n" for kind, rows in kinds.items())
-        return f"\nOf the {len(added):,} proteins that the method added:\n{''.join(lines)}"
+        return f"\nProteins that the method added: {len(added):,}\n{''.join(lines)}"
 
     def _head(self) -> str:
         if not self.summary["paths"]:

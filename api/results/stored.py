@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -132,7 +133,8 @@ class Loaded(Dataset):
         return self._table(queries.SKIPPED)
 
     def describe(self) -> str:
-        hint = "List them with `cellwiring skipped NAME`.\n" if self.summary.get("skipped") else ""
+        command = shlex.join(["cellwiring", "skipped", self.name])
+        hint = f"List them with `{command}`.\n" if self.summary.get("skipped") else ""
         return f"{self}\n{self.account}\n{hint}"
 
 

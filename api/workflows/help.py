@@ -23,7 +23,8 @@ def described(option: Declared) -> str:
     telling = {
         name: default
         for name, default in defaults.items()
-        if not any(default is blank for blank in (None, False, inspect.Parameter.empty)) and default != ()
+        if not any(default is blank for blank in (None, False, inspect.Parameter.empty))
+        and default not in ((), "")
     }
     if len(telling) == len(defaults) and len(set(telling.values())) == 1:
         return f"{option.option.help} By default {telling.popitem()[1]}."

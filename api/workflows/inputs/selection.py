@@ -94,8 +94,12 @@ class Sources:
 
     def find_localization(self, name: str | None, remedy: str) -> "queries.Entry":
         if not (dataset := queries.find_or_only(self.graph, "localization", name)):
+            made_up = [entry.name for entry in queries.entries(self.graph, "localization")]
             raise NotFoundError(
                 f"No localization is loaded. Run `cellwiring load localization FILE`, or {remedy}."
+                + "".join(
+                    f" The demo's made-up scores count only if you give `localization` {n}." for n in made_up
+                )
             )
         return dataset
 

@@ -9,6 +9,9 @@ import pytest
 
 import cellwiring.api as cw
 from cellwiring.api.results.text import as_tsv
+from cellwiring.api.workflows.commands import commands
+from cellwiring.api.workflows.help import described
+from cellwiring.engine.options import declared
 from tests.support import COMMAND, cellwiring, cellwiring_json, link, snapshot
 
 
@@ -158,3 +161,8 @@ def test_a_search_imports_neither_pandas_nor_arrow(graph, file):
     line = "reconstruct --method pathlinker --interactome net --receptors R --regulators T --name run"
     imported = cellwiring(*line.split(), PYTHONPROFILEIMPORTTIME="1").stderr.split()
     assert {"numpy.lib", "pandas.core", "pyarrow.lib"}.intersection(imported) == {"numpy.lib"}
+
+
+def test_no_help_gives_an_empty_default():
+    for command in commands().values():
+        assert not any(described(option).endswith("default .") for option in declared(command.function))

@@ -114,7 +114,7 @@ def test_an_edited_score_changes_the_order_of_ties(loaded):
 def test_the_demos_localization_is_never_the_default(graph, file):
     cw.demo()
     cw.load_interactome(file(NETWORK), name="net")
-    with pytest.raises(cw.NotFoundError, match="No localization is loaded"):
+    with pytest.raises(cw.NotFoundError, match=r"No localization is loaded.*`localization` cellwiring-demo"):
         link(method="locpl")
     cw.load_localization(file(SCORES))
     assert link(method="locpl").summary["localization"] == "localization"
