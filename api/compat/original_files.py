@@ -1,15 +1,7 @@
 """The files that PathLinker and LocPL write, each as its name after the prefix and its text.
 
-    k-K-ranked-edges.txt      tail, head, and the rank and score of the first path
-    k-K-paths.txt             rank, score, path
-    _untied-paths.txt         rank, rank before untying, score, path, signaling score
-    _untied-ranked-edges.txt  tail, head, and the rank of the first path
-    -node-pagerank.txt        node and value
-    -edge-fluxes.txt          tail, head and flux
-
-The rank before untying orders the written paths as `pathlinker` does, after the direct edges that score as
-well. In LocPL it is the rank in its own run of PathLinker. A sum that lies halfway between two printed values
-may differ from the originals' in its last digit.
+docs/switching.md lists their columns. A sum that lies halfway between two printed values may differ from the
+originals' in its last digit.
 """
 
 from collections.abc import Iterable

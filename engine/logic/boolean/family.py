@@ -1,8 +1,7 @@
 """All irredundant models that are nearly as good as the best.
 
 A model is irredundant if, without any one of its gates, some readout changes in some condition. caspo lists
-redundant models too: on ExtLiverPCB, with fit within 10% and ANDs of any size, the 2,353 irredundant ones
-among its 5,306 are exactly this family.
+redundant models too.
 """
 
 from collections.abc import Iterator

@@ -1,7 +1,8 @@
 """What one model does in each condition of an experiment.
 
 A model is valid if it settles in every condition, in a founded state: with negated inputs held at their final
-values, every active species follows from the stimuli, or from a gate of negated inputs alone.
+values, every active species follows from the stimuli, or from a gate of negated inputs alone. A condition
+that has not repeated a state after 4,096 steps (more, from 1,024 species on) counts as oscillating.
 """
 
 from collections.abc import Iterable

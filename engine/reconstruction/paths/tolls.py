@@ -9,16 +9,7 @@ With additive costs it takes every weight as 1. Logarithms are rounded to multip
 
     flux = (share of the walk + 0.001 / proteins) / (weight of all edges in and out + 0.1)
 
-This rule was chosen by the mean accuracy of `pathlinker` on ten NetPath pathways at k = 20,000, so the same
-pathways made the choice and give these figures. `locpl` scores the same under each, as its signaling score
-leaves few ties.
-
-    Ties ordered by      Human interactome  iRefIndex
-    Flux                 0.334              0.165
-    Lowest degrees       0.307              0.162
-    A random number      0.269              0.161
-    Ids                  0.241              0.152
-    Highest degrees      0.226              0.152
+docs/methods.md compares this rule with others.
 """
 
 import numpy as np
