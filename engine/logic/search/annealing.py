@@ -65,12 +65,32 @@ class Annealer:
             self.move(walk, chunk)
         return walk.selection
 
-    def tour(self, start: Flags, moves: int, heat: float, random: np.random.Generator, stop: Event) -> Flags:
-        """The best valid model within so many moves from the valid `start`. Each move is simulated whole."""
-        selection, best, costs = start.copy(), start.copy(), np.zeros(2)
+    def tour(
+        self, start: Flags, moves: int, heat: float, random: np.random.Generator, stop: Event, ban: int = NONE
+    ) -> Flags:
+        """The best valid model within so many moves from the valid `start`. Each move is simulated whole.
+
+        It does without the gate `ban`, unless `start` is not valid without it.
+        """
+        selection: Flags = start & (np.arange(len(start)) != ban)
+        if not np.isfinite(self._scorer.score(selection[None]).objective[0]):
+            return start
+        best, costs = selection.copy(), np.zeros(2)
         for chunk in self._schedule(moves, heat, self._scorer.batch, random, stop):
+            chunk.add[chunk.add == ban] = NONE
             self._scorer.run(make_tour, Tour(selection, best, costs, self._wiring.first_gate, chunk))
         return best
+
+    def detours(
+        self, start: Flags, moves: int, heat: float, random: np.random.Generator, stop: Event, most: int
+    ) -> Flags:
+        """The best of at `most` so many tours, each without another gate of `start`."""
+        bans = random.permutation(np.flatnonzero(start))[:most]
+        found = [
+            start,
+            *(self.tour(start, moves, heat, random, stop, ban) for ban in bans if not stop.is_set()),
+        ]
+        return found[int(self._scorer.score(np.array(found)).objective.argmin())]
 
     def _schedule(
         self, moves: int, heat: float, chunk: int, random: np.random.Generator, stop: Event

@@ -3,6 +3,9 @@
 A population of random models settles on the first good wiring that it meets. So the founders come from walks
 of simulated annealing, which are quick but close no loop. Breeding mixes them and may close loops, and the
 best offspring climb to a local optimum.
+
+A loop often pays only once several gates have changed, and a walk falls back to the plain wiring sooner. So
+there are detours too: short tours that must each do without one gate of the best model.
 """
 
 import os
@@ -35,6 +38,10 @@ FIRST_MOVES = 50_000
 TOUR_HEATS = (0.03, 0.1, 0.3, 1)
 TOUR_WORK = 1_000_000
 """Moves times gates times words of conditions, for a tour of the first epoch."""
+DETOUR_HEATS = (0.1, 0.3)
+DETOUR_MOVES_PER_GATE = 20
+DETOUR_WORK = 16_000_000
+"""Likewise, for its detours at one heat."""
 PATIENCE = 2
 """The epochs without a gain that end the search. Each has walks twice as long as the last."""
 GAIN = 1e-12
@@ -73,12 +80,17 @@ def evolve(problem: Problem, seed: int, start: Flags) -> Generator[Flags | None,
                 for heat, own in zip(HEATS, random.spawn(len(HEATS)), strict=True)
             ]
             if problem.candidates.has_loop():
-                moves = (
-                    min(MOVES_PER_GATE * len(start), TOUR_WORK // len(start) // len(scorer.errors)) << epoch
-                )
+                work = len(start) * len(scorer.errors)
+                moves = min(MOVES_PER_GATE * len(start), TOUR_WORK // work) << epoch
                 walks += [
                     pool.submit(annealer.tour, champions[0], moves, heat, own, stop)
                     for heat, own in zip(TOUR_HEATS, random.spawn(len(TOUR_HEATS)), strict=True)
+                ]
+                moves = DETOUR_MOVES_PER_GATE * len(start)
+                most = DETOUR_WORK // work // moves
+                walks += [
+                    pool.submit(annealer.detours, champions[0], moves << epoch, heat, own, stop, most)
+                    for heat, own in zip(DETOUR_HEATS, random.spawn(len(DETOUR_HEATS)), strict=True)
                 ]
             for walk in walks:
                 while not wait([walk], POLL_SECONDS).done:

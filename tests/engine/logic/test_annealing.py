@@ -90,3 +90,16 @@ def test_a_graft_takes_the_donors_gains_and_not_its_losses():
     )
     model = np.array([True, False, False, True])
     assert rules(problem.model(_grafted(Scorer(problem), model, ~model)).gates) == {"A=X", "A=Y"}
+
+
+@settings(max_examples=20)
+@given(randoms)
+def test_a_tour_does_without_its_banned_gate(random):
+    experiment = random_experiment(random, "ST", "A", "BC", 6)
+    problem = Problem.of(random_network(random, "ST", "ABC", 5, loops=False), experiment, time=10, alpha=0.01)
+    scorer, gates = Scorer(problem), len(problem.penalties)
+    every, ban = (np.arange(2**gates)[:, None] >> np.arange(gates) & 1).astype(bool), random.randrange(gates)
+    found = Annealer(scorer).tour(every[-1], 5_000, 100, np.random.default_rng(0), Event(), ban)
+    assert not found[ban]
+    least = scorer.score(every[~every[:, ban]]).objective.min()
+    assert scorer.score(found[None]).objective[0] == pytest.approx(least)
