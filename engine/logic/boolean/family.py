@@ -22,8 +22,6 @@ from cellwiring.engine.logic.search.problem import Problem
 from cellwiring.engine.logic.search.program import answers
 from cellwiring.engine.logic.search.scoring import Scorer
 
-LISTING_OPTIONS = ("--models=0", "--project")
-
 
 @dataclass(frozen=True, eq=False)
 class Family:
@@ -66,12 +64,15 @@ def list_family(
     batch = int(np.clip(scorer.batch // max(1, min(sizes[0][1] + size_tolerance, len(added))), 1, 512))
     members, complete = {best.selection.tobytes(): best.selection}, False
 
+    # Only a loop gives a model several answers, of which projection, at some cost, keeps one.
+    options = ["--models=0", *["--project"] * problem.candidates.has_loop()]
+
     def listed() -> Iterator[Flags]:
         nonlocal complete
         with suppress(TimeoutError):
             # Most larger models have a gate to spare, and would crowd the members out of a partial family.
             for more in sorted({*range(min(size_tolerance, 2)), size_tolerance}):
-                control = Control(LISTING_OPTIONS, message_limit=0)
+                control = Control(options, message_limit=0)
                 encoding = Encoding(control, costs, deadline)
                 encoding.limit(
                     int(most_error * UNITS) + problem.measured,

@@ -18,7 +18,6 @@ from clingo import Control
 from cellwiring.engine.arrays import Flags
 from cellwiring.engine.data.experiment import Experiment
 from cellwiring.engine.data.logic_network import Gate, LogicNetwork
-from cellwiring.engine.logic.boolean.family import LISTING_OPTIONS
 from cellwiring.engine.logic.boolean.simulation import Simulation, simulate
 from cellwiring.engine.logic.candidates.sensors import sensed, with_sensors
 from cellwiring.engine.logic.search.deadline import Deadline
@@ -158,7 +157,7 @@ def _best_history(
 def _equals(optimum: History, costs: Costs, deadline: Deadline) -> Iterator[History]:
     """The other valid models of the first stage with the same cost and size."""
     problem, (rank,) = costs.problem, optimum.ranks
-    control = Control(LISTING_OPTIONS, message_limit=0)
+    control = Control(["--models=0", "--project"], message_limit=0)
     encoding = Encoding(control, costs, deadline)
     encoding.limit(rank.cost, (costs.sizes, rank.size), with_gates=True)
     for selection in map(encoding.choice.selection, answers(control, deadline)):

@@ -17,6 +17,7 @@ from cellwiring.engine.arrays import Flags, Offsets
 from cellwiring.engine.data.logic_network import Gate, Input, distances
 from cellwiring.engine.logic.search.deadline import Deadline
 from cellwiring.engine.logic.search.model_order import Costs
+from cellwiring.engine.logic.search.packing import pack
 from cellwiring.engine.logic.search.program import (
     Choice,
     add_any,
@@ -125,19 +126,19 @@ class Encoding:
         and spares the solver from proving again and again that they cannot be told apart.
         """
         sources = self._candidates.sources()
-        conditions = len(self._experiment.stimulated)
+        cues = [*self._stimulated, *self._inhibited]
+        applied = list(map(pack, np.hstack([self._experiment.stimulated, self._experiment.inhibited])))
         active: dict[str, list[int]] = {}
         first_use: dict[int, tuple[str, int]] = {}
         for name in self._candidates.species:
             self._writing.check()
             upstream = distances([name], sources)
-            cues = [*self._stimulated.items(), *self._inhibited.items()]
-            columns = [column.tolist() for cue, column in cues if cue in upstream]
-            treatments = list(zip(*columns, strict=True)) if columns else [()] * conditions
-            atoms = {treatment: backend.add_atom() for treatment in dict.fromkeys(treatments)}
-            active[name] = [atoms[treatment] for treatment in treatments]
-            for condition, atom in enumerate(active[name]):
-                first_use.setdefault(atom, (name, condition))
+            felt, atoms = pack(np.array([cue in upstream for cue in cues], np.bool_)), dict[int, int]()
+            for condition, treatment in enumerate(applied):
+                if treatment & felt not in atoms:
+                    atoms[treatment & felt] = atom = backend.add_atom()
+                    first_use[atom] = name, condition
+            active[name] = [atoms[treatment & felt] for treatment in applied]
 
         for atom, (name, condition) in first_use.items():
             state = {source: active[source][condition] for source in sources[name]}

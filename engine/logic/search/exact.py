@@ -75,6 +75,8 @@ def search(
     The result is no worse than `start` without its banned gates. The genetic method proves nothing.
     """
     deadline, allowed = Deadline(time_limit), np.isfinite(problem.penalties)
+    if start is not None:
+        allowed &= _affordable(problem, start & allowed)
     costs = Costs.of(problem.keeping(allowed))
     best = _Best(costs, seed, Deadline(min(HEAD_START_SECONDS, deadline.share(4))))
     if start is not None:
@@ -93,6 +95,15 @@ def search(
     objective = problem.objective(selection, best.predicted)
     lower_bound = objective if proved else costs.least_objective(min(least_cost, best.rank.cost))
     return Solution(selection, best.predicted, objective, lower_bound, proved)
+
+
+def _affordable(problem: Problem, start: Flags) -> Flags:
+    """The gates that cost no more than all that could be saved on this model. A better one has no other."""
+    costs, simulation = Costs.of(problem), simulate(problem.model(start), problem.experiment)
+    if not simulation.valid:
+        return np.ones_like(start)
+    most = costs.rank(start, simulation.predicted).cost - int(np.minimum(costs.of_readouts, 0).sum())
+    return costs.of_gates <= most
 
 
 def _prove(costs: Costs, best: "_Best", least_cost: int, deadline: Deadline) -> tuple[int, bool]:

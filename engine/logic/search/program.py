@@ -37,7 +37,7 @@ class Choice:
 
     def selection(self, answer: Model) -> Flags:
         selection = np.zeros(len(self.atoms), np.bool_)
-        selection[[self._places[hash(symbol)] for symbol in answer.symbols(atoms=True)]] = True
+        selection.put([self._places[key] for key in map(hash, answer.symbols(atoms=True))], True)
         return selection
 
 

@@ -143,3 +143,16 @@ def test_the_bound_holds_wherever_the_search_is_cut_short(shared):
     for seconds in 0.1, 0.4, 1:
         early = search(problem, seconds)
         assert early.lower_bound <= optimum.objective <= early.objective
+
+
+@settings(max_examples=60)
+@given(randoms)
+def test_a_start_does_not_change_the_optimum_though_it_rules_out_dear_gates(random):
+    experiment = random_experiment(random, "ST", "A", "BC", 6)
+    problem = Problem.of(random_network(random, "ST", "ABC", 8), experiment, time=10, alpha=0)
+    problem = replace(
+        problem, penalties=np.array([random.choice([0, 0.01, 1, 2]) for _ in problem.penalties])
+    )
+    best = search(problem).selection
+    for start in (best, np.zeros_like(best), np.array([random.random() < 0.5 for _ in best])):
+        assert search(problem, start=start).selection.tolist() == best.tolist()
