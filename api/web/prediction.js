@@ -53,10 +53,12 @@ export async function whatIf({ about, network: read }) {
 
   const spelled = (list) => Object.entries(chosen[list]).map(([name, dose]) => (dose ? `${name}=${dose}` : name));
 
+  const known = {};
+
   async function predicted(lists) {
     const given = Object.fromEntries(lists.map((list) => [list, spelled(list)]).filter(([, names]) => names.length));
-    const job = await watch(await ask("predictions", { body: { run: about.name, readouts: species, cell_line: line, ...given } }), progress, { quiet: true });
-    return job?.result;
+    const body = { run: about.name, readouts: species, cell_line: line, ...given };
+    return (known[JSON.stringify(body)] ??= (await watch(await ask("predictions", { body }), progress, { quiet: true }))?.result);
   }
 
   function colour(rows) {
@@ -71,7 +73,8 @@ export async function whatIf({ about, network: read }) {
   async function predict() {
     const [mine, perturbed] = [asked, LISTS.slice(1).some((list) => spelled(list).length)];
     answer.ariaBusy = true;
-    const outcome = await Promise.all([predicted(LISTS), perturbed ? predicted(["stimuli"]) : null]).catch((error) => error);
+    // One after the other, as a second job at once would wait for another worker to start.
+    const outcome = await predicted(LISTS).then(async (rows) => [rows, rows && perturbed ? await predicted(["stimuli"]) : null]).catch((error) => error);
     if (mine !== asked) return;
     answer.ariaBusy = null;
     if (outcome instanceof Error || !outcome[0]) {

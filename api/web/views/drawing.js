@@ -30,7 +30,7 @@ export function draw(group, scene, scale, lit) {
     const isLit = lit?.edges.has(edge);
     const look = isLit && lit.edges.size < 20 ? { ...edge.look, width: Math.max(1.6, edge.look.width), colour: edge.look.colour === ACCENT ? ACCENT : INK } : edge.look;
     const [from, to] = [at.get(edge.from), at.get(edge.to)];
-    const points = scene.straight ? [rim(from, to), rim(to, from)] : route(from, to, rows, look.tip);
+    const points = scene.straight ? [rim(from, to, 0), rim(to, from, look.tip === "bar" ? 4 : 0)] : route(from, to, rows, look.tip);
     const drawn = drawLine((isLit ? front : back).append("g").attr("class", "edge").datum(edge), points, look);
     drawn.select("path").clone().attr("stroke", "none").attr("stroke-width", 9).attr("pointer-events", "stroke");
   }
@@ -56,9 +56,9 @@ function placed({ nodes, straight }, scale, lit) {
   return at;
 }
 
-/** Where the line to another's centre leaves a box. */
-function rim({ x, y, rx, ry }, other) {
-  const share = Math.min(0.5, ((Math.abs(other.x - x) / rx) ** 6 + (Math.abs(other.y - y) / ry) ** 6) ** (-1 / 6));
+/** Where the line to another's centre leaves a box, and the `air` round it. */
+function rim({ x, y, rx, ry }, other, air) {
+  const share = Math.min(0.5, ((Math.abs(other.x - x) / (rx + air)) ** 6 + (Math.abs(other.y - y) / (ry + air)) ** 6) ** (-1 / 6));
   return [x + share * (other.x - x), y + share * (other.y - y)];
 }
 

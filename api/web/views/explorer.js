@@ -120,7 +120,7 @@ export function explorer(network, { title, notes = [], source = {}, colouring })
     const litEdges = path?.edges ?? (edge ? [edge] : protein && [...early, ...beyond].flatMap((one) => one.edges ?? [one]));
     const lit = litEdges && { edges: new Set(litEdges), nodes: new Set([protein, ...litEdges.flatMap(({ from, to }) => [from, to])]), chosen: protein };
     const total = of === "paths" ? network.total_paths : (network.total_edges ?? edges.length);
-    const first = !of ? "" : k < total ? `The first ${thousands(k)} of ${thousands(total)} ${of}: ` : `All ${thousands(total)} ${of}: `;
+    const first = !of ? "" : k < total ? `The first ${thousands(k)} of ${thousands(total)} ${of}: ` : `${total > 1 ? "All " : ""}${counted(total, of.slice(0, -1))}: `;
     const later = beyond.length || (path && of === "paths" && path.rank > k) ? " The selection lies beyond these, and is drawn too." : "";
     const proteins = part.nodes.filter((node) => node.data.kind !== "gate");
     now = {

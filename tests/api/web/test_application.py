@@ -227,15 +227,17 @@ def test_two_runs_are_compared(visit):
     assert a - b and b - a and page.get_by_role("cell", name="Only b").count() == len(b - a)
 
 
-def test_a_model_says_what_a_perturbation_would_do(visit, tmp_path):
+def test_a_model_says_what_a_perturbation_would_do(visit, running, tmp_path):
     links = [("S", 1, "A"), ("A", 1, "B"), ("S", 1, "C")]
     outputs.model(tmp_path, links, ["S"], dict.fromkeys("ABC", lambda s: s))
     page = visit("runs/model?tab=whatif")
     rows = page.get_by_label("Predicted readouts").locator("tbody tr")
     press(page, "S")
     expect(rows).to_have_text(["A1", "B1", "C1"])
+    jobs = len(running.get("/jobs", limit=1000)["items"])
     page.click("[data-id=A]")
     expect(rows).to_have_text(["A10", "B10", "C11"])
+    assert len(running.get("/jobs", limit=1000)["items"]) == jobs + 1, "the unperturbed answer was known"
     assert len({page.get_attribute(f"[data-id={name}] rect", "fill") for name in "BC"}) == 2
     page.go_back()
     page.reload()
