@@ -1,6 +1,6 @@
 // The stored runs: their list, one with its downloads, and two side by side.
 
-import { all, ask, blobOf, lookUp, route, save } from "./api.js";
+import { all, ask, blobOf, forms, lookUp, route, save } from "./api.js";
 import { deleter } from "./data.js";
 import { FOLLOW_UPS, titleOf } from "./forms.js";
 import { whatIf } from "./prediction.js";
@@ -46,6 +46,7 @@ export async function runPage(name) {
   const about = await ask(`${path}/about`).catch((error) => (error.code === "damaged" ? error : Promise.reject(error)));
   if (about instanceof Error) return { title: name, element: h("div.page", h("div.heading", h("h1", name), removal), problem(about)) };
   if (about.properties.direct_edges === 0) about.tables = about.tables.filter((one) => one !== "direct");
+  if (about.roles) forms().catch(() => {}); // which starts a worker, ready for the first what-if
   const failure = h("div");
   const saving = (place, query) => save(`${path}/${place}`, query).then(() => fill(failure), (error) => fill(failure, problem(error)));
   const source = {

@@ -18,6 +18,7 @@ def boxes(page, selector):
 
 
 def download(page, button):
+    page.wait_for_timeout(120)  # Chromium drops the eleventh download within a second
     with page.expect_download() as started:
         button.click()
     return started.value.suggested_filename, started.value.path().read_bytes()
