@@ -112,7 +112,7 @@ class Declared:
     def check(self, value: Any) -> None:
         if value is None:
             return
-        if choices := self.choices:
+        if (choices := self.choices) and not self.takes_names:  # who splits the names checks them
             check_choice(self.name, value, choices)
         elif self.types in ((int,), (float,)):
             self._check_number(value, whole=self.types == (int,))

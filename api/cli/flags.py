@@ -93,7 +93,7 @@ def _repeats(option: Declared) -> bool:
 
 def _metavar(option: Declared) -> str:
     if option.choices:
-        return f"[{'|'.join(option.choices)}]"
+        return f"[{'|'.join(option.choices)}]" + ",..." * option.takes_names
     if option.takes_file or option.takes_names:
         return "FILE" if option.takes_file else "A,B"
     return {int: "INTEGER", float: "NUMBER", bool: "", Parameters: "NAME=VALUE"}.get(option.types[0], "TEXT")

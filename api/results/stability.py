@@ -22,5 +22,8 @@ class StabilityRun(Run):
 
     @cached_property
     def stability(self) -> pd.DataFrame:
-        """tail and head, or rule; the share and the count of resamples that chose it; whether the run did."""
+        """tail and head, or rule; the share and the count of resamples that chose it; whether the run did.
+
+        Edges also have their ends' symbols.
+        """
         return self._table(queries.STABILITY_TABLES[self.summary["items"]])

@@ -30,7 +30,7 @@ function withCommas(text) {
 
 export function typed(text, property) {
   const { list, names, boolean, number, choices } = shapeOf(property);
-  if (names) return withCommas(text); // as one text, in which the server knows a comma within a name
+  if (names) return property["x-dataset"] ? text : withCommas(text); // as one text, in which the server knows a comma within a name
   const one = (item) => (number && Number.isFinite(Number(item)) ? Number(item) : (choices.find((choice) => String(choice) === item) ?? item));
   if (list) return (property["x-dataset"] ? text.split("\n") : withCommas(text).split(/\s*,[\s,]*/)).map(one);
   return boolean && /^(true|false)$/.test(text) ? text === "true" : one(text);
@@ -38,7 +38,7 @@ export function typed(text, property) {
 
 export function asText(value, property) {
   const text = Array.isArray(value) ? value.join(property["x-dataset"] ? "\n" : ", ") : String(value ?? "");
-  return shapeOf(property).names && /^[^,]*[\s;][^,]*$/.test(text) ? `${text},` : text; // one name, not several
+  return shapeOf(property).names && !property["x-dataset"] && /^[^,]*[\s;][^,]*$/.test(text) ? `${text},` : text; // one name, not several
 }
 
 /** Gives {element, read, write}. Empty text means the default. `stored` lists the names that a dataset may have. */

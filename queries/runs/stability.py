@@ -20,12 +20,16 @@ CREATE (owner)-[:FOUND]->(found:Stability:Cellwiring {
 
 _TABLE = """
 MATCH (:Cellwiring {{id: $run}})-[:FOUND]->(found:Stability)
-RETURN {}, found.stability AS stability, found.count AS count, found.in_run AS in_run
+RETURN {}, found.stability AS stability, found.count AS count, found.in_run AS in_run{}
 ORDER BY found.rank
 """
+_SYMBOLS = "".join(
+    f", COLLECT {{ MATCH (protein:Cellwiring {{id: found.{end}}}) RETURN protein.symbol }}[0] AS {end}_symbol"
+    for end in ("tail", "head")
+)
 STABILITY_TABLES = {
-    "edges": _TABLE.format("found.tail AS tail, found.head AS head"),
-    "gates": _TABLE.format("found.rule AS rule"),
+    "edges": _TABLE.format("found.tail AS tail, found.head AS head", _SYMBOLS),
+    "gates": _TABLE.format("found.rule AS rule", ""),
 }
 
 

@@ -20,6 +20,7 @@ from cellwiring.api.http.requests import WITH_FILES, request_model, saved, submi
 from cellwiring.api.http.responses import Page, Paged
 from cellwiring.api.http.tasks import perform
 from cellwiring.api.workflows.commands import Command
+from cellwiring.engine.name_lists import names
 from cellwiring.engine.options import declared
 
 MAX_WAIT = 600
@@ -144,4 +145,5 @@ def _check_names(command: Command, given: dict[str, Any]) -> None:
         if option.option.names == "experiment" and given.get(option.name):
             queries.find_experiments(graph, given[option.name])
         elif option.option.names in ("interactome", "pathway", "pkn") and given.get(option.name):
-            queries.find(graph, option.option.names, given[option.name])
+            for name in names(given[option.name]) if option.takes_names else [given[option.name]]:
+                queries.find(graph, option.option.names, name)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @checked
 def build_interactome(
     *,
-    sources: Annotated[Names | None, Option("The loaded interactomes to merge.")],
+    sources: Annotated[Names | None, Option("The loaded interactomes to merge.", names="interactome")],
     name: NewName,
     genes: Annotated[File | None, Option("A list of proteins that share a biological process.")] = None,
     gaf: Annotated[File | None, Option("GO annotations, in place of a list.")] = None,

@@ -1,5 +1,6 @@
 """Networks that explain some proteins, by any method."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -105,6 +106,7 @@ class Reconstruct(RunKind):
     def store(self, draft: "queries.Draft", result: "engine.Reconstruction") -> None:
         queries.store_reconstruction(draft, result, draft.properties.pop(_EVIDENCE, None))
         super().store(draft, result)
+        draft.properties["notices"] = _with_symbols(draft.graph, draft.properties["notices"])
 
     def sampler(self, data: Any, noise: float) -> Callable[[Any], Any]:
         return engine.sampler(data, noise, additive=bool(self.given.get("additive")))
@@ -113,3 +115,13 @@ class Reconstruct(RunKind):
     def chosen(result: "engine.Reconstruction") -> set[tuple[str, ...]]:
         pairs = zip(result.edges.tail, result.edges.head, strict=True)
         return {pair if result.directed else tuple(sorted(pair)) for pair in pairs}
+
+
+def _with_symbols(graph: "queries.Graph", notices: list[str]) -> list[str]:
+    """Few people know a protein by its accession."""
+    from cellwiring.engine.data.identifiers import ACCESSION  # this imports numpy
+
+    listed = re.compile(rf"(?<=[:,] ){ACCESSION}(?=[,.]| and )")
+    ids = {protein for notice in notices for protein in listed.findall(notice)}
+    named = {p: f"{p} ({symbol})" for p, symbol in queries.symbols_of(graph, ids).items()} if ids else {}
+    return [listed.sub(lambda found: named.get(found[0], found[0]), notice) for notice in notices]

@@ -68,7 +68,10 @@ class Inference(Options):
 
     infer: Annotated[
         Names,
-        Option("Infer missing links by feed, aracne, clr or bayesian; continuous models can also try all."),
+        Option(
+            "Infer missing links by these methods. Only a continuous model can try all possible links.",
+            choices=lambda: (*get_args(Method), "all"),
+        ),
     ] = ()
     feed_k: Annotated[
         float, Option("FEED: the standard deviations that make an effect.", 0, advanced=True)

@@ -199,3 +199,10 @@ def test_costs_above_1_are_loaded_as_costs_and_only_ever_added(graph, file):
     assert link().summary["additive"]
     run = link(additive=True)
     assert (paths(run), run.paths["score"].tolist()) == (["R A T", "R T"], [5, 7.5])
+
+
+def test_a_notice_gives_the_symbol_beside_an_accession(graph, file):
+    edges = "#tail head tail_symbol; R T Rec; O00570 R SOX1; P00533 R EGFR"
+    cw.load_interactome(file(edges), name="net")
+    (notice,) = link(regulators="T,O00570,P00533", k=1).summary["notices"]
+    assert notice == "Skipped regulators that no receptor reaches: O00570 (SOX1), P00533 (EGFR)."
