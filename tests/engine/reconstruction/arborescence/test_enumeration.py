@@ -1,16 +1,20 @@
 """The solver agrees with enumeration on small graphs, and with HiGHS on larger ones."""
 
+from functools import partial
 from itertools import combinations
 
 import networkx as nx
 import numpy as np
 import pytest
 
+from cellwiring.engine import jit
 from cellwiring.engine.data.signed_network import SignedNetwork
 from cellwiring.engine.logic.search.deadline import Deadline
 from cellwiring.engine.reconstruction.arborescence import heuristics, search
+from cellwiring.engine.reconstruction.arborescence.bounds import bound_of
 from cellwiring.engine.reconstruction.arborescence.causes import cause_scores
 from cellwiring.engine.reconstruction.arborescence.joint import explain
+from cellwiring.engine.reconstruction.arborescence.kernels import ascent
 from cellwiring.engine.reconstruction.arborescence.problem import Problem
 from cellwiring.engine.reconstruction.arborescence.search import Effort, solve
 from cellwiring.engine.reconstruction.arborescence.signed import Sample, SignedProblem
@@ -169,3 +173,20 @@ def test_cause_scores_follow_their_formula():
         ]
         expected *= np.isin(range(7), edges.tail[edges.tail != edges.head])
         assert cause_scores(edges, sample.measured, Deadline(None))[0] == pytest.approx(expected, abs=1e-8)
+
+
+def test_an_ascent_that_parks_arcs_ends_as_one_that_does_not(monkeypatch):
+    """In Python, so that a small cut can count as large. With one prize the order of turns is fixed."""
+    monkeypatch.setattr(jit, "_calls_left", 10**9)
+    monkeypatch.setattr(ascent, "FEW_STEPS", 2)
+    monkeypatch.setattr(ascent, "MANY_STEPS", 3)
+    for seed in range(30):
+        random = np.random.default_rng(seed)
+        ends, prize = random.integers(0, 40, (2, 400)), np.append(np.zeros(39), random.random())
+        problem = jit.python_first(partial(Problem.of, *ends, random.random(400), prize))
+        bounds = []
+        for large in (0, 10**6):
+            monkeypatch.setattr(ascent, "LARGE_CUT", large)
+            bounds.append(jit.python_first(partial(bound_of, problem, 10.0, random)))
+        assert bounds[0].value == pytest.approx(bounds[1].value)
+        assert bounds[0].slack == pytest.approx(bounds[1].slack)
