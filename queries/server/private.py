@@ -6,6 +6,7 @@ import secrets
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -50,6 +51,7 @@ _JAVA_OPTIONS = (
     "-XX:+UnlockExperimentalVMOptions",
     "-XX:+TrustFinalNonStaticFields",
     "-XX:InitialRAMPercentage=5",
+    *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
     "-Dfile.encoding=UTF-8",
     "-Dio.netty.tryReflectionSetAccessible=true",
     "-Djdk.nio.maxCachedBufferSize=1024",
@@ -68,6 +70,10 @@ _SETTINGS = {
     "db.store.files.preallocate": "false",
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.retention_policy": "keep_none",
+    "db.filewatcher.enabled": "false",
+    "internal.dbms.dump_diagnostics": "false",
+    "internal.dbms.idgenerator.log.enabled": "false",
+    "internal.cypher.use_parameter_size": "false",  # else each length of a list gets a plan of its own
     "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
 }
 
