@@ -2,6 +2,7 @@
 
 import shutil
 import statistics
+import time
 from collections.abc import Iterator
 
 from playwright.sync_api import Page, sync_playwright
@@ -11,6 +12,9 @@ from benchmarks.harness import Bench, Figure
 from tests.api.conftest import QUIET
 from tests.serving import served
 
+WORK = "Application: from Run to 100 Wnt paths on screen"
+FILLING_IN = 15
+"""Seconds that a person takes over the form."""
 CLICK_TO_PICTURE = """async () => {
   const frame = () => new Promise(requestAnimationFrame);
   const start = performance.now();
@@ -36,20 +40,33 @@ FRAMES_OF_A_PAN = """async () => {
 def run(bench: Bench) -> Iterator[Figure]:
     bench.load_wnt()
     cw.reconstruct(interactome="human", pathway="Wnt", k=5000, name="panned", replace=True)
-    with served() as service, sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET.split())
-        yield from measured(browser.new_page(viewport={"width": 1400, "height": 860}), service.url)
+        page = browser.new_page(viewport={"width": 1400, "height": 860})
+        for pause in (0, FILLING_IN):
+            cw.db_stop()
+            with served() as service:
+                first = click(page, service.url, f"first-{pause}", pause)
+                yield within_a_second(
+                    f"{WORK}, the first after a start, {pause} s after the form appears", first
+                )
+                if pause:
+                    yield from measured(page, service.url)
+
+
+def click(page: Page, url: str, name: str, pause: float = 0) -> float:
+    page.goto(f"{url}/#/ask/reconstruct?interactome=human&pathway=Wnt&name={name}")
+    page.locator(".submit").wait_for()
+    time.sleep(pause)
+    return float(page.evaluate(CLICK_TO_PICTURE))
+
+
+def within_a_second(work: str, seconds: float) -> Figure:
+    return Figure(work, f"{seconds:.3g} s", "", "", "under 1 s", seconds < 1)
 
 
 def measured(page: Page, url: str) -> Iterator[Figure]:
-    times = []
-    for _ in range(6):
-        page.goto(f"{url}/#/ask/reconstruct?interactome=human&pathway=Wnt&name=clicked&replace=true")
-        page.locator(".submit").wait_for()
-        times.append(page.evaluate(CLICK_TO_PICTURE))
-    work, warm = "Application: from Run to 100 Wnt paths on screen", statistics.median(times[1:])
-    yield Figure(f"{work}, a new server's first", f"{times[0]:.3g} s", "", "", "", None)
-    yield Figure(work, f"{warm:.3g} s", "", "", "under 1 s", warm < 1)
+    yield within_a_second(WORK, statistics.median(click(page, url, f"clicked-{n}") for n in range(5)))
     page.goto(f"{url}/#/runs/panned?of=edges&k=2000")
     page.locator(".edge").nth(1999).wait_for(state="attached")
     rate = statistics.median(page.evaluate(FRAMES_OF_A_PAN) for _ in range(3))
