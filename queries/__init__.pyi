@@ -20,6 +20,7 @@ from .database.seals import DamagedRunError as DamagedRunError
 from .database.writing import Draft as Draft
 from .database.writing import delete as delete
 from .database.writing import new_entry as new_entry
+from .database.writing import rehearse as rehearse
 from .database.writing import store as store
 from .datasets.evidence import Relationships as Relationships
 from .datasets.id_matching import Matcher as Matcher
@@ -84,4 +85,3 @@ from .server.backups import back_up as back_up
 from .server.backups import restore as restore
 from .server.private import USERNAME as USERNAME
 from .server.private import PrivateServer as PrivateServer
-from .warming import warm_up as warm_up

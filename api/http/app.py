@@ -24,7 +24,7 @@ from cellwiring.api.http.jobs import Jobs
 from cellwiring.api.http.paths import HiddenSlashes, restore_slashes
 from cellwiring.api.http.routes import catalogue, cypher, downloads, forms, views
 from cellwiring.api.http.routes import jobs as job_routes
-from cellwiring.api.http.tasks import warm_up
+from cellwiring.api.http.warm_up import warm_up
 
 _UPLOADS = "cellwiring-uploads-"
 

@@ -127,7 +127,7 @@ class RunKind(Options):
             result = task.compute(task.data, show)
         return announced(self.publish(graph, task, result))
 
-    def publish(self, graph: "queries.Graph", task: Task, result: Any) -> Run:
+    def publish(self, graph: "queries.Graph", task: Task, result: Any, *, rehearsal: bool = False) -> Run:
         job = type(self).__module__.rpartition(".")[2]
         properties = {"job": job, "method": self.command, "version": release(), **task.properties}
         properties["asked"] = list(self.asked) or None
@@ -137,7 +137,8 @@ class RunKind(Options):
         def content(draft: "queries.Draft") -> None:
             self.store(draft, result)
 
-        entry = queries.store(graph, "run", self.name, properties, content, replace=self.replace, used=used)
+        store = queries.rehearse if rehearsal else queries.store
+        entry = store(graph, "run", self.name, properties, content, replace=self.replace, used=used)
         return stored_run(graph, entry)
 
 

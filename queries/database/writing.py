@@ -218,17 +218,9 @@ def new_entry(
     """Publish what the block writes under a name, in place of any older entry; or leave no trace of it."""
     look_up = partial(check_name, graph, kind, name, replace=replace)
     with _only_writer(graph, f"storing the {kind} {name!r}", look_up) as old:
-        # Ids share one uniqueness constraint with proteins, which 64 random bits keep them apart from.
-        owner = secrets.token_hex(8)
-        now = DateTime.from_native(datetime.now(UTC))
-        state = {"created_at": now} if kind == "run" else {"loaded_at": now, "retired": False}
-        properties = {"id": owner, "name": name, "kind": kind, **properties, **state}
         try:
             with graph.session() as session:
-                draft = Draft(graph, owner, properties, {}, Pending(graph, session))
-                draft.write(BEGIN)
-                draft.empty = True
-                yield draft
+                yield (draft := _begin(graph, kind, name, properties, Pending(graph, session)))
                 _publish(draft, old, used)
         except BaseException:
             with suppress(DatabaseError):  # if the server is gone, the next writer sweeps
@@ -236,6 +228,42 @@ def new_entry(
             raise
         if old:
             sweep(graph, BATCH, WRITERS)
+
+
+class _RehearsedError(Exception):
+    pass
+
+
+class _Rehearsal(Pending):
+    def commit(self) -> None:
+        raise _RehearsedError
+
+
+def rehearse(
+    graph: Graph,
+    kind: str,
+    name: str,
+    properties: Row,
+    content: Callable[[Draft], None],
+    *,
+    replace: bool,
+    used: Collection[Entry] = (),
+) -> Entry:
+    """As `store`, but it stops at the first commit and rolls back. All that stays is Neo4j's plans."""
+    with graph.session() as session, suppress(_RehearsedError):
+        content(draft := _begin(graph, kind, name, properties, _Rehearsal(graph, session)))
+        _publish(draft, None, used)
+    return Entry(draft.properties)
+
+
+def _begin(graph: Graph, kind: str, name: str, properties: Row, pending: Pending) -> Draft:
+    # Ids share one uniqueness constraint with proteins, which 64 random bits keep them apart from.
+    owner, now = secrets.token_hex(8), DateTime.from_native(datetime.now(UTC))
+    state = {"created_at": now} if kind == "run" else {"loaded_at": now, "retired": False}
+    draft = Draft(graph, owner, {"id": owner, "name": name, "kind": kind, **properties, **state}, {}, pending)
+    draft.write(BEGIN)
+    draft.empty = True
+    return draft
 
 
 def _publish(draft: Draft, old: Entry | None, used: Collection[Entry]) -> None:

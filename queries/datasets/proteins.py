@@ -36,11 +36,6 @@ RETURN protein.id AS id, protein.symbol AS symbol,
 ORDER BY id
 """
 
-SYMBOLS = """
-MATCH (protein:Protein:Cellwiring) WHERE protein.id IN $ids AND protein.symbol IS NOT NULL
-RETURN protein.id AS id, protein.symbol AS symbol
-"""
-
 INTERACTIONS = """
 MATCH (tail:Protein:Cellwiring {id: $tail})-[edge:INTERACTS]-(:Protein:Cellwiring {id: $head})
 WHERE startNode(edge) = tail OR NOT edge.directed
@@ -50,10 +45,6 @@ RETURN dataset.name AS dataset, dataset.kind AS kind, edge.weight AS weight, edg
        split(toStringOrNull(edge.publications), '|') AS publications
 ORDER BY kind, dataset, directed
 """
-
-
-def symbols(graph: Graph, ids: list[str]) -> dict[str, str]:
-    return {row["id"]: row["symbol"] for row in graph.read(SYMBOLS, ids=ids)}
 
 
 def interactions(graph: Graph, tail: str, head: str) -> list[Row]:

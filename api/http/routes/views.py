@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from cellwiring import api as cw
 from cellwiring.api.http.responses import IN_TURN, Row
+from cellwiring.api.output.figures import render  # noqa: F401  so that the first view does not wait for it
 from cellwiring.api.output.figures.choices import MOST_REPORT_PATHS
 from cellwiring.api.output.reports import scripts
 from cellwiring.api.output.reports.network import network_data

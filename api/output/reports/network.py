@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import Any, get_args
 
-from cellwiring import engine
+from cellwiring import engine, queries
 from cellwiring.api.output.diagram.diagram import Tier
 from cellwiring.api.output.figures import compartments
 from cellwiring.api.output.figures.choices import Palette
@@ -15,7 +15,6 @@ from cellwiring.api.results.reconstruction import ReconstructionRun
 from cellwiring.api.results.stored import Run
 from cellwiring.api.results.text import records, scalars
 from cellwiring.engine.errors import NotFoundError
-from cellwiring.queries.datasets.proteins import symbols
 
 _PLACED = (25, 100, 500, 2000)
 """The first so many paths have tiers of their own, as later ones may put a protein in other compartments."""
@@ -151,7 +150,7 @@ def _unreached(view: PathwayView) -> list[dict[str, str]]:
         name: role for role in ("receptor", "regulator") for name in view.run.summary.get(f"{role}s", ())
     }
     absent = [name for name in given if name not in view.proteins]
-    known = symbols(view.run._graph, absent)
+    known = queries.symbols_of(view.run._graph, absent)
     return [{"id": name, "label": known.get(name, name), "role": given[name]} for name in absent]
 
 

@@ -5,11 +5,13 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
 import cellwiring.api as cw
 from cellwiring import queries
+from cellwiring.engine import Interactome
 from cellwiring.queries.database import writing
 from tests.engine.reconstruction.twin import interactome
 from tests.support import COMMAND, link, paths, snapshot, values
@@ -189,3 +191,11 @@ def test_users_text_stays_text(graph, tmp_path):
     cw.load_interactome(tmp_path / "net.txt", name=odd)
     run = link(odd, interactome=odd, receptors=[1956], regulators="007")
     assert (run.name, run.paths["path"].tolist()) == (odd, [["1956", odd, "007"]])
+
+
+@pytest.mark.parametrize("edges", [1, 20_000])
+def test_a_rehearsal_of_any_size_leaves_nothing(graph, edges):
+    network = Interactome.of(["A"] * edges, [f"P{i}" for i in range(edges)], 0.5, True)
+    content = partial(queries.store_interactome, network=network)
+    queries.rehearse(graph, "interactome", "net", {}, content, replace=False)
+    assert not snapshot()
