@@ -17,7 +17,7 @@ RELEASE = "f5c758a"
 DEMO = "cellwiring-demo"
 MAIN = "from cellwiring.api.cli import main; main()"
 AGAINST_RELEASE = {
-    "The first `db start`, without the download": None,
+    "The first `db start`, without the download": 2,
     "The first `demo`": 2,
     "A small `reconstruct`": 2,
     "`list`": 2,

@@ -13,12 +13,13 @@ from cellwiring.api.workflows.runs.reconstruction import Reconstruct
 from cellwiring.engine.errors import CellwiringError
 from cellwiring.engine.progress import unwatched
 
+_MOST_NETWORKS = 3
 _MOST_INTERACTIONS = 2_000_000
 """A larger network takes too much memory to be read on a guess."""
 
 
 def warm_up() -> None:
-    """Load the libraries, the kernels and the newest network. A user's own server is left alone."""
+    """Load the libraries, the kernels and the newest networks. A user's own server is left alone."""
     graph = queries.open_graph()
     if graph.address.private:
         with suppress(CellwiringError):
@@ -30,8 +31,9 @@ def _rehearse(graph: "queries.Graph") -> None:
     def age(entry: "queries.Entry") -> tuple[bool, str]:
         return not entry.properties.get("illustrative"), str(entry.properties.get("loaded_at"))
 
-    newest = {entry.kind: entry for entry in sorted(queries.entries(graph), key=age)}
-    if "interactome" not in newest or newest["interactome"].properties["interactions"] > _MOST_INTERACTIONS:
+    small = (e for e in queries.entries(graph) if e.properties.get("interactions", 0) <= _MOST_INTERACTIONS)
+    entries = sorted(small, key=age)
+    if "interactome" not in (newest := {entry.kind: entry for entry in entries}):
         return
     asked: dict[str, Any] = {
         kind: newest[kind].name for kind in ("interactome", "localization") if kind in newest
@@ -53,6 +55,8 @@ def _rehearse(graph: "queries.Graph") -> None:
     for read in (*tables, partial(queries.used_by, graph, run._entry)):
         with suppress(CellwiringError):  # there is no such run
             read()
+    for other in [entry for entry in entries if entry.kind == "interactome"][-_MOST_NETWORKS:]:
+        queries.extract_subgraph(graph, other, queries.Cut())
 
 
 def _load_kernels() -> None:
