@@ -20,7 +20,6 @@ from .database.seals import DamagedRunError as DamagedRunError
 from .database.writing import Draft as Draft
 from .database.writing import delete as delete
 from .database.writing import new_entry as new_entry
-from .database.writing import rehearse as rehearse
 from .database.writing import store as store
 from .datasets.evidence import Relationships as Relationships
 from .datasets.id_matching import Matcher as Matcher

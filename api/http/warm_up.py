@@ -43,14 +43,15 @@ def _rehearse(graph: "queries.Graph") -> None:
     others = network.proteins[network.head[:: max(len(network.head) // 20, 1)]]
     asked |= {"receptors": [network.proteins[hub]], "regulators": {*others} - {network.proteins[hub]}}
     asked |= {"method": "locpl" if "localization" in newest else "pathlinker", "name": "rehearsal"}
-    if pathway := newest.get("pathway"):
-        queries.extract_ends(graph, pathway)
     request = Reconstruct.request(asked)
-    queries.entries(graph, "run", request.name)
     task = request.prepare(graph)
     result = task.compute(task.data, unwatched)
     run: Any = request.publish(graph, task, result, rehearsal=True)
+    # A real question and its picture also need these, whose results are of no use here.
+    queries.entries(graph, "run", request.name)
     queries.symbols_of(graph, asked["receptors"])
+    if pathway := newest.get("pathway"):
+        queries.extract_ends(graph, pathway)
     tables = (partial(run.table, name) for name in run.TABLES)
     for read in (*tables, partial(queries.used_by, graph, run._entry)):
         with suppress(CellwiringError):  # there is no such run

@@ -137,8 +137,9 @@ class RunKind(Options):
         def content(draft: "queries.Draft") -> None:
             self.store(draft, result)
 
-        store = queries.rehearse if rehearsal else queries.store
-        entry = store(graph, "run", self.name, properties, content, replace=self.replace, used=used)
+        entry = queries.store(
+            graph, "run", self.name, properties, content, replace=self.replace, used=used, rehearsal=rehearsal
+        )
         return stored_run(graph, entry)
 
 

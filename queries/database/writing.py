@@ -198,8 +198,17 @@ def store(
     *,
     replace: bool,
     used: Collection[Entry] = (),
+    rehearsal: bool = False,
 ) -> Entry:
-    """Write a new entry, and begin again if it loses a deadlock to a user's own edit."""
+    """Write a new entry, and begin again if it loses a deadlock to a user's own edit.
+
+    A `rehearsal` stops at its first commit and rolls back. All that stays is Neo4j's plans.
+    """
+    if rehearsal:
+        with graph.session() as session, suppress(_RehearsedError):
+            content(draft := _begin(graph, kind, name, properties, _Rehearsal(graph, session)))
+            _publish(draft, None, used)
+        return Entry(draft.properties)
     for attempt in range(1, ATTEMPTS + 1):
         try:
             with new_entry(graph, kind, name, properties, replace=replace, used=used) as draft:
@@ -237,23 +246,6 @@ class _RehearsedError(Exception):
 class _Rehearsal(Pending):
     def commit(self) -> None:
         raise _RehearsedError
-
-
-def rehearse(
-    graph: Graph,
-    kind: str,
-    name: str,
-    properties: Row,
-    content: Callable[[Draft], None],
-    *,
-    replace: bool,
-    used: Collection[Entry] = (),
-) -> Entry:
-    """As `store`, but it stops at the first commit and rolls back. All that stays is Neo4j's plans."""
-    with graph.session() as session, suppress(_RehearsedError):
-        content(draft := _begin(graph, kind, name, properties, _Rehearsal(graph, session)))
-        _publish(draft, None, used)
-    return Entry(draft.properties)
 
 
 def _begin(graph: Graph, kind: str, name: str, properties: Row, pending: Pending) -> Draft:

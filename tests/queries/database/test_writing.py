@@ -197,5 +197,5 @@ def test_users_text_stays_text(graph, tmp_path):
 def test_a_rehearsal_of_any_size_leaves_nothing(graph, edges):
     network = Interactome.of(["A"] * edges, [f"P{i}" for i in range(edges)], 0.5, True)
     content = partial(queries.store_interactome, network=network)
-    queries.rehearse(graph, "interactome", "net", {}, content, replace=False)
+    queries.store(graph, "interactome", "net", {}, content, replace=False, rehearsal=True)
     assert not snapshot()
